@@ -1,0 +1,1 @@
+//! Proofs that other people's programs can check.

@@ -1,0 +1,113 @@
+//! The plain translation of the rules: nothing is derived, so that a person can audit it.
+//!
+//! Conjunctions at the top of a rule become separate constraints, and nested conjunctions are merged, so
+//! that the result does not depend on how a model brackets its `and`s and `or`s.
+
+use rustc_hash::FxHashSet;
+
+use super::{Constraint, Problem, Source};
+use crate::logic::{Circuit, Gate, Inequality, Literal, Variable};
+use crate::model::{Puzzle, Sense};
+
+/// A conjunction is merged into those that read it only up to this many literals, or chains would grow
+/// quadratically.
+const MOST_MERGED: usize = 512;
+
+pub fn translate(puzzle: &Puzzle) -> Problem {
+    translate_watching(puzzle, &[]).0
+}
+
+/// Also keeps the gates behind `watched`, and gives those literals as the problem numbers them.
+pub fn translate_watching(puzzle: &Puzzle, watched: &[Literal]) -> (Problem, Vec<Literal>) {
+    let cost = puzzle.objective.as_ref().map(|objective| match objective.sense {
+        Sense::Minimize => objective.value.clone(),
+        Sense::Maximize => objective.value.negated(),
+    });
+    let costly = cost.iter().flat_map(|cost| cost.terms()).map(|term| term.literal);
+    let roots = puzzle.rules.iter().map(|rule| rule.holds).chain(costly).chain(watched.iter().copied());
+    let (merged, images) = copy_needed(&puzzle.circuit, roots, merge);
+
+    let mut constraints = Vec::new();
+    let mut seen = FxHashSet::default();
+    for (index, rule) in puzzle.rules.iter().enumerate() {
+        let source = Source::Rule(index);
+        let inequalities = split(&merged, rule.holds.substitute(&images), &mut seen);
+        constraints.extend(inequalities.into_iter().map(|inequality| Constraint { inequality, source }));
+    }
+    let cost = cost.map(|cost| cost.substitute(&images));
+    let watched: Vec<Literal> = watched.iter().map(|literal| literal.substitute(&images)).collect();
+
+    let constrained = constraints.iter().flat_map(|constraint| constraint.inequality.literals());
+    let costly = cost.iter().flat_map(|cost| cost.terms()).map(|term| term.literal);
+    let roots = constrained.chain(costly).chain(watched.iter().copied());
+    let (circuit, images) = copy_needed(&merged, roots, Circuit::copy);
+    let mut distinct = FxHashSet::default();
+    constraints.retain_mut(|constraint| {
+        constraint.inequality = constraint.inequality.substitute(&images);
+        distinct.insert(constraint.inequality.clone())
+    });
+    let problem = Problem {
+        layout: puzzle.layout.clone(),
+        circuit,
+        constraints,
+        connected: puzzle.layout.routes().collect(),
+        cost: cost.map(|cost| cost.substitute(&images)),
+    };
+    (problem, watched.iter().map(|literal| literal.substitute(&images)).collect())
+}
+
+/// Copies the gates that the roots depend on, and gives the new literal for each of them.
+fn copy_needed(
+    old: &Circuit,
+    roots: impl Iterator<Item = Literal>,
+    copy: impl Fn(&mut Circuit, &Gate, &[Literal]) -> Literal,
+) -> (Circuit, Vec<Literal>) {
+    let mut needed = vec![false; old.variables()];
+    roots.filter(|root| root.as_constant().is_none()).for_each(|root| needed[root.variable().index()] = true);
+    for (variable, gate) in old.gates().rev() {
+        if needed[variable.index()] {
+            gate.inputs().for_each(|input| needed[input.variable().index()] = true);
+        }
+    }
+    let mut new = Circuit::new(old.inputs());
+    let mut images: Vec<Literal> = (0..old.inputs()).map(|index| Variable::new(index).positive()).collect();
+    for (variable, gate) in old.gates() {
+        images.push(if needed[variable.index()] { copy(&mut new, gate, &images) } else { Literal::FALSE });
+    }
+    (new, images)
+}
+
+fn merge(circuit: &mut Circuit, gate: &Gate, images: &[Literal]) -> Literal {
+    let Gate::And(inputs) = gate else { return circuit.copy(gate, images) };
+    let mut literals = Vec::new();
+    for input in inputs.iter().map(|input| input.substitute(images)) {
+        match circuit.gate(input.variable()) {
+            Some(Gate::And(inner)) if input.is_positive() && inner.len() <= MOST_MERGED => {
+                literals.extend(inner);
+            }
+            _ => literals.push(input),
+        }
+    }
+    circuit.and(literals)
+}
+
+/// The inequalities that say that a literal holds, less those of the literals already `seen`.
+fn split(circuit: &Circuit, root: Literal, seen: &mut FxHashSet<Literal>) -> Vec<Inequality> {
+    let mut inequalities = Vec::new();
+    let mut pending = vec![root];
+    while let Some(literal) = pending.pop() {
+        if literal == Literal::TRUE || !seen.insert(literal) {
+            continue;
+        }
+        match (circuit.gate(literal.variable()), literal.is_positive()) {
+            (None, _) => inequalities.push(Inequality::clause([literal])),
+            (Some(Gate::And(inputs)), true) => pending.extend(inputs.iter().rev()),
+            (Some(Gate::And(inputs)), false) => {
+                inequalities.push(Inequality::clause(inputs.iter().map(|&l| !l)))
+            }
+            (Some(Gate::AtLeast(inequality)), true) => inequalities.push(inequality.clone()),
+            (Some(Gate::AtLeast(inequality)), false) => inequalities.push(inequality.negated()),
+        }
+    }
+    inequalities
+}

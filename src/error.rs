@@ -1,0 +1,34 @@
+//! The ways in which a request can end without an answer.
+
+use std::path::Path;
+
+/// Why there is no answer. "No solution" is an answer, and never one of these.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A mistake at a place in a file, drawn in full with its line and a caret.
+    #[error("{0}")]
+    Diagnostic(String),
+    /// Any other bad input: an option, a file, or a stated limit on size.
+    #[error("{0}")]
+    Input(String),
+    /// A certificate, a position or another solver's board did not pass its check.
+    #[error("{0}")]
+    Rejected(String),
+    /// The time limit or an interrupt came first.
+    #[error("stopped before the answer was proved")]
+    Stopped,
+    /// A fault of ours, such as a board that the referee rejects.
+    #[error("internal fault: {0}")]
+    Fault(String),
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// Turns a failure to `action` (such as "read") the file at `path` into an error that names both.
+    pub(crate) fn file(action: &str, path: &Path) -> impl Fn(std::io::Error) -> Error + use<> {
+        let attempt = format!("cannot {action} {}", path.display());
+        move |cause| Error::Input(format!("{attempt}: {cause}"))
+    }
+}

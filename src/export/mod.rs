@@ -1,0 +1,1 @@
+//! Files for other solvers, and their answers read back.

@@ -1,0 +1,1 @@
+//! Long runs, as folders of independent parts.

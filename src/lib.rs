@@ -1,0 +1,21 @@
+//! Chessboard puzzles as short models, with proved optima and exact counts.
+
+mod answer;
+mod board;
+mod certificate;
+mod cli;
+mod compile;
+mod engine;
+mod error;
+mod export;
+mod job;
+mod lang;
+mod logic;
+mod model;
+mod referee;
+mod render;
+mod symmetry;
+
+#[doc(hidden)]
+pub use cli::run as run_command_line;
+pub use error::Error;

@@ -1,0 +1,140 @@
+//! Gates over input variables, shared by structure.
+//!
+//! Each gate is a variable that its inputs fully define, and no two gates are alike. So a symmetry of the
+//! inputs that keeps the rules also permutes the gates, which detection and proofs both rely on.
+
+use std::hash::BuildHasherDefault;
+
+use indexmap::IndexSet;
+use rustc_hash::FxHasher;
+
+use super::{Inequality, Literal, Variable};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Gate {
+    /// Two or more literals, sorted, all of which hold. A disjunction is a negated one.
+    And(Vec<Literal>),
+    /// An inequality that is neither a conjunction nor a disjunction.
+    AtLeast(Inequality),
+}
+
+impl Gate {
+    pub fn inputs(&self) -> impl Iterator<Item = Literal> + Clone {
+        match self {
+            Gate::And(literals) => itertools::Either::Left(literals.iter().copied()),
+            Gate::AtLeast(inequality) => itertools::Either::Right(inequality.literals()),
+        }
+    }
+}
+
+/// Inputs come first, then the gates, each after the variables that it reads.
+#[derive(Clone, Debug)]
+pub struct Circuit {
+    inputs: usize,
+    gates: IndexSet<Gate, BuildHasherDefault<FxHasher>>,
+    wires: usize,
+}
+
+impl Circuit {
+    pub fn new(inputs: usize) -> Circuit {
+        Circuit { inputs, gates: IndexSet::default(), wires: 0 }
+    }
+
+    pub fn inputs(&self) -> usize {
+        self.inputs
+    }
+
+    /// The number of inputs and gates.
+    pub fn variables(&self) -> usize {
+        self.inputs + self.gates.len()
+    }
+
+    /// The number of literals that all the gates read: the circuit's size.
+    pub fn wires(&self) -> usize {
+        self.wires
+    }
+
+    /// The gate that defines a variable, unless it is an input.
+    pub fn gate(&self, variable: Variable) -> Option<&Gate> {
+        self.gates.get_index(variable.index().checked_sub(self.inputs)?)
+    }
+
+    pub fn gates(&self) -> impl DoubleEndedIterator<Item = (Variable, &Gate)> {
+        self.gates.iter().enumerate().map(|(index, gate)| (Variable::new(self.inputs + index), gate))
+    }
+
+    /// The variable of a gate that is already in the circuit.
+    pub fn find(&self, gate: &Gate) -> Option<Variable> {
+        self.gates.get_index_of(gate).map(|index| Variable::new(self.inputs + index))
+    }
+
+    pub fn and(&mut self, literals: impl IntoIterator<Item = Literal>) -> Literal {
+        let mut literals: Vec<Literal> = literals.into_iter().filter(|&l| l != Literal::TRUE).collect();
+        literals.sort_unstable();
+        literals.dedup();
+        match literals[..] {
+            [] => Literal::TRUE,
+            [only] => only,
+            [.., Literal::FALSE] => Literal::FALSE,
+            _ if literals.windows(2).any(|pair| pair[0] == !pair[1]) => Literal::FALSE,
+            _ => self.share(Gate::And(literals)),
+        }
+    }
+
+    pub fn or(&mut self, literals: impl IntoIterator<Item = Literal>) -> Literal {
+        !self.and(literals.into_iter().map(|literal| !literal))
+    }
+
+    /// The literal that holds exactly when the inequality does.
+    pub fn reify(&mut self, inequality: Inequality) -> Literal {
+        let slack = inequality.slack();
+        if let Some(value) = inequality.as_constant() {
+            Literal::constant(value)
+        } else if inequality.is_clause() {
+            self.or(inequality.literals())
+        } else if inequality.terms().iter().all(|term| term.weight > slack) {
+            self.and(inequality.literals())
+        } else {
+            self.share(Gate::AtLeast(inequality))
+        }
+    }
+
+    /// Adds another circuit's gate, with each variable that it reads replaced by `images[variable]`.
+    pub fn copy(&mut self, gate: &Gate, images: &[Literal]) -> Literal {
+        match gate {
+            Gate::And(literals) => self.and(literals.iter().map(|literal| literal.substitute(images))),
+            Gate::AtLeast(inequality) => self.reify(inequality.substitute(images)),
+        }
+    }
+
+    fn share(&mut self, gate: Gate) -> Literal {
+        let wires = gate.inputs().count();
+        let (index, is_new) = self.gates.insert_full(gate);
+        self.wires += if is_new { wires } else { 0 };
+        Variable::new(self.inputs + index).positive()
+    }
+
+    /// The value of every variable, given those of the inputs.
+    pub fn evaluate(&self, input: impl Fn(Variable) -> bool) -> Assignment {
+        let mut assignment = Assignment(Vec::with_capacity(self.variables()));
+        assignment.0.extend((0..self.inputs).map(Variable::new).map(input));
+        for gate in &self.gates {
+            let value = match gate {
+                Gate::And(literals) => literals.iter().all(|&literal| assignment.holds(literal)),
+                Gate::AtLeast(inequality) => inequality.holds(&assignment),
+            };
+            assignment.0.push(value);
+        }
+        assignment
+    }
+}
+
+/// A value for every variable of a circuit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Assignment(Vec<bool>);
+
+impl Assignment {
+    pub fn holds(&self, literal: Literal) -> bool {
+        literal.as_constant().unwrap_or_else(|| self.0[literal.variable().index()] == literal.is_positive())
+    }
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    dudeney::run_command_line()
+}

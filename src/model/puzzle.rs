@@ -1,0 +1,102 @@
+//! A model with its case and parameters settled, and every rule ground.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::Layout;
+use crate::board::Symmetries;
+use crate::logic::{Circuit, Literal, Sum};
+
+/// A choice of case and parameters.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Variant {
+    /// Such as `a.b`.
+    pub case: Option<String>,
+    pub params: BTreeMap<String, i64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Puzzle {
+    /// The model's name, such as `306-crowded-chessboard`.
+    pub name: String,
+    /// The case, and the value of every parameter.
+    pub variant: Variant,
+    pub layout: Layout,
+    pub kinds: Vec<KindInfo>,
+    /// Its inputs are the layout's decision variables.
+    pub circuit: Circuit,
+    /// Includes what declarations imply: a square holds one piece per layer, and a route enters and leaves
+    /// each square at most once and has the right ends. That a route is connected is implied by the layout.
+    pub rules: Vec<Rule>,
+    pub objective: Option<Objective>,
+    pub identity: Identity,
+    /// What `fundamental` disregards.
+    pub symmetries: Symmetries,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KindInfo {
+    /// Such as `Q` or `L[1]`.
+    pub name: String,
+    /// What stands for it in a diagram.
+    pub mark: String,
+    /// Numbered from 0 in order of declaration.
+    pub layer: usize,
+    /// `queen`, `knight` and so on, if it moves exactly as that chess piece does.
+    pub chessman: Option<&'static str>,
+}
+
+/// One instance of a `require`, or what a declaration implies.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub holds: Literal,
+    pub origin: Origin,
+}
+
+/// Where a rule was written.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Origin {
+    /// From 1.
+    pub line: usize,
+    /// The statement's bytes in the model's text.
+    pub span: Range<usize>,
+    /// The statement, on one line and without comments.
+    pub text: std::sync::Arc<str>,
+    /// The `require`'s label, or words for what a declaration implies.
+    pub label: Option<std::sync::Arc<str>>,
+    /// The values of the rule's loop variables, such as `P = Q, l = a1..h1`.
+    pub instance: Option<String>,
+    /// Whether a declaration implies it.
+    pub implied: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sense {
+    Minimize,
+    Maximize,
+}
+
+impl Sense {
+    /// Turns a value into a cost, of which less is better, or a cost back into a value.
+    pub fn orient(self, number: i64) -> i64 {
+        if self == Sense::Minimize { number } else { number.saturating_neg() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Objective {
+    pub sense: Sense,
+    pub value: Sum,
+    pub origin: Origin,
+}
+
+/// What tells solutions apart: `distinct by` and `interchangeable`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Identity {
+    /// The sets of squares that count, each as a literal per square. A kind's are its own variables.
+    pub sets: Vec<Vec<Literal>>,
+    /// The routes whose steps count.
+    pub routes: Vec<super::Route>,
+    /// Disjoint groups of two or more indices into `sets` whose order does not count.
+    pub interchangeable: Vec<Vec<usize>>,
+}

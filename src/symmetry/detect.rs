@@ -1,0 +1,86 @@
+//! Which board symmetries and exchanges of kinds keep a problem.
+//!
+//! The test is structural: the permutation must map every gate to a gate and every constraint to a
+//! constraint. That can miss a symmetry, which costs only speed, but never invents one.
+
+use rustc_hash::FxHashSet;
+
+use super::{Group, Permutation};
+use crate::board::Symmetries;
+use crate::compile::Problem;
+use crate::logic::{Gate, Inequality, Literal, Sum};
+use crate::model::Kind;
+
+/// Shifts are left out when the group's permutations would have more entries than this in all.
+const MOST_ENTRIES: usize = 1 << 21;
+
+pub fn detect(problem: &Problem) -> Group {
+    let layout = &problem.layout;
+    let constraints: FxHashSet<&Inequality> = problem.inequalities().collect();
+    let keeps = |permutation: &Permutation| {
+        extend(problem, permutation).is_some_and(|images| {
+            problem.inequalities().all(|inequality| constraints.contains(&inequality.substitute(&images)))
+                && problem.cost.as_ref().is_none_or(|cost| keeps_cost(cost, &images, &constraints))
+        })
+    };
+
+    let shifts = layout.board.area() * 8 * layout.decisions() <= MOST_ENTRIES;
+    let mut members = vec![Permutation::identity(layout)];
+    let mut known: FxHashSet<Permutation> = members.iter().cloned().collect();
+    let mut generators = Vec::new();
+    for symmetry in layout.board.symmetries(Symmetries { shifts, ..Symmetries::ALL }) {
+        let Some(candidate) = Permutation::of_board(layout, &symmetry) else { continue };
+        if known.contains(&candidate) || !keeps(&candidate) {
+            continue;
+        }
+        // Products of symmetries are symmetries, and need no test.
+        generators.push(candidate);
+        let mut next = 0;
+        while next < members.len() {
+            let products: Vec<_> = generators.iter().map(|generator| members[next].then(generator)).collect();
+            members.extend(products.into_iter().filter(|product| known.insert(product.clone())));
+            next += 1;
+        }
+    }
+
+    // If a exchanges with b and with c, then b exchanges with c.
+    let mut alike: Vec<Vec<Kind>> = Vec::new();
+    for kind in layout.kinds() {
+        match alike.iter_mut().find(|kinds| keeps(&Permutation::exchange(layout, kinds[0], kind))) {
+            Some(kinds) => kinds.push(kind),
+            None => alike.push(vec![kind]),
+        }
+    }
+    alike.retain(|kinds| kinds.len() > 1);
+    Group { boards: members.split_off(1), alike }
+}
+
+/// The image of every variable, gates included, if the permutation maps each gate to a gate.
+pub fn extend(problem: &Problem, permutation: &Permutation) -> Option<Vec<Literal>> {
+    let mut images: Vec<Literal> =
+        problem.layout.variables().map(|v| permutation.image(v).positive()).collect();
+    for (_, gate) in problem.circuit.gates() {
+        let image = match gate {
+            Gate::And(inputs) => {
+                let mut inputs: Vec<Literal> = inputs.iter().map(|input| input.substitute(&images)).collect();
+                inputs.sort_unstable();
+                Gate::And(inputs)
+            }
+            Gate::AtLeast(inequality) => Gate::AtLeast(inequality.substitute(&images)),
+        };
+        images.push(problem.circuit.find(&image)?.positive());
+    }
+    Some(images)
+}
+
+/// Whether the cost equals its image, outright or because the constraints make their difference zero.
+///
+/// It is enough that the image never costs more: a permutation returns to the start when repeated.
+fn keeps_cost(cost: &Sum, images: &[Literal], constraints: &FxHashSet<&Inequality>) -> bool {
+    let image = cost.substitute(images);
+    let difference = cost.weighted().chain(image.weighted().map(|(weight, literal)| (-weight, literal)));
+    Sum::new(difference, 0).is_some_and(|saving| {
+        let never_worse = saving.at_least(0);
+        never_worse.as_constant() == Some(true) || constraints.contains(&never_worse)
+    })
+}

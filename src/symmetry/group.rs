@@ -1,0 +1,83 @@
+//! The detected group: board symmetries, times every reordering of like kinds.
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use super::Permutation;
+use crate::model::{Kind, Layout, Placement};
+
+/// The two factors commute, since one moves squares and the other renames kinds.
+#[derive(Clone, Debug, Default)]
+pub struct Group {
+    /// Every board symmetry in the group but the identity.
+    pub boards: Vec<Permutation>,
+    /// Disjoint sorted lists of two or more kinds that may be reordered at will.
+    pub alike: Vec<Vec<Kind>>,
+}
+
+impl Group {
+    pub fn is_trivial(&self) -> bool {
+        self.boards.is_empty() && self.alike.is_empty()
+    }
+
+    /// The permutations to break: exchanges of neighbouring like kinds, then the board symmetries.
+    ///
+    /// For each of them `p`, the canonical member `x` of every orbit satisfies the *lex-leader* constraint:
+    /// at the first variable `v` where `x[v]` and `x[p(v)]` differ, `x[v]` holds. Other members may too.
+    pub fn breakers(&self, layout: &Layout) -> Vec<Permutation> {
+        let neighbours = self.alike.iter().flat_map(|kinds| kinds.iter().tuple_windows());
+        let exchanges = neighbours.map(|(&a, &b)| Permutation::exchange(layout, a, b));
+        exchanges.chain(self.boards.iter().cloned()).collect()
+    }
+
+    /// The member of a placement's orbit that is first in canonical order.
+    pub fn canonical(&self, layout: &Layout, placement: &Placement) -> Placement {
+        self.sorted_images(layout, placement).min().expect("the identity gives an image")
+    }
+
+    /// The number of placements in a placement's orbit.
+    pub fn orbit_size(&self, layout: &Layout, placement: &Placement) -> BigUint {
+        self.sorted_images(layout, placement).unique().count() * self.renamings(layout, placement)
+    }
+
+    /// The number of different placements that reordering like kinds makes of one.
+    pub fn renamings(&self, layout: &Layout, placement: &Placement) -> BigUint {
+        let mut orders = BigUint::from(1u32);
+        for kinds in &self.alike {
+            for (index, &kind) in kinds.iter().enumerate() {
+                let same =
+                    |&&other: &&Kind| placement.squares(layout, other).eq(placement.squares(layout, kind));
+                orders = orders * (index + 1) / kinds[..=index].iter().filter(same).count();
+            }
+        }
+        orders
+    }
+
+    /// The first placement in canonical order that reordering like kinds makes of one.
+    pub fn sort_kinds(&self, layout: &Layout, placement: Placement) -> Placement {
+        if self.alike.is_empty() {
+            return placement;
+        }
+        let area = layout.board.area();
+        let mut renamed: Vec<Kind> = layout.kinds().collect();
+        for kinds in &self.alike {
+            let as_first_kind = |&&kind: &&Kind| -> Placement {
+                placement.squares(layout, kind).map(|square| layout.piece(Kind(0), square)).collect()
+            };
+            for (old, &new) in kinds.iter().sorted_by_cached_key(as_first_kind).zip(kinds) {
+                renamed[old.0] = new;
+            }
+        }
+        let pieces = layout.kinds().flat_map(|kind| {
+            let new = renamed[kind.0];
+            placement.squares(layout, kind).map(move |square| layout.piece(new, square))
+        });
+        let steps = placement.variables().iter().filter(|variable| variable.index() >= layout.kinds * area);
+        pieces.chain(steps.copied()).collect()
+    }
+
+    fn sorted_images(&self, layout: &Layout, placement: &Placement) -> impl Iterator<Item = Placement> {
+        let images = self.boards.iter().map(|board| board.apply(placement));
+        std::iter::once(placement.clone()).chain(images).map(|image| self.sort_kinds(layout, image))
+    }
+}

@@ -1,0 +1,57 @@
+//! Permutations of the decision variables.
+
+use crate::board::Symmetry;
+use crate::logic::Variable;
+use crate::model::{Decision, Kind, Layout, Placement};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Permutation(Vec<Variable>);
+
+impl Permutation {
+    pub fn identity(layout: &Layout) -> Permutation {
+        Permutation(layout.variables().collect())
+    }
+
+    /// `None` if the symmetry carries some step to one that its route may not take.
+    pub fn of_board(layout: &Layout, symmetry: &Symmetry) -> Option<Permutation> {
+        let image = |variable| match layout.decision(variable) {
+            Decision::Piece(kind, square) => Some(layout.piece(kind, symmetry.image(square))),
+            Decision::Step(route, step) => {
+                layout.step(route, symmetry.image(step.from), symmetry.image(step.to))
+            }
+        };
+        layout.variables().map(image).collect::<Option<_>>().map(Permutation)
+    }
+
+    pub fn exchange(layout: &Layout, a: Kind, b: Kind) -> Permutation {
+        let mut permutation = Permutation::identity(layout);
+        for square in layout.board.squares() {
+            permutation.0.swap(layout.piece(a, square).index(), layout.piece(b, square).index());
+        }
+        permutation
+    }
+
+    pub fn image(&self, variable: Variable) -> Variable {
+        self.0[variable.index()]
+    }
+
+    /// Each variable that moves, in order, with its image.
+    pub fn moves(&self) -> impl Iterator<Item = (Variable, Variable)> + Clone {
+        (0..).map(Variable::new).zip(self.0.iter().copied()).filter(|(from, to)| from != to)
+    }
+
+    pub fn apply(&self, placement: &Placement) -> Placement {
+        placement.variables().iter().map(|&variable| self.image(variable)).collect()
+    }
+
+    /// This permutation, and after it `next`.
+    pub fn then(&self, next: &Permutation) -> Permutation {
+        Permutation(self.0.iter().map(|&variable| next.image(variable)).collect())
+    }
+
+    pub fn inverse(&self) -> Permutation {
+        let mut inverse = self.clone();
+        self.moves().for_each(|(from, to)| inverse.0[to.index()] = from);
+        inverse
+    }
+}
