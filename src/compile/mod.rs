@@ -1,7 +1,10 @@
 //! From a [`Puzzle`](crate::model::Puzzle) to a [`Problem`], and what follows from its constraints.
 
+mod connect;
 mod problem;
+mod rows;
 mod translate;
 
 pub use problem::{Constraint, Problem, Source};
+pub use rows::Signed;
 pub use translate::{translate, translate_watching};
