@@ -1,0 +1,123 @@
+"""The timed targets besides the table of cases. Each group yields lines as it measures them."""
+
+import statistics
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from measure import HERE, Bench, Failure, Run, build_queens, median, timed
+
+QUEENS = {15: 2_279_184, 16: 14_772_512, 17: 95_815_104}  # OEIS A000170
+GIBIBYTE = 1024
+PARTS = 256
+
+
+@dataclass(frozen=True)
+class Line:
+    work: str
+    target: str
+    measured: str
+    met: bool
+
+
+def describe(run: Run) -> str:
+    return f"{'' if run.finished else 'stopped at '}{run.seconds:.3f} s, {run.mebibytes:.0f} MiB"
+
+
+def within(work: str, run: Run, seconds: float) -> Line:
+    met = run.finished and run.seconds <= seconds and run.mebibytes < GIBIBYTE
+    return Line(work, f"within {seconds:g} s and 1 GiB", describe(run), met)
+
+
+def against(work: str, run: Run, mark: Run, name: str, factor: float, mebibytes: float = GIBIBYTE) -> Line:
+    ratio = run.seconds / mark.seconds
+    target = f"at most {factor:.3g} times {name}, under {mebibytes:.0f} MiB"
+    measured = f"{ratio:.3f} times ({describe(run)}; against {describe(mark)})"
+    return Line(work, target, measured, run.finished and ratio <= factor and run.mebibytes < mebibytes)
+
+
+def core(bench: Bench) -> Iterator[Line]:
+    for words, optimum, case, factor, mebibytes in [
+        ("solve 306", 21, "crowded-8", 1.0, 200e6 / 2**20),
+        ("solve 306 -p n=10", 37, "crowded-10", 1.0, GIBIBYTE),
+        ("solve 316 --engine sat", 11, "amazons-8", 0.5, GIBIBYTE),
+    ]:
+        run = bench.ours(words, {"optimum": optimum})
+        yield against(f"`{words}`", run, bench.peer("cadical", case), "CaDiCaL", factor, mebibytes)
+
+
+def mip(bench: Bench) -> Iterator[Line]:
+    words = "solve 306 --engine mip"
+    yield within(f"`{words}` on microlp", bench.ours(words, {"optimum": 21}), 60)
+
+
+def highs(bench: Bench) -> Iterator[Line]:
+    words = "solve 316 --engine mip"
+    run = bench.ours(words, {"optimum": 11}, features="highs")
+    yield Line(f"`{words}` on HiGHS", "proved", describe(run), run.finished)
+
+
+def count_queens(bench: Bench, n: int, threads: int) -> Run:
+    return bench.ours(f"count queens.puzzle -p n={n} --threads {threads}", {"total": QUEENS[n]})
+
+
+def queens(bench: Bench) -> Iterator[Line]:
+    def special() -> Run:
+        run, output = timed([build_queens(), "15"])
+        if int(output) != QUEENS[15]:
+            raise Failure(f"queens.c counted {output.strip()}")
+        return run
+
+    yield against("15 queens, one thread", count_queens(bench, 15, 1), median(special), "`queens.c`", 2)
+
+
+def threads(bench: Bench) -> Iterator[Line]:
+    one, two = count_queens(bench, 16, 1), count_queens(bench, 16, 2)
+    gain = one.seconds / two.seconds
+    measured = f"{gain:.2f} times ({describe(two)}; against {describe(one)})"
+    met = two.finished and gain >= 1.8 and two.mebibytes < GIBIBYTE
+    yield Line("16 queens, two threads", "at least 1.8 times as fast as one", measured, met)
+
+
+def counting(bench: Bench) -> Iterator[Line]:
+    # Burnside's lemma: the identity, two quarter turns, the half turn and four reflections.
+    free_classes = (2**81 + 2 * 2**21 + 2**41 + 4 * 2**45) // 8
+    for work, model, expected, seconds in [
+        ("8 peaceful knights on 8 x 8", "peaceful-knights", {"total": 379_978_716}, 5),
+        ("36 peaceful kings on 12 x 12", "peaceful-kings", {"total": 5_109_144_543}, 5),
+        ("one kind on 9 x 9 with no rules", "no-rules", {"total": 2**81, "fundamental": free_classes}, 0.1),
+    ]:
+        run = bench.ours(f"count {model}.puzzle", expected)
+        sizes = run.answer.get("classes_of", {})
+        if run.finished and sum(int(size) * number for size, number in sizes.items()) != expected["total"]:
+            raise Failure(f"the classes of {work} do not add up to the total")
+        yield within(f"{work}, with classes", run, seconds)
+
+
+def parts(bench: Bench) -> Iterator[Line]:
+    whole = count_queens(bench, 17, 1)
+    dudeney, model = bench.dudeney(), HERE / "models" / "queens.puzzle"
+    with tempfile.TemporaryDirectory() as folder:
+        job = Path(folder) / "job"
+        timed([dudeney, "split", model, "-p", "n=17", "--parts", str(PARTS), "-o", job])
+        work: list[str | Path] = [dudeney, "work", job, "--threads", "1", "--part"]
+        times = [timed([*work, str(part)])[0].seconds for part in range(1, PARTS + 1)]
+        if not bench.once(["merge", job], {"total": QUEENS[17]}).finished:
+            raise Failure("`merge` found parts missing")
+    overhead, spread = sum(times) / whole.seconds, max(times) / statistics.mean(times)
+    name = f"17 queens in {PARTS} parts"
+    measured = f"{overhead:.2f} times ({sum(times):.1f} s; against {describe(whole)})"
+    yield Line(f"{name}: their sum", "at most 1.2 times the whole", measured, overhead <= 1.2)
+    yield Line(f"{name}: the longest", "at most 3 times the mean", f"{spread:.2f} times", spread <= 3)
+
+
+def tours(bench: Bench) -> Iterator[Line]:
+    yield within("a closed knight's tour of 20 x 20", bench.ours("solve knight-tours.puzzle", {}), 10)
+    run = bench.ours("count rook-tours.puzzle", {"total": 4_638_576})
+    yield within("the closed rook tours of 8 x 8", run, 10)
+
+
+GROUPS: dict[str, Callable[[Bench], Iterator[Line]]] = {
+    group.__name__: group for group in (core, mip, highs, queens, threads, counting, parts, tours)
+}
