@@ -2,9 +2,12 @@
 
 mod control;
 mod incumbent;
+mod mip;
+mod repeat;
 
 pub use control::Control;
 pub use incumbent::Incumbent;
+pub use mip::{Mip, Program, lex_leader_rows};
 
 use std::ops::ControlFlow;
 

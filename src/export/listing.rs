@@ -40,7 +40,11 @@ impl<'a> Listing<'a> {
         let mut previous = None;
         for constraint in &problem.constraints {
             listing.introduce(constraint.source, previous.replace(constraint.source), restriction);
+            let rows = listing.rows;
             listing.define(constraint.inequality.literals())?;
+            if listing.rows > rows {
+                listing.lines.push(Line::Comment("so the rule says:".into()));
+            }
             listing.push(constraint.inequality.clone());
             listing.numbers.push(listing.rows);
         }
@@ -94,9 +98,6 @@ impl<'a> Listing<'a> {
             let first = self.rows + 1;
             gate.rows(variable)?.into_iter().for_each(|row| self.push(row));
             self.definitions[variable.index()] = first..self.rows + 1;
-        }
-        if !fresh.is_empty() {
-            self.lines.push(Line::Comment("with these helpers:".into()));
         }
         Ok(())
     }

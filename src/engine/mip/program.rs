@@ -1,0 +1,111 @@
+//! A problem as a 0-1 linear program with a tight relaxation.
+//!
+//! A gate is bound to its condition only in the direction that some row or the cost needs. So a point's
+//! decision variables always obey the problem and cost no more than the point, and every placement, with its
+//! gates' true values, is a point. Whether routes are connected is left out.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::conflicts::Conflicts;
+use super::lex_leader_rows;
+use crate::engine::Task;
+use crate::error::Result;
+use crate::logic::{Circuit, Gate, Inequality, Literal, Sum, Variable};
+
+/// How many pairs of variables a lex-leader row compares. More would blur its weights in floating point.
+const LEX_PLACES: usize = 12;
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    /// The problem's variables keep their numbers.
+    pub columns: usize,
+    pub rows: Vec<Inequality>,
+    pub cost: Sum,
+}
+
+impl Program {
+    /// The gates in `exact` are bound in both directions, so that later rows may read them.
+    pub fn new(task: Task, exact: &[Literal]) -> Result<Program> {
+        let circuit = &task.problem.circuit;
+        let cost = task.problem.cost.clone().unwrap_or_default();
+        let mut rows = Rows {
+            circuit,
+            relied_on: vec![false; 2 * circuit.variables()],
+            conflicts: Conflicts::new(circuit.variables()),
+            others: Vec::new(),
+        };
+        let exact = exact.iter().filter(|literal| literal.as_constant().is_none()).flat_map(|&l| [l, !l]);
+        let saving = cost.terms().iter().map(|term| !term.literal);
+        exact.chain(saving).for_each(|literal| rows.relied_on[literal.index()] = true);
+        task.problem.inequalities().for_each(|inequality| rows.add(inequality.clone()));
+        // A gate is read only by later ones.
+        for (output, gate) in circuit.gates().rev() {
+            rows.define(output, gate)?;
+        }
+        let all =
+            rows.others.into_iter().chain(rows.conflicts.rows()).chain(lex_leader_rows(task, LEX_PLACES));
+        Ok(Program { columns: circuit.variables(), rows: all.unique().collect(), cost })
+    }
+
+    /// The rows, each with whether it is an equation. Two opposite rows are given as one equation.
+    pub fn paired_rows(&self) -> impl Iterator<Item = (&Inequality, bool)> {
+        let known: FxHashSet<&Inequality> = self.rows.iter().collect();
+        self.rows.iter().filter(|row| row.as_constant() != Some(true)).filter_map(move |row| {
+            let opposite = row.left_side().at_most(row.degree());
+            // Normalising may change the weights, and then the two rows are not one plane.
+            let same_plane = opposite.left_side().weighted().eq(row.left_side().negated().weighted());
+            let is_equation = same_plane && known.contains(&opposite);
+            (!is_equation || *row <= opposite).then_some((row, is_equation))
+        })
+    }
+}
+
+/// The rows so far, and the literals whose meaning they need.
+struct Rows<'a> {
+    circuit: &'a Circuit,
+    /// For each literal, whether making it true helps some row or the cost: then it must imply its meaning.
+    relied_on: Vec<bool>,
+    conflicts: Conflicts,
+    others: Vec<Inequality>,
+}
+
+impl<'a> Rows<'a> {
+    fn define(&mut self, output: Variable, gate: &Gate) -> Result<()> {
+        let [onward, back] = [true, false].map(|value| self.relied_on[output.is(value).index()]);
+        let mut rows = gate.rows(output)?;
+        let converse = rows.pop().filter(|_| back);
+        rows.into_iter().filter(|_| onward).for_each(|row| self.add(row));
+        converse.into_iter().for_each(|row| self.keep(row));
+        Ok(())
+    }
+
+    /// A clause of a literal and a conjunction is split over the parts, whose conflicts may form cliques.
+    fn add(&mut self, row: Inequality) {
+        let Some((a, b)) = row.literals().collect_tuple().filter(|_| row.is_clause()) else {
+            return self.keep(row);
+        };
+        match (a, self.conjuncts(a), b, self.conjuncts(b)) {
+            (_, Some(parts), other, None) | (other, None, _, Some(parts)) => {
+                parts.iter().for_each(|&part| self.keep(Inequality::clause([part, other])));
+            }
+            _ => self.keep(row),
+        }
+    }
+
+    fn keep(&mut self, row: Inequality) {
+        row.literals().for_each(|literal| self.relied_on[literal.index()] = true);
+        match row.literals().collect_tuple() {
+            Some((a, b)) if row.is_clause() => self.conflicts.add(!a, !b),
+            _ if row.as_constant() == Some(true) => {}
+            _ => self.others.push(row),
+        }
+    }
+
+    fn conjuncts(&self, literal: Literal) -> Option<&'a [Literal]> {
+        match self.circuit.gate(literal.variable()) {
+            Some(Gate::And(inputs)) if literal.is_positive() => Some(inputs),
+            _ => None,
+        }
+    }
+}
