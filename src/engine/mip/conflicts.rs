@@ -1,11 +1,13 @@
-//! Pairs of literals that cannot both hold, as few and strong rows: one for each clique of a cover.
+//! Pairs of literals that cannot both hold, as few and strong rows: a cover by cliques and bicliques.
 //!
 //! Pair by pair, a relaxation could put half a queen on every square of a line; a clique allows one in all.
+//! Where each of one set conflicts with each of another, as a line's queens do with its safe squares, a new
+//! flag says which set is allowed. That takes fewer rows, and lets a solver branch on the whole line.
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::logic::{Inequality, Literal, Sum};
+use crate::logic::{Inequality, Literal, Sum, Variable};
 
 pub struct Conflicts {
     /// For each literal, those that it conflicts with.
@@ -22,27 +24,63 @@ impl Conflicts {
         self.against[b.index()].push(a);
     }
 
-    /// Rows that hold exactly when no conflict is broken.
-    pub fn rows(mut self) -> Vec<Inequality> {
+    /// Rows that the flags can satisfy exactly when no conflict is broken, and the new number of variables.
+    pub fn cover(mut self) -> (Vec<Inequality>, usize) {
         for others in &mut self.against {
             others.sort_unstable();
             others.dedup();
         }
-        let mut covered = FxHashSet::default();
-        let mut rows = Vec::new();
+        let mut variables = self.against.len() / 2;
+        let (mut rows, mut covered) = (Vec::new(), FxHashSet::default());
+        let pair = |(&a, &b): (&Literal, &Literal)| (a.min(b), a.max(b));
         for (a, others) in (0..).map(Literal::from_index).zip(&self.against) {
             for &b in others.iter().filter(|&&b| a < b) {
-                if !covered.contains(&(a, b)) {
-                    let clique = self.clique_around(a, b);
-                    covered.extend(clique.iter().copied().array_combinations().map(|[a, b]| (a, b)));
+                if covered.contains(&(a, b)) {
+                    continue;
+                }
+                let clique = self.clique_around(a, b);
+                let [left, right] =
+                    if clique.len() == 2 { self.biclique_around(a, b) } else { Default::default() };
+                let across = left.iter().cartesian_product(&right).map(pair);
+                if across.clone().filter(|pair| !covered.contains(pair)).count() > left.len() + right.len() {
+                    let flag = Variable::new(variables).positive();
+                    variables += 1;
+                    covered.extend(across);
+                    rows.extend(left.iter().map(|&literal| Inequality::clause([!literal, flag])));
+                    rows.extend(right.iter().map(|&literal| Inequality::clause([!literal, !flag])));
+                } else {
+                    covered.extend(clique.iter().cartesian_product(&clique).map(pair));
                     rows.push(Sum::count(clique).at_most(1));
                 }
             }
         }
-        rows
+        (rows, variables)
     }
 
-    /// A maximal clique, sorted, grown by whichever literal conflicts with the most of the others.
+    /// Two sets, with `a` in one and `b` in the other, that conflict throughout. Starts from all of their
+    /// neighbours, and drops whichever fits worst until the rest fit.
+    fn biclique_around(&self, a: Literal, b: Literal) -> [Vec<Literal>; 2] {
+        let mut sides = [b, a].map(|literal| self.against[literal.index()].clone());
+        let mut fits = [0, 1].map(|side| {
+            sides[side].iter().map(|&literal| self.among(literal, &sides[1 - side]).count()).collect_vec()
+        });
+        loop {
+            let places = (0..2).flat_map(|side| (0..sides[side].len()).map(move |place| (side, place)));
+            let misfits = places.filter(|&(side, place)| fits[side][place] < sides[1 - side].len());
+            let Some((side, place)) =
+                misfits.min_by_key(|&(side, place)| fits[side][place] * sides[side].len())
+            else {
+                return sides;
+            };
+            let dropped = sides[side].swap_remove(place);
+            fits[side].swap_remove(place);
+            for (&other, fit) in sides[1 - side].iter().zip(&mut fits[1 - side]) {
+                *fit -= self.among(dropped, &[other]).count();
+            }
+        }
+    }
+
+    /// A maximal clique, grown by whichever literal conflicts with the most of the others.
     fn clique_around(&self, a: Literal, b: Literal) -> Vec<Literal> {
         let common = self.among(a, &self.against[b.index()]).collect_vec();
         let ranked = common.iter().sorted_by_cached_key(|&&literal| self.among(literal, &common).count());
@@ -52,7 +90,6 @@ impl Conflicts {
                 clique.push(literal);
             }
         }
-        clique.sort_unstable();
         clique
     }
 

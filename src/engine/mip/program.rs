@@ -2,7 +2,9 @@
 //!
 //! A gate is bound to its condition only in the direction that some row or the cost needs. So a point's
 //! decision variables always obey the problem and cost no more than the point, and every placement, with its
-//! gates' true values, is a point. Whether routes are connected is left out.
+//! gates' true values, extends to a point. Whether routes are connected is left out.
+
+use std::cmp::Reverse;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -13,12 +15,12 @@ use crate::engine::Task;
 use crate::error::Result;
 use crate::logic::{Circuit, Gate, Inequality, Literal, Sum, Variable};
 
-/// How many pairs of variables a lex-leader row compares. More would blur its weights in floating point.
-const LEX_PLACES: usize = 12;
+/// How many pairs of variables a lex-leader row compares. More would prune little, and blur its weights.
+const LEX_PLACES: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Program {
-    /// The problem's variables keep their numbers.
+    /// The problem's variables keep their numbers, and any flags follow.
     pub columns: usize,
     pub rows: Vec<Inequality>,
     pub cost: Sum,
@@ -43,9 +45,24 @@ impl Program {
         for (output, gate) in circuit.gates().rev() {
             rows.define(output, gate)?;
         }
-        let all =
-            rows.others.into_iter().chain(rows.conflicts.rows()).chain(lex_leader_rows(task, LEX_PLACES));
-        Ok(Program { columns: circuit.variables(), rows: all.unique().collect(), cost })
+        let (conflicts, columns) = rows.conflicts.cover();
+        let rows = rows.others.into_iter().chain(conflicts).unique().collect();
+        let mut program = Program { columns, rows, cost };
+        program.break_symmetry(task);
+        Ok(program)
+    }
+
+    /// The rows prune soonest if they compare what a solver branches on first: the variables of the cost, and
+    /// those in the most rows. On No. 306 that is three times as fast as the canonical order, which is kept
+    /// when there is no cost because enumeration needs it.
+    fn break_symmetry(&mut self, task: Task) {
+        let mut importance = vec![(false, 0); self.columns];
+        if !self.cost.terms().is_empty() {
+            self.cost.terms().iter().for_each(|term| importance[term.literal.variable().index()].0 = true);
+            let literals = self.rows.iter().flat_map(Inequality::literals);
+            literals.for_each(|literal| importance[literal.variable().index()].1 += 1);
+        }
+        self.rows.extend(lex_leader_rows(task, LEX_PLACES, |variable| Reverse(importance[variable.index()])));
     }
 
     /// The rows, each with whether it is an equation. Two opposite rows are given as one equation.
