@@ -1,6 +1,7 @@
 //! From a [`Puzzle`](crate::model::Puzzle) to a [`Problem`], and what follows from its constraints.
 
 mod connect;
+pub mod derive;
 mod problem;
 mod rows;
 mod translate;

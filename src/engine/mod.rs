@@ -4,6 +4,7 @@ mod control;
 mod incumbent;
 mod mip;
 mod repeat;
+pub mod sat;
 
 pub use control::Control;
 pub use incumbent::Incumbent;

@@ -1,0 +1,58 @@
+//! A large matching in a graph: the largest there is, if the graph is bipartite.
+
+use std::collections::VecDeque;
+
+/// Each vertex's partner. Vertices take their earliest free neighbour first, and keep it where they can.
+pub fn matching(neighbours: &[Vec<usize>]) -> Vec<Option<usize>> {
+    let mut partners = vec![None; neighbours.len()];
+    for (vertex, others) in neighbours.iter().enumerate() {
+        if partners[vertex].is_none()
+            && let Some(&other) = others.iter().find(|&&other| partners[other].is_none())
+        {
+            (partners[vertex], partners[other]) = (Some(other), Some(vertex));
+        }
+    }
+    for vertex in 0..neighbours.len() {
+        if partners[vertex].is_none() && !neighbours[vertex].is_empty() {
+            augment(neighbours, &mut partners, vertex);
+        }
+    }
+    partners
+}
+
+/// Flips the shortest alternating path from `root` to another free vertex. Odd cycles may hide one.
+fn augment(neighbours: &[Vec<usize>], partners: &mut [Option<usize>], root: usize) {
+    let mut reached_from = vec![None; neighbours.len()];
+    reached_from[root] = Some(root);
+    let mut queue = VecDeque::from([root]);
+    while let Some(vertex) = queue.pop_front() {
+        for &other in &neighbours[vertex] {
+            if reached_from[other].is_some() {
+                continue;
+            }
+            reached_from[other] = Some(vertex);
+            let Some(partner) = partners[other] else {
+                let mut end = Some(other);
+                while let Some((free, from)) = end.and_then(|free| Some((free, reached_from[free]?))) {
+                    end = partners[from].replace(free);
+                    partners[free] = Some(from);
+                }
+                return;
+            };
+            reached_from[partner] = Some(other);
+            queue.push_back(partner);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_greedy_choice_is_undone() {
+        // The path 2 - 0 - 1 - 3, whose middle edge is tried first.
+        let partners = matching(&[vec![1, 2], vec![0, 3], vec![0], vec![1]]);
+        assert_eq!(partners, [Some(2), Some(3), Some(0), Some(1)]);
+    }
+}

@@ -1,0 +1,33 @@
+//! What follows from a problem's constraints, each fact with the reason that a proof needs.
+//!
+//! Everything here is about sums that must stay small. "At least 14 bishops" is "at most 50 squares without
+//! one", and a diagonal, which holds at most one bishop, is a block of squares all but one of which are
+//! without. Disjoint blocks put a floor under the sum, and only the slack above it is left to count.
+
+mod cliques;
+mod locality;
+mod matching;
+mod partition;
+
+pub use locality::Locality;
+pub use partition::{Blocks, Partition};
+
+use crate::logic::Literal;
+
+/// Literals of which at least `least` hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Block {
+    /// Sorted.
+    pub literals: Vec<Literal>,
+    pub least: usize,
+    pub reason: Reason,
+}
+
+/// Why a block's literals hold as often as it says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// The cardinality constraint with this index says so, even if all its other literals hold.
+    Constraint(usize),
+    /// All but one hold, because unit propagation refutes any two of them failing together.
+    Pairs,
+}

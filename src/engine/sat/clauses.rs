@@ -1,0 +1,54 @@
+//! Collects clauses, each with the fact that justifies it, and hands out helper variables.
+
+use super::proof::{Fact, Proof, Threshold};
+use crate::engine::Control;
+use crate::error::{Error, Result};
+use crate::logic::{Literal, Term, Variable};
+
+/// About 2 GiB, here and in the solver together.
+const MOST_CLAUSES: usize = 16_000_000;
+
+pub struct Clauses<'a> {
+    pub proof: Proof<'a>,
+    pub variables: usize,
+    /// The clauses that no solver has taken yet.
+    pub fresh: Vec<Vec<Literal>>,
+    /// If there is a proof, a fact for each fresh clause that propagates whenever the clause does.
+    pub reasons: Vec<Fact>,
+    added: usize,
+    control: &'a Control,
+}
+
+impl<'a> Clauses<'a> {
+    pub fn new(variables: usize, proof: Proof<'a>, control: &'a Control) -> Clauses<'a> {
+        Clauses { proof, variables, fresh: Vec::new(), reasons: Vec::new(), added: 0, control }
+    }
+
+    /// A helper that the proof knows as "the terms add up to at least `value`". Adds no clause.
+    pub fn define(&mut self, terms: &[Term], value: i64) -> Threshold {
+        self.variables += 1;
+        self.proof.define(Variable::new(self.variables - 1).positive(), terms, value)
+    }
+
+    /// The literals may include constants.
+    pub fn add(&mut self, literals: impl IntoIterator<Item = Literal>, reason: Fact) -> Result<()> {
+        let mut clause: Vec<Literal> = literals.into_iter().collect();
+        clause.retain(|&literal| literal != Literal::FALSE);
+        if clause.contains(&Literal::TRUE) {
+            return Ok(());
+        }
+        self.fresh.push(clause);
+        self.reasons.extend(self.proof.is_on().then_some(reason));
+        self.added += 1;
+        if self.added > MOST_CLAUSES {
+            return Err(Error::Input(format!(
+                "the model is too large for SAT: the limit is {MOST_CLAUSES} clauses"
+            )));
+        }
+        if self.added.is_multiple_of(1 << 12) { self.check() } else { Ok(()) }
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.control.check()
+    }
+}

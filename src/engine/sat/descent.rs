@@ -1,0 +1,32 @@
+//! Optimising from above: ask for a placement that beats the best so far, until there is none.
+
+use super::proof::Fact;
+use super::solver::{Outcome, Solver};
+use crate::engine::Incumbent;
+use crate::error::Result;
+use crate::logic::{Literal, Sum};
+
+pub fn descend(mut solver: Solver, cost: &Sum, incumbent: &Incumbent) -> Result<()> {
+    let mut budget = solver.encoder.budget(cost.terms());
+    incumbent.raise_bound(cost.least() + budget.tightest().floor());
+    while !incumbent.is_optimal() {
+        let best = incumbent.cost();
+        if let Some(best) = best {
+            solver.encoder.limit(&mut budget, best - 1 - cost.least(), Literal::FALSE, Fact::UNSTATED)?;
+        }
+        match solver.solve(&[])? {
+            Outcome::Found(placement) => {
+                let cost = solver.encoder.problem.cost_of(&placement);
+                if super::knob("V", 0) > 0 {
+                    eprintln!("{:?} found {cost}", super::T.elapsed());
+                }
+                incumbent.offer(placement, cost);
+            }
+            Outcome::Core(_) => {
+                best.inspect(|&best| incumbent.raise_bound(best));
+                break;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,231 @@
+//! From a problem's gates and constraints to clauses.
+//!
+//! The problem's variables keep their numbers, and every gate is defined in both directions. Each inequality
+//! is read as a limit on the weight of its literals that fail.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::adder::Adder;
+use super::clauses::Clauses;
+use super::counter::{Counter, Counters};
+use super::proof::{Fact, Proof};
+use crate::compile::Problem;
+use crate::compile::derive::{Block, Blocks, Locality, Partition, Reason};
+use crate::engine::Control;
+use crate::error::Result;
+use crate::logic::{Gate, Inequality, Literal, Term, Variable};
+
+/// A count is spelt out as its forbidden subsets if that takes no more clauses than this for each term.
+const DIRECT_CLAUSES_PER_TERM: usize = 7;
+/// A counter with more clauses than this gives way to an adder.
+const MOST_COUNTER_CLAUSES: f64 = 2e6;
+
+/// The numbers that a proof's formula gives to a problem's rows.
+pub trait Numbering {
+    fn constraint(&self, index: usize) -> usize;
+    /// In the order of [`Gate::rows`].
+    fn gate(&self, gate: Variable) -> Range<usize>;
+}
+
+pub struct Encoder<'a> {
+    pub problem: &'a Problem,
+    pub clauses: Clauses<'a>,
+    pub counters: Counters,
+    pub locality: Locality,
+    /// `None` if nothing is to be derived.
+    blocks: Option<Blocks<'a>>,
+    numbering: Option<&'a dyn Numbering>,
+}
+
+/// A sum that can be limited again and again, with each counter built once.
+pub struct Budget {
+    terms: Vec<Term>,
+    partitions: Vec<(Partition, Option<Counter>)>,
+    adder: Option<Adder>,
+}
+
+impl Budget {
+    /// The partition with the highest floor.
+    pub fn tightest(&self) -> &Partition {
+        &self.partitions[0].0
+    }
+}
+
+impl<'a> Encoder<'a> {
+    pub fn plain(problem: &'a Problem, control: &'a Control) -> Encoder<'a> {
+        Encoder {
+            problem,
+            clauses: Clauses::new(problem.circuit.variables(), Proof::default(), control),
+            counters: Counters::default(),
+            locality: Locality::new(problem),
+            blocks: None,
+            numbering: None,
+        }
+    }
+
+    pub fn tuned(problem: &'a Problem, control: &'a Control) -> Encoder<'a> {
+        Encoder { blocks: Some(Blocks::new(problem)), ..Encoder::plain(problem, control) }
+    }
+
+    pub fn proving(mut self, proof: Proof<'a>, numbering: &'a dyn Numbering) -> Encoder<'a> {
+        self.clauses.proof = proof;
+        Encoder { numbering: Some(numbering), ..self }
+    }
+
+    /// Encodes the gates and the constraints.
+    pub fn rules(&mut self) -> Result<()> {
+        let problem = self.problem;
+        for (variable, gate) in problem.circuit.gates() {
+            let output = variable.positive();
+            match gate {
+                Gate::And(inputs) => {
+                    for (row, &input) in inputs.iter().enumerate() {
+                        self.clauses.add([!output, input], self.gate_fact(variable, row))?;
+                    }
+                    let all = inputs.iter().map(|&input| !input).chain([output]);
+                    self.clauses.add(all, self.gate_fact(variable, inputs.len()))?;
+                }
+                Gate::AtLeast(inequality) => {
+                    self.require(inequality, !output, self.gate_fact(variable, 0))?;
+                    self.require(&inequality.negated(), output, self.gate_fact(variable, 1))?;
+                }
+            }
+        }
+        let mut inequalities = problem.inequalities().enumerate();
+        inequalities.try_for_each(|(index, inequality)| {
+            self.require(inequality, Literal::FALSE, self.constraint_fact(index))
+        })
+    }
+
+    fn constraint_fact(&self, index: usize) -> Fact {
+        self.numbering.map_or(Fact::UNSTATED, |numbering| Fact::Numbered(numbering.constraint(index)))
+    }
+
+    fn gate_fact(&self, gate: Variable, row: usize) -> Fact {
+        self.numbering.map_or(Fact::UNSTATED, |numbering| Fact::Numbered(numbering.gate(gate).start + row))
+    }
+
+    /// Makes the inequality hold unless `escape` does, given the fact that says so.
+    fn require(&mut self, inequality: &Inequality, escape: Literal, fact: Fact) -> Result<()> {
+        let most = inequality.slack();
+        if inequality.as_constant() == Some(true) {
+            return Ok(());
+        } else if inequality.is_clause() {
+            return self.clauses.add(inequality.literals().chain([escape]), fact);
+        } else if inequality.is_cardinality() && has_few_subsets(inequality.terms().len(), most as usize + 1)
+        {
+            let mut subsets = inequality.literals().combinations(most as usize + 1);
+            return subsets.try_for_each(|subset| self.clauses.add(subset.into_iter().chain([escape]), fact));
+        }
+        self.clauses.check()?;
+        let failures =
+            inequality.terms().iter().map(|term| Term { literal: !term.literal, ..*term }).collect_vec();
+        // Only longer constraints are dropped for shorter ones, so no two are dropped for each other.
+        if most > 1 && self.blocks.as_ref().is_some_and(|blocks| blocks.caps(&failures, most)) {
+            return Ok(());
+        }
+        let mut budget = self.budget(&failures);
+        self.limit(&mut budget, most, escape, fact)
+    }
+
+    pub fn budget(&self, terms: &[Term]) -> Budget {
+        let partitions = match &self.blocks {
+            Some(blocks) => blocks.partitions(terms),
+            None => vec![Partition::plain(terms)],
+        };
+        let partitions = partitions.into_iter().map(|partition| (partition, None)).collect();
+        Budget { terms: terms.to_vec(), partitions, adder: None }
+    }
+
+    /// Keeps the sum at `most` or less unless `escape` holds, given the fact that says so.
+    pub fn limit(&mut self, budget: &mut Budget, most: i64, escape: Literal, fact: Fact) -> Result<()> {
+        if most < 0 {
+            return self.clauses.add([escape], fact);
+        } else if budget.terms.iter().map(|term| term.weight).sum::<i64>() <= most {
+            return Ok(());
+        }
+        let mut is_limited = false;
+        for (index, (partition, counter)) in budget.partitions.iter_mut().enumerate() {
+            if index > 0 && !is_near_tight(partition, most) {
+                continue;
+            }
+            let counter = *counter.get_or_insert_with(|| self.count(partition));
+            let excess = most + 1 - partition.constant;
+            if self.counters.size(counter, excess) <= MOST_COUNTER_CLAUSES {
+                let fact = self.unfold(partition, fact);
+                self.counters.imply(&mut self.clauses, counter, excess, escape, fact)?;
+                is_limited |= index == 0;
+            }
+        }
+        if is_limited {
+            return Ok(());
+        }
+        let adder = budget.adder.take().map_or_else(|| Adder::new(&mut self.clauses, &budget.terms), Ok)?;
+        budget.adder.insert(adder).limit(&mut self.clauses, most, escape, fact)
+    }
+
+    /// The limit on a sum, restated for a partition's terms.
+    fn unfold(&mut self, partition: &Partition, limit: Fact) -> Fact {
+        let definitions = partition.unfolded.iter().map(|term| {
+            let gate = term.literal.variable();
+            let inputs = self.problem.circuit.gate(gate).map_or(0, |gate| gate.inputs().count());
+            (term.weight, self.gate_fact(gate, inputs))
+        });
+        let parts = std::iter::once((1, limit)).chain(definitions).collect_vec();
+        self.clauses.proof.add(parts)
+    }
+
+    fn count(&mut self, partition: &Partition) -> Counter {
+        let mut parts =
+            partition.blocks.iter().map(|(weight, block)| self.block(*weight, block)).collect_vec();
+        parts.extend(partition.loose.iter().map(|&term| self.counters.single(&mut self.clauses, term)));
+        self.counters.join(&mut self.clauses, &self.locality, &parts)
+    }
+
+    pub fn block(&mut self, weight: i64, block: &Block) -> Counter {
+        let least = self.justify(block);
+        let floored = self.clauses.proof.add([(weight, least)]);
+        let terms = block.literals.iter().map(|&literal| Term { literal, weight }).collect();
+        self.counters.block(&mut self.clauses, &self.locality, terms, weight * block.least as i64, floored)
+    }
+
+    /// Derives that enough of a block's literals hold.
+    fn justify(&mut self, block: &Block) -> Fact {
+        if !self.clauses.proof.is_on() {
+            return Fact::UNSTATED;
+        }
+        let literals = &block.literals;
+        if let Reason::Constraint(index) = block.reason {
+            let others =
+                self.problem.constraints[index].inequality.literals().filter(|l| !literals.contains(l));
+            let parts = std::iter::once(self.constraint_fact(index)).chain(others.map(|l| Fact::Axiom(!l)));
+            return self.clauses.proof.add(parts.map(|fact| (1, fact)));
+        }
+        // With k literals so far: k - 1 times their fact, plus the new literal's k pairs, divided by k.
+        let proof = &mut self.clauses.proof;
+        let mut so_far = proof.propagate(&literals[..2], &[]);
+        for (k, &new) in literals.iter().enumerate().skip(2) {
+            let pairs = literals[..k].iter().map(|&old| (1, proof.propagate(&[old, new], &[])));
+            let parts = std::iter::once((k as i64 - 1, so_far)).chain(pairs).collect_vec();
+            so_far = proof.add_and_divide(parts, k);
+        }
+        so_far
+    }
+}
+
+fn has_few_subsets(terms: usize, size: usize) -> bool {
+    let next = |subsets: usize, taken: usize| {
+        Some(subsets * (terms - taken) / (taken + 1)).filter(|&more| more <= DIRECT_CLAUSES_PER_TERM * terms)
+    };
+    (0..size.min(terms - size)).try_fold(1, next).is_some()
+}
+
+/// Whether a second partition is worth its clauses: its blocks are long, and most of them must be at their
+/// floor.
+fn is_near_tight(partition: &Partition, most: i64) -> bool {
+    let literals: usize = partition.blocks.iter().map(|(_, block)| block.literals.len()).sum();
+    3 * (partition.blocks.len() + partition.loose.len()) <= literals
+        && most - partition.floor() <= partition.room() / 3
+}

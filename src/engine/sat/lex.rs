@@ -1,0 +1,162 @@
+//! Lex-leader clauses, and their proof by dominance (Bogaerts, Gocht, McCreesh and Nordström).
+//!
+//! Read the decision variables as a binary number, the first the highest. A placement whose image under a
+//! symmetry is a greater number can be traded for that image, so some solution is at least all its images.
+//! The proof states that inequality for each symmetry, and then peels a clause off it for each variable.
+
+use std::fmt::Display;
+
+use itertools::Itertools;
+use num_bigint::{BigInt, BigUint};
+
+use super::clauses::Clauses;
+use super::proof::{Fact, Name, Proof};
+use crate::compile::Problem;
+use crate::error::Result;
+use crate::logic::{Literal, Term, Variable};
+use crate::symmetry::{Permutation, extend};
+
+/// Later comparisons hardly ever decide, since all the earlier ones must tie.
+const MOST_COMPARISONS: usize = 400;
+/// For all the symmetries together, of which a torus has thousands.
+const ALL_COMPARISONS: usize = 20_000;
+/// A proof spells out a coefficient with a bit for each variable, so larger problems keep their symmetry.
+const MOST_ORDERED: usize = 2048;
+
+/// A symmetry to break.
+pub struct Breaker {
+    permutation: Permutation,
+    /// That a placement is at least its image.
+    leads: Fact,
+}
+
+impl Breaker {
+    pub fn unproved(permutation: Permutation) -> Breaker {
+        Breaker { permutation, leads: Fact::UNSTATED }
+    }
+
+    /// Must come before any helper is defined, as the symmetries permute only the problem's own variables.
+    pub fn proved(proof: &mut Proof, problem: &Problem, permutations: Vec<Permutation>) -> Vec<Breaker> {
+        let decisions = problem.layout.decisions();
+        let extended = permutations.into_iter().filter_map(|p| Some((extend(problem, &p)?, p)));
+        let extended = extended.take(if decisions <= MOST_ORDERED { 64 } else { 0 }).collect_vec();
+        if extended.is_empty() {
+            return Vec::new();
+        }
+        proof.say("% Of the placements that a symmetry relates, it is enough to try the first.");
+        load_order(proof, decisions);
+        let prove = |(images, permutation): (Vec<Literal>, Permutation)| Breaker {
+            leads: dominate(proof, decisions, &images),
+            permutation,
+        };
+        let breakers = extended.into_iter().map(prove).collect();
+        proof.say("load_order;");
+        breakers
+    }
+}
+
+pub fn break_symmetries(clauses: &mut Clauses, breakers: &[Breaker], decisions: usize) -> Result<()> {
+    let length = MOST_COMPARISONS.min(ALL_COMPARISONS / breakers.len().max(1));
+    breakers.iter().try_for_each(|breaker| compare(clauses, breaker, decisions, length))
+}
+
+/// While all earlier variables tie with their images, a variable must hold if its image does.
+fn compare(clauses: &mut Clauses, breaker: &Breaker, decisions: usize, length: usize) -> Result<()> {
+    let Breaker { permutation, mut leads } = Breaker { permutation: breaker.permutation.clone(), ..*breaker };
+    let mut tied = Literal::TRUE;
+    let mut compared: Vec<(Variable, Fact)> = Vec::new();
+    for (variable, image) in permutation.moves() {
+        if compared.len() == length {
+            break;
+        }
+        let (own, other) = (variable.positive(), image.positive());
+        let earlier = compared.binary_search_by_key(&image, |&(variable, _)| variable).ok();
+        let no_greater = match earlier.filter(|_| permutation.image(image) == variable) {
+            // The same two variables have tied before.
+            Some(index) => compared[index].1,
+            None => {
+                let clause = [!tied, own, !other].into_iter().filter(|&l| l != Literal::FALSE).collect_vec();
+                let no_less = clauses.proof.propagate(&clause, &[]);
+                clauses.add(clause, no_less)?;
+                compared.push((variable, no_less));
+                let terms =
+                    [(2, tied), (1, !own), (1, other)].map(|(weight, literal)| Term { literal, weight });
+                let next = if tied == Literal::TRUE {
+                    clauses.define(&terms[1..], 1)
+                } else {
+                    clauses.define(&terms, 3)
+                };
+                clauses.add([!tied, own, next.literal], next.missed)?;
+                clauses.add([!tied, !other, next.literal], next.missed)?;
+                tied = next.literal;
+                clauses.proof.propagate(&[!tied, !own, other], &[next.reached])
+            }
+        };
+        if clauses.proof.is_on() {
+            let rest = clauses.proof.step(
+                1,
+                format_args!("pol {leads} {no_greater} {} * +;", place(decisions, variable.index())),
+            );
+            clauses.proof.forget(std::mem::replace(&mut leads, rest));
+        }
+    }
+    clauses.proof.forget(leads);
+    Ok(())
+}
+
+/// The value of a variable as a digit.
+fn place(decisions: usize, index: usize) -> BigUint {
+    BigUint::from(1u8) << (decisions - 1 - index)
+}
+
+fn load_order(proof: &mut Proof, decisions: usize) {
+    fn names(letter: char, count: usize) -> impl Display {
+        (1..=count).map(|number| format!("{letter}{number}")).join(" ")
+    }
+    let [u, v, w, x] = ['u', 'v', 'w', 'x'].map(|letter| names(letter, decisions));
+    let digit = |index: usize| format!("{0} u{1} -{0} v{1}", place(decisions, index), index + 1);
+    let no_less = (0..decisions).map(digit).format(" ");
+    proof.say(format_args!(
+        "def_order first
+  vars
+    left {u};
+    right {v};
+  end;
+  def
+    {no_less} >= 0;
+  end;
+  transitivity
+    vars
+      fresh_right {w};
+    end;
+    proof
+      proofgoal #1
+        pol 1 2 + 3 +;
+      qed : -1;
+    qed;
+  end;
+end;
+load_order first {x};"
+    ));
+}
+
+/// Derives that a placement is at least its image. If it were less, the image would come strictly earlier.
+fn dominate(proof: &mut Proof, decisions: usize, images: &[Literal]) -> Fact {
+    let mut coefficients = vec![BigInt::ZERO; decisions];
+    for (index, image) in images[..decisions].iter().enumerate() {
+        coefficients[index] += BigInt::from(place(decisions, index));
+        coefficients[image.variable().index()] -= BigInt::from(place(decisions, index));
+    }
+    let variables = (0..).map(|index| Variable::new(index).positive());
+    let terms =
+        coefficients.iter().zip(variables.clone()).filter(|(coefficient, _)| **coefficient != BigInt::ZERO);
+    let terms = terms.map(|(coefficient, variable)| format!("{coefficient} {}", Name(variable))).format(" ");
+    let moves = variables.zip(images).filter(|(variable, image)| variable != *image);
+    let witness =
+        moves.map(|(variable, &image)| format!("{} -> {}", Name(variable), Name(image))).format(" ");
+    let is_less = proof.step(1, format_args!("dom {terms} >= 0 : {witness} : subproof"));
+    for goal in 1..=2 {
+        proof.step(2, format_args!("  proofgoal #{goal}\n    pol {is_less} -1 +;\n  qed : -1;"));
+    }
+    proof.step(1, "qed;")
+}

@@ -1,0 +1,64 @@
+//! Clause learning: the CNF encoder, the engine on varisat, and refutations with proofs.
+
+mod adder;
+mod clauses;
+mod cnf;
+mod cores;
+mod counter;
+mod descent;
+mod encoder;
+mod lex;
+mod proof;
+mod solver;
+
+pub use cnf::Cnf;
+
+use solver::{Outcome, Solver};
+
+use super::{Control, Engine, Incumbent, Task, Visitor};
+use crate::error::Result;
+use crate::logic::{Literal, Variable};
+
+static T: std::sync::LazyLock<std::time::Instant> = std::sync::LazyLock::new(std::time::Instant::now);
+fn knob(name: &str, default: i64) -> i64 {
+    std::env::var(format!("K_{name}")).map_or(default, |value| value.parse().unwrap())
+}
+
+pub struct Sat;
+
+impl Engine for Sat {
+    fn name(&self) -> &'static str {
+        "sat"
+    }
+
+    fn optimize(&self, task: Task, incumbent: &Incumbent, control: &Control) -> Result<()> {
+        let _ = *T;
+        let cost = task.problem.cost.clone().unwrap_or_default();
+        let solver = Solver::new(task, control)?;
+        if knob("CORES", 1) == 1 {
+            cores::ascend(solver, &cost, incumbent)
+        } else {
+            descent::descend(solver, &cost, incumbent)
+        }
+    }
+
+    fn enumerate(
+        &self,
+        task: Task,
+        shown: Option<&[Literal]>,
+        control: &Control,
+        visit: Visitor,
+    ) -> Result<()> {
+        let problem = task.problem;
+        let decisions: Vec<Literal> = problem.layout.variables().map(Variable::positive).collect();
+        let mut solver = Solver::new(task, control)?;
+        while let Outcome::Found(placement) = solver.solve(&[])? {
+            let values = problem.evaluate(&placement);
+            solver.add(shown.unwrap_or(&decisions).iter().map(|&l| if values.holds(l) { !l } else { l }))?;
+            if visit(placement).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
