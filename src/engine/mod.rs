@@ -1,12 +1,14 @@
 //! The solvers, behind one interface.
 
 mod control;
+mod external;
 mod incumbent;
 mod mip;
 mod repeat;
 pub mod sat;
 
 pub use control::Control;
+pub use external::{External, Notation, Reply, Values, write_clause};
 pub use incumbent::Incumbent;
 pub use mip::{Mip, Program, lex_leader_rows};
 

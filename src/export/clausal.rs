@@ -1,0 +1,107 @@
+//! The formats made of clauses: DIMACS, WCNF as of 2022, and iCNF. All three have the same hard clauses.
+
+use std::io::{self, Write};
+
+use itertools::Itertools;
+
+use super::legend;
+use super::stamp::Stamp;
+use crate::engine::sat::Cnf;
+use crate::engine::write_clause;
+use crate::logic::{Literal, Sum, Variable};
+use crate::model::{Puzzle, Sense};
+
+/// Cubes are cut on at most this many variables, which makes 254 of them.
+const MOST_SPLIT: usize = 22;
+
+pub struct Clausal<'a> {
+    pub puzzle: &'a Puzzle,
+    pub cnf: Cnf,
+    /// The comments that open the file.
+    pub preamble: Vec<String>,
+}
+
+impl Clausal<'_> {
+    pub fn write_dimacs(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "c t pmc")?;
+        self.write_comments(out)?;
+        let [variables, clauses] = [self.cnf.variables, self.cnf.clauses.len()].map(|n| n + Stamp::VARIABLES);
+        writeln!(out, "p cnf {variables} {clauses}")?;
+        write!(out, "c p show ")?;
+        write_clause(out, &self.puzzle.layout.variables().map(Variable::positive).collect_vec())?;
+        self.write_clauses(out, "")
+    }
+
+    /// A soft clause is false exactly when its term of the cost counts.
+    pub fn write_wcnf(&self, out: &mut dyn Write, cost: Option<&Sum>) -> io::Result<()> {
+        self.write_comments(out)?;
+        if let Some((cost, objective)) = cost.zip(self.puzzle.objective.as_ref()) {
+            let sign = if objective.sense == Sense::Minimize { "plus" } else { "minus" };
+            writeln!(out, "c {}", legend::statement(&objective.origin))?;
+            writeln!(out, "c its value is {} {sign} the cost", objective.sense.orient(cost.least()))?;
+        }
+        self.write_clauses(out, "h ")?;
+        let mut terms = cost.iter().flat_map(|cost| cost.terms());
+        terms.try_for_each(|term| writeln!(out, "{} {} 0", term.weight, (!term.literal).dimacs()))
+    }
+
+    pub fn write_icnf(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.write_comments(out)?;
+        writeln!(out, "p inccnf")?;
+        self.write_clauses(out, "")?;
+        cubes(&self.puzzle.layout.variables().take(MOST_SPLIT).collect_vec()).iter().try_for_each(|cube| {
+            write!(out, "a ")?;
+            write_clause(out, cube)
+        })
+    }
+
+    fn write_comments(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.preamble.iter().try_for_each(|line| writeln!(out, "c {line}"))?;
+        for variable in self.puzzle.layout.variables() {
+            writeln!(out, "c {} says: {}", variable.index() + 1, legend::meaning(self.puzzle, variable))?;
+        }
+        writeln!(out, "c the rest are helpers; the last {} are fixed, and name the puzzle", Stamp::VARIABLES)
+    }
+
+    fn write_clauses(&self, out: &mut dyn Write, prefix: &str) -> io::Result<()> {
+        let mut write = |clause: &[Literal]| {
+            out.write_all(prefix.as_bytes())?;
+            write_clause(out, clause)
+        };
+        self.cnf.clauses.iter().try_for_each(|clause| write(clause))?;
+        Stamp::of(self.puzzle).literals(self.cnf.variables).try_for_each(|literal| write(&[literal]))
+    }
+}
+
+/// Parts the assignments by the first two of the variables that hold, so each is in exactly one cube. Most
+/// squares are empty, so these are more even than cubes of one length.
+fn cubes(variables: &[Variable]) -> Vec<Vec<Literal>> {
+    let mut cubes = Vec::new();
+    let mut pending: Vec<Vec<Literal>> = vec![Vec::new()];
+    while let Some(cube) = pending.pop() {
+        match variables.get(cube.len()) {
+            Some(next) if cube.iter().filter(|literal| literal.is_positive()).count() < 2 => {
+                pending.extend([false, true].map(|value| [&cube[..], &[next.is(value)]].concat()));
+            }
+            _ => cubes.push(cube),
+        }
+    }
+    cubes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::logic::Circuit;
+
+    #[test]
+    fn every_assignment_is_in_exactly_one_cube() {
+        for size in 0..8 {
+            let cubes = cubes(&(0..size).map(Variable::new).collect_vec());
+            for bits in 0..1 << size {
+                let values = Circuit::new(size).evaluate(|variable| bits >> variable.index() & 1 == 1);
+                assert_eq!(cubes.iter().filter(|cube| cube.iter().all(|&l| values.holds(l))).count(), 1);
+            }
+        }
+    }
+}
