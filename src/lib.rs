@@ -10,6 +10,7 @@ mod error;
 mod export;
 mod job;
 mod lang;
+mod limits;
 mod logic;
 mod model;
 mod referee;

@@ -1,7 +1,14 @@
-//! Squares, sets of squares, moves, lines and geometric symmetries. Knows nothing of models.
+//! Squares, moves, lines, diagrams and geometric symmetries. Knows nothing of models.
 
+mod diagram;
+mod lines;
+mod moves;
+mod point;
 mod shape;
 mod symmetry;
 
+pub use diagram::{Diagram, Misfit};
+pub use moves::{Moves, reversed};
+pub use point::Point;
 pub use shape::{Board, Offset, Square, Wrap};
 pub use symmetry::{Symmetries, Symmetry};

@@ -98,9 +98,7 @@ impl Board {
 
     /// Such as `c4`, or `c4:2` on a board with levels.
     pub fn name(self, square: Square) -> String {
-        let [file, rank, level] = self.coordinates(square);
-        let name = format!("{}{}", Board::file_name(file as usize), rank + 1);
-        if self.solid { format!("{name}:{}", level + 1) } else { name }
+        self.point(square).name(self.solid)
     }
 
     /// The squares' names, sorted by file, rank and level.

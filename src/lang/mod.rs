@@ -1,1 +1,15 @@
 //! From text to a syntax tree, with spans.
+
+mod expressions;
+mod highlight;
+mod lexer;
+mod mistake;
+mod parser;
+mod statements;
+pub mod syntax;
+mod text;
+
+pub use highlight::{Highlight, highlight};
+pub use mistake::{Mistake, Span, alternatives, nearest};
+pub use statements::parse;
+pub use text::read_text;

@@ -1,10 +1,20 @@
 //! From a syntax tree, a case and parameters to a [`Puzzle`]: the rules as ground expressions.
 
+mod builtin;
+mod cells;
+mod claim;
+mod file;
+mod ground;
 mod layout;
 mod measures;
+mod names;
 mod placement;
 mod puzzle;
+mod references;
+mod script;
 
+pub use claim::{Checked, Claim, Constant};
+pub use file::Model;
 pub use layout::{Decision, Kind, Layout, Route, RouteSteps, Step};
 pub use measures::Measures;
 pub use placement::Placement;

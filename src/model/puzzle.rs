@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::Layout;
-use crate::board::Symmetries;
+use crate::board::{Square, Symmetries};
 use crate::logic::{Circuit, Literal, Sum};
 
 /// A choice of case and parameters.
@@ -68,6 +68,8 @@ pub struct Origin {
     pub instance: Option<String>,
     /// Whether a declaration implies it.
     pub implied: bool,
+    /// The squares that the rule speaks of one by one, each with the condition on which it fails there.
+    pub faults: Vec<(Square, Literal)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,169 @@
+//! The syntax tree. Runs of operators and of `else if` are flat, so its depth is that of real nesting.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+
+use super::Span;
+use crate::board::{Symmetries, Wrap};
+
+#[derive(Debug)]
+pub struct Tree {
+    pub statements: Vec<Statement>,
+    /// How many [`Name`]s it holds.
+    pub names: usize,
+}
+
+/// One occurrence of a name.
+#[derive(Clone, Copy, Debug)]
+pub struct Name {
+    pub span: Span,
+    /// Occurrences are numbered from 0, so that a table can say what each means.
+    pub number: usize,
+}
+
+#[derive(Debug)]
+pub struct Statement {
+    pub says: Says,
+    /// Of a layer or a case, only the part before the brace.
+    pub span: Span,
+    pub line: usize,
+    /// The span on one line and without comments.
+    pub text: Arc<str>,
+}
+
+#[derive(Debug)]
+pub enum Says {
+    Param {
+        name: Name,
+        value: Expr,
+    },
+    Board {
+        sides: Vec<Expr>,
+        wrap: Wrap,
+    },
+    Piece(Piece),
+    Layer {
+        name: Name,
+        pieces: Vec<Piece>,
+    },
+    Route(Route),
+    Let {
+        name: Name,
+        arguments: Option<Vec<Name>>,
+        value: Expr,
+    },
+    Require {
+        label: Option<Arc<str>>,
+        rule: Expr,
+        loops: Vec<Clause>,
+    },
+    /// Drops the outer rules with these labels (the bytes between their quotes), or the outer objective.
+    Without {
+        labels: Vec<Span>,
+        objective: Option<Span>,
+    },
+    Minimize(Expr),
+    Maximize(Expr),
+    Distinct(Expr),
+    Interchangeable(Expr),
+    Symmetry(Symmetries),
+    Case {
+        name: String,
+        statements: Vec<Statement>,
+    },
+    Claim(Claim),
+}
+
+#[derive(Debug)]
+pub struct Piece {
+    pub name: Name,
+    /// The numbers or characters of a family.
+    pub family: Option<Expr>,
+    pub moves: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Route {
+    pub name: Name,
+    pub moves: Expr,
+    pub from: Option<Expr>,
+    pub to: Option<Expr>,
+    pub closed: bool,
+}
+
+#[derive(Debug)]
+pub struct Claim {
+    pub id: String,
+    pub value: Expr,
+    pub expected: Expr,
+    pub printed: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub enum Clause {
+    For(Name, Expr),
+    If(Expr),
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub form: Form,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Form {
+    Integer(i64),
+    Large(Box<BigInt>),
+    Boolean(bool),
+    /// The bytes between the quotes.
+    Text(Span),
+    /// The bytes between the quotes.
+    Diagram(Span),
+    Name(Name),
+    Call(Box<Call>),
+    Index(Box<Expr>, Box<Expr>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    /// One or more operators of equal precedence.
+    Chain(Box<Expr>, Vec<(Operator, Expr)>),
+    /// Conditions with their values, and the value if none holds.
+    If(Vec<(Expr, Expr)>, Box<Expr>),
+    List(Vec<Expr>),
+    Set(Vec<Expr>),
+    ListOf(Box<Expr>, Vec<Clause>),
+    SetOf(Box<Expr>, Vec<Clause>),
+}
+
+#[derive(Debug)]
+pub struct Call {
+    pub name: Name,
+    pub arguments: Vec<Expr>,
+    /// A measure's `n = 5`.
+    pub params: Vec<(Name, Expr)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Implies,
+    Or,
+    And,
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    In,
+    NotIn,
+    Range,
+    Union,
+    Intersection,
+    Plus,
+    Minus,
+    Times,
+    Quotient,
+    Remainder,
+    Power,
+}

@@ -1,0 +1,39 @@
+//! The stated limits on a model, all far above real use.
+//!
+//! Together they ensure that reading and grounding any text ends within about two seconds and a gibibyte,
+//! on a stack of two mebibytes. `docs/language.md` lists them.
+
+/// The most of something that is allowed.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    pub most: usize,
+    /// What is counted, to follow the number in a message.
+    pub unit: &'static str,
+}
+
+pub const FILE_SIZE: Limit = Limit { most: 4_000_000, unit: "bytes in a file" };
+pub const NESTING: Limit = Limit { most: 200, unit: "levels of nesting" };
+pub const DEPTH: Limit = Limit { most: 500, unit: "levels of expressions and definitions in use at once" };
+pub const SQUARES: Limit = Limit { most: 250_000, unit: "squares on a board" };
+pub const KINDS: Limit = Limit { most: 10_000, unit: "kinds of piece and routes" };
+pub const DECISIONS: Limit =
+    Limit { most: 2_000_000, unit: "variables (kinds times squares, plus the steps of routes)" };
+pub const LIST_LENGTH: Limit = Limit { most: 1_000_000, unit: "items in a list" };
+pub const LEAP: Limit = Limit { most: 1_000_000, unit: "squares along an axis in one leap" };
+pub const INTEGER_BITS: Limit = Limit { most: 300_000, unit: "bits in an integer" };
+/// A step is about one expression evaluated, one item of a list or set made, or one input of a gate.
+pub const WORK: Limit = Limit { most: 30_000_000, unit: "steps of work to spell out the rules" };
+
+impl Limit {
+    /// The words that refuse an amount past the limit.
+    pub fn check(self, amount: usize) -> Result<(), String> {
+        if amount <= self.most { Ok(()) } else { Err(self.refusal()) }
+    }
+
+    #[cold]
+    pub fn refusal(self) -> String {
+        let digits = self.most.to_string();
+        let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+        format!("this passes the limit of {} {}", groups.join(","), self.unit)
+    }
+}

@@ -1,0 +1,120 @@
+//! Claims, and the fixed values that they compare.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use itertools::Itertools;
+use num_bigint::BigInt;
+use serde::{Serialize, Serializer};
+
+use super::{Measures, Model, Variant, ground};
+use crate::error::{Error, Result};
+use crate::lang::syntax::{self, Says, Statement};
+
+/// A pinned answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Claim {
+    pub id: String,
+    /// The case that it stands in, such as `a.b`.
+    pub case: Option<String>,
+    /// From 1.
+    pub line: usize,
+    /// The statement, on one line and without comments.
+    pub text: String,
+    /// Whether it records a wrong figure that the source gave.
+    pub has_printed: bool,
+    /// Where it starts in the model's text.
+    start: usize,
+}
+
+/// A claim, recomputed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Checked {
+    pub value: Constant,
+    pub expected: Constant,
+    pub printed: Option<Constant>,
+    /// Whether the value is the expected one, and not the printed one.
+    pub holds: bool,
+}
+
+/// The value of one side of a claim. It prints as a model would write it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Constant {
+    Integer(BigInt),
+    Boolean(bool),
+    /// A square's name.
+    Square(String),
+    /// The squares' names, sorted by file, rank and level.
+    Set(Vec<String>),
+    List(Vec<Constant>),
+}
+
+impl Model {
+    /// The claims of all the cases, in the order written.
+    pub fn claims(&self) -> Vec<Claim> {
+        let mut claims = Vec::new();
+        for (case, statements) in self.blocks() {
+            claims.extend(claims_in(statements).map(|(statement, claim)| Claim {
+                id: claim.id.clone(),
+                case: case.clone(),
+                line: statement.line,
+                text: statement.text.to_string(),
+                has_printed: claim.printed.is_some(),
+                start: statement.span.range().start,
+            }));
+        }
+        claims.sort_by_key(|claim| claim.start);
+        claims
+    }
+
+    /// Recomputes one of this model's claims, with `params` overriding the model's own.
+    pub(crate) fn check(
+        &self,
+        claim: &Claim,
+        params: &BTreeMap<String, i64>,
+        measures: &mut dyn Measures,
+    ) -> Result<Checked> {
+        let mut all = self.blocks().into_iter().flat_map(|(_, statements)| claims_in(statements));
+        let (_, written) = all
+            .find(|(statement, written)| {
+                statement.span.range().start == claim.start && written.id == claim.id
+            })
+            .ok_or_else(|| Error::Input(format!("{} has no claim \"{}\"", self.name(), claim.id)))?;
+        ground::check(self, &Variant { case: claim.case.clone(), params: params.clone() }, written, measures)
+    }
+}
+
+fn claims_in(statements: &[Statement]) -> impl Iterator<Item = (&Statement, &syntax::Claim)> {
+    statements.iter().filter_map(|statement| match &statement.says {
+        Says::Claim(claim) => Some((statement, claim)),
+        _ => None,
+    })
+}
+
+impl fmt::Display for Constant {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&match self {
+            Constant::Integer(integer) => integer.to_string(),
+            Constant::Boolean(truth) => truth.to_string(),
+            Constant::Square(name) => name.clone(),
+            Constant::Set(names) => format!("{{{}}}", names.join(", ")),
+            Constant::List(items) => format!("[{}]", items.iter().join(", ")),
+        })
+    }
+}
+
+impl Serialize for Constant {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Constant::Integer(integer) => {
+                let number: serde_json::Number =
+                    integer.to_string().parse().map_err(serde::ser::Error::custom)?;
+                number.serialize(serializer)
+            }
+            Constant::Boolean(truth) => truth.serialize(serializer),
+            Constant::Square(name) => name.serialize(serializer),
+            Constant::Set(names) => names.serialize(serializer),
+            Constant::List(items) => items.serialize(serializer),
+        }
+    }
+}

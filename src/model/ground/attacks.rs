@@ -1,0 +1,189 @@
+//! `attacks`, `reach`, `attackers` and `peaceful`, each in the form that engines read best.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::builder::{Builder, Outcome};
+use super::set::{Member, Set};
+use super::value::{Operand, Value};
+use super::{Grounder, Memo};
+use crate::board::{Moves, Offset, Square, reversed};
+use crate::logic::{Literal, Sum};
+use crate::model::Kind;
+use crate::model::builtin::Given;
+
+impl Grounder<'_> {
+    /// The moves and squares of a kind, or moves and a set.
+    fn army(&mut self, arguments: &[Operand]) -> Outcome<(Rc<Moves>, Set)> {
+        match arguments {
+            [moves, set] => {
+                let army = (moves.moves()?, self.set(set)?);
+                self.builder.spend(army.0.offsets().count() + army.1.members().len())?;
+                Ok(army)
+            }
+            _ => Ok((self.moves[arguments[0].kind()?.0].clone(), self.set(&arguments[0])?)),
+        }
+    }
+
+    pub fn reach(&mut self, arguments: &[Operand]) -> Outcome<Set> {
+        let (moves, pieces) = self.army(arguments)?;
+        let memo = match arguments[0].value {
+            Value::Kind(kind) => Memo::Reach(kind),
+            _ => Memo::ReachFrom(moves.clone(), pieces.clone()),
+        };
+        self.remembered_set(memo, |grounder| {
+            let members = grounder.landings(&pieces, moves.ranges())?;
+            grounder.builder.gather(members)
+        })
+    }
+
+    /// Where each piece can go with nothing in the way.
+    fn landings(
+        &mut self,
+        pieces: &Set,
+        ranges: impl Iterator<Item = (Offset, usize)>,
+    ) -> Outcome<Vec<Member>> {
+        let board = self.board()?;
+        let mut landings = Vec::new();
+        for (offset, range) in ranges {
+            for &(point, stands) in pieces.members() {
+                let (before, from) = (landings.len(), self.locate(point, self.builder.here)?);
+                landings.extend(board.ray(from, offset).take(range).map(|to| (board.point(to), stands)));
+                self.builder.spend(1 + 2 * (landings.len() - before))?;
+            }
+        }
+        Ok(landings)
+    }
+
+    pub fn attacks(&mut self, arguments: &[Operand]) -> Outcome<Set> {
+        let (moves, pieces) = self.army(arguments)?;
+        if moves.rays().is_empty() {
+            return self.reach(arguments);
+        }
+        let memo = match arguments[0].value {
+            Value::Kind(kind) => Memo::Attacks(kind),
+            _ => Memo::AttacksFrom(moves.clone(), pieces.clone()),
+        };
+        self.remembered_set(memo, |grounder| {
+            let blockers = match arguments[0].value {
+                Value::Kind(kind) => grounder.rest_of_layer(kind)?,
+                _ => grounder
+                    .given(Given::Occupied)
+                    .and_then(|all| grounder.set(&all.at(arguments[0].span)))?,
+            };
+            // A piece that blocks one of its own army attacks all that it hides.
+            match blockers.members().iter().all(|&(point, blocks)| pieces.contains(point) == blocks) {
+                true => grounder.reach(arguments),
+                false => grounder.blocked_attacks(&moves, &pieces, &blockers),
+            }
+        })
+    }
+
+    /// The squares of the other kinds in a kind's layer.
+    fn rest_of_layer(&mut self, kind: Kind) -> Outcome<Set> {
+        self.remembered_set(Memo::RestOfLayer(kind), |grounder| {
+            let layer = grounder.puzzle.kinds[kind.0].layer;
+            grounder.occupied_by(|other, info| other != kind && info.layer == layer)
+        })
+    }
+
+    fn blocked_attacks(&mut self, moves: &Moves, pieces: &Set, blockers: &Set) -> Outcome<Set> {
+        let board = self.board()?;
+        let mut members = self.landings(pieces, moves.leaps().iter().map(|&leap| (leap, 1)))?;
+        let (pieces, blockers) = (self.by_square(pieces)?, self.by_square(blockers)?);
+        let contents = |square: &Square| (pieces[square.index()], blockers[square.index()]);
+        for track in moves.rays().iter().flat_map(|&ray| board.tracks(ray)) {
+            let mut hit = Literal::FALSE;
+            for (place, square) in track.squares.iter().enumerate() {
+                // On a closed track each square needs a chain of its own, which leaves that square out.
+                if track.closed {
+                    let others = track.squares[place + 1..].iter().chain(&track.squares[..place]);
+                    hit = self.builder.beam(Literal::FALSE, others.map(contents))?;
+                }
+                members.push((board.point(*square), hit));
+                if !track.closed {
+                    hit = self.builder.beam(hit, [contents(square)])?;
+                }
+            }
+        }
+        self.builder.gather(members)
+    }
+
+    pub fn attackers(&mut self, pieces: &Operand, target: &Operand) -> Outcome<Value> {
+        let (kind, pieces, board) = (pieces.kind()?, self.set(pieces)?, self.board()?);
+        let target = self.locate(target.point()?, target.span)?;
+        let (moves, blockers) = (self.moves[kind.0].clone(), self.rest_of_layer(kind)?);
+        // For each move, what stands on the squares from which it arrives, nearest first.
+        let mut approaches = Vec::new();
+        for (offset, range) in moves.ranges() {
+            let sources = board.ray(target, reversed(offset)).take(range).map(|square| board.point(square));
+            let approach = sources.map(|at| (at, pieces.contains(at), blockers.contains(at))).collect_vec();
+            self.builder.spend(1 + 4 * approach.len())?;
+            approaches.push(approach);
+        }
+        let mut hits = Vec::new();
+        if approaches.iter().flatten().map(|source| source.0).all_unique() {
+            // Only the nearest piece on an approach attacks, and no piece is on two.
+            for approach in &approaches {
+                hits.push(match blockers.members() {
+                    [] => self.builder.or(approach.iter().map(|source| source.1))?,
+                    _ => self.builder.beam(Literal::FALSE, approach.iter().rev().map(|s| (s.1, s.2)))?,
+                });
+            }
+        } else {
+            let mut ways = Vec::new();
+            for approach in approaches {
+                let mut is_clear = Literal::TRUE;
+                for (point, stands, blocks) in approach {
+                    ways.push((point, self.builder.both(is_clear, stands)?));
+                    is_clear = self.builder.and([is_clear, !stands, !blocks])?;
+                }
+            }
+            hits.extend(self.builder.gather(ways)?.literals());
+        }
+        Ok(self.builder.linear(hits.into_iter().map(|hit| (1, hit)), 0)?.into())
+    }
+
+    /// At most one piece on each track of a ray, and not both ends of any leap.
+    pub fn peaceful(&mut self, arguments: &[Operand]) -> Outcome<Literal> {
+        let (moves, pieces) = self.army(arguments)?;
+        let (board, pieces) = (self.board()?, self.by_square(&pieces)?);
+        // An offset and its reverse forbid the same pairs.
+        let undirected =
+            |offsets: &[Offset]| offsets.iter().map(|&o| o.max(reversed(o))).unique().collect_vec();
+        let mut parts = Vec::new();
+        for ray in undirected(moves.rays()) {
+            self.builder.spend(3 * board.area())?;
+            for track in board.tracks(ray).iter().filter(|track| track.squares.len() > 1) {
+                let standing = Sum::count(track.squares.iter().map(|square| pieces[square.index()]));
+                parts.push(self.builder.reify(standing.at_most(1))?);
+            }
+        }
+        for leap in undirected(moves.leaps()) {
+            self.builder.spend(2 * board.area())?;
+            for from in board.squares() {
+                if let Some(to) = board.ray(from, leap).next() {
+                    parts.push(!self.builder.both(pieces[from.index()], pieces[to.index()])?);
+                }
+            }
+        }
+        self.builder.and(parts)
+    }
+}
+
+impl Builder {
+    /// Whether a ray leaves the last of some squares, given whether one enters the first. Each square is
+    /// given as whether an attacker stands on it, and whether a blocker does.
+    fn beam(
+        &mut self,
+        enters: Literal,
+        squares: impl IntoIterator<Item = (Literal, Literal)>,
+    ) -> Outcome<Literal> {
+        squares.into_iter().try_fold(enters, |enters, (attacker, blocker)| {
+            self.spend(3)?;
+            let passes = self.both(enters, !blocker)?;
+            self.either(attacker, passes)
+        })
+    }
+}

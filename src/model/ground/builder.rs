@@ -1,0 +1,80 @@
+//! Adds gates to the circuit, and keeps account of the work done, so that no model can run away.
+
+use crate::lang::{Mistake, Span};
+use crate::limits::{self, Limit};
+use crate::logic::{Circuit, Inequality, Literal};
+
+pub type Outcome<T> = Result<T, Mistake>;
+
+/// What storing a gate costs in steps of work, besides one for each of its inputs.
+const GATE: usize = 12;
+
+pub struct Builder {
+    pub circuit: Circuit,
+    /// The expression at work, which is blamed if a limit is passed.
+    pub here: Span,
+    work: usize,
+}
+
+impl Builder {
+    pub fn new() -> Builder {
+        Builder { circuit: Circuit::new(0), here: Span::default(), work: 0 }
+    }
+
+    pub fn spend(&mut self, steps: usize) -> Outcome<()> {
+        self.work = self.work.saturating_add(steps);
+        self.within(limits::WORK, self.work)
+    }
+
+    /// Takes over another's account, so that the work inside a claim's measures counts towards the claim.
+    pub fn account_with(&mut self, other: &Builder) {
+        self.work = other.work;
+    }
+
+    #[inline]
+    pub fn within(&self, limit: Limit, amount: usize) -> Outcome<()> {
+        if amount <= limit.most { Ok(()) } else { Err(self.here.mistake(limit.refusal())) }
+    }
+
+    pub fn and(&mut self, literals: impl IntoIterator<Item = Literal>) -> Outcome<Literal> {
+        let mut inputs = 0;
+        let all = self.circuit.and(literals.into_iter().inspect(|_| inputs += 1));
+        self.spend(inputs + if inputs > 1 && all.as_constant().is_none() { GATE } else { 0 })?;
+        Ok(all)
+    }
+
+    pub fn or(&mut self, literals: impl IntoIterator<Item = Literal>) -> Outcome<Literal> {
+        Ok(!self.and(literals.into_iter().map(|literal| !literal))?)
+    }
+
+    /// A quicker `and` of two, for sets, where one side is usually fixed.
+    pub fn both(&mut self, a: Literal, b: Literal) -> Outcome<Literal> {
+        match (a, b) {
+            (Literal::TRUE, other) | (other, Literal::TRUE) => Ok(other),
+            (Literal::FALSE, _) | (_, Literal::FALSE) => Ok(Literal::FALSE),
+            _ => self.and([a, b]),
+        }
+    }
+
+    pub fn either(&mut self, a: Literal, b: Literal) -> Outcome<Literal> {
+        Ok(!self.both(!a, !b)?)
+    }
+
+    pub fn same(&mut self, a: Literal, b: Literal) -> Outcome<Literal> {
+        let (forwards, backwards) = (self.either(!a, b)?, self.either(!b, a)?);
+        self.both(forwards, backwards)
+    }
+
+    pub fn choose(&mut self, condition: Literal, then: Literal, otherwise: Literal) -> Outcome<Literal> {
+        if then == otherwise {
+            return Ok(then);
+        }
+        let (then, otherwise) = (self.both(condition, then)?, self.both(!condition, otherwise)?);
+        self.either(then, otherwise)
+    }
+
+    pub fn reify(&mut self, inequality: Inequality) -> Outcome<Literal> {
+        self.spend(2 * inequality.terms().len() + GATE)?;
+        Ok(self.circuit.reify(inequality))
+    }
+}

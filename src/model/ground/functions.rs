@@ -1,0 +1,63 @@
+//! The built-in functions. The number of their arguments has been checked with the names.
+
+use super::Grounder;
+use super::builder::Outcome;
+use super::value::{Operand, Value};
+use crate::model::builtin::Function;
+
+impl Grounder<'_> {
+    #[inline(never)]
+    pub fn function(&mut self, function: Function, arguments: &[Operand]) -> Outcome<Value> {
+        let first = &arguments[0];
+        match function {
+            Function::Blocks => self.blocks(first, &arguments[1]),
+            Function::Square => self.square_at(arguments),
+            Function::File => Ok(Value::Integer(i64::from(first.point()?.file) + 1)),
+            Function::Rank => Ok(Value::Integer(i64::from(first.point()?.rank) + 1)),
+            Function::Level => Ok(Value::Integer(i64::from(first.point()?.level) + 1)),
+            Function::Parts => self.parts(first),
+            Function::Leaper | Function::Rider | Function::Step | Function::Ray => {
+                self.new_moves(function, arguments)
+            }
+            Function::Attacks => self.attacks(arguments).map(Value::Set),
+            Function::Reach => self.reach(arguments).map(Value::Set),
+            Function::Attackers => self.attackers(first, &arguments[1]),
+            Function::Peaceful => self.peaceful(arguments).map(Value::Boolean),
+            Function::Count => {
+                let set = self.set(first)?;
+                Ok(self.builder.linear(set.literals().map(|literal| (1, literal)), 0)?.into())
+            }
+            Function::Len => Ok(Value::Integer(self.list(first)?.items.len() as i64)),
+            Function::Abs => {
+                let negated = self.negate(first)?.at(first.span);
+                self.extreme(&[first.clone(), negated, Value::Integer(0).at(first.span)], true)
+            }
+            Function::Sum
+            | Function::Min
+            | Function::Max
+            | Function::Any
+            | Function::All
+            | Function::Union => self.aggregate(function, arguments),
+            Function::Linked | Function::Bends | Function::Legs | Function::Steps | Function::Leg => {
+                self.route_function(function, arguments)
+            }
+        }
+    }
+
+    /// Takes one list, or several arguments.
+    fn aggregate(&mut self, function: Function, arguments: &[Operand]) -> Outcome<Value> {
+        let items = match arguments {
+            [only] if function == Function::Union && only.value.serves_as_set() => arguments.to_vec(),
+            [only @ Operand { value: Value::List(_), .. }] => self.items(only)?,
+            _ => arguments.to_vec(),
+        };
+        let truths = || items.iter().map(Operand::boolean).collect::<Outcome<Vec<_>>>();
+        match function {
+            Function::Sum => self.sum(&items),
+            Function::Min | Function::Max => self.extreme(&items, function == Function::Max),
+            Function::Any => self.builder.or(truths()?).map(Value::Boolean),
+            Function::All => self.builder.and(truths()?).map(Value::Boolean),
+            _ => self.join(&items),
+        }
+    }
+}

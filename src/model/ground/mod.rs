@@ -1,0 +1,215 @@
+//! Grounding: evaluates a model's expressions into gates over "kind K stands on square s".
+//!
+//! There is one evaluator. What is fixed folds to a constant as it goes, so the same code builds the rules,
+//! works out a claim, and finds an expression's value in a given position.
+
+mod arithmetic;
+mod attacks;
+mod builder;
+mod claims;
+mod compare;
+mod declare;
+mod evaluate;
+mod functions;
+mod geometry;
+mod number;
+mod positions;
+mod route;
+mod rules;
+mod set;
+mod value;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use self::builder::{Builder, Outcome};
+use self::claims::Inquiry;
+pub use self::claims::check;
+use self::route::{Ladders, Network};
+use self::set::{Member, Set};
+use self::value::Value;
+use super::builtin::Given;
+use super::script::choices;
+use super::{Identity, Kind, Layout, Model, Placement, Puzzle, Route, Variant};
+use crate::board::{Board, Diagram, Moves, Symmetries};
+use crate::error::{Error, Result};
+use crate::lang::syntax::{Expr, Says, Statement};
+use crate::lang::{Mistake, Span};
+use crate::logic::{Circuit, Literal, Variable};
+
+impl Model {
+    /// The rules of one case, with its parameters settled.
+    pub(crate) fn puzzle(&self, variant: &Variant) -> Result<Puzzle> {
+        let mut grounder = Grounder::new(self, variant)?;
+        grounder.declare().and_then(|()| grounder.ground()).map_err(|mistake| self.draw(mistake))?;
+        if grounder.declared.is_empty() && grounder.puzzle.rules.is_empty() && !self.cases().is_empty() {
+            let cases = choices("cases", &self.cases());
+            return Err(Error::Input(format!(
+                "{} has nothing to place until a case is chosen; {cases}",
+                self.name()
+            )));
+        }
+        Ok(Puzzle { circuit: grounder.builder.circuit, ..grounder.puzzle })
+    }
+
+    fn draw(&self, mistake: Mistake) -> Error {
+        mistake.draw(self.file(), self.text())
+    }
+}
+
+/// What is known of a declared name.
+#[derive(Clone)]
+enum Global<'m> {
+    /// A kind or a route whose declaration has not been read yet.
+    Pending,
+    /// A `let` that has not been used yet, or a function.
+    Defined(&'m Expr),
+    Known(Value),
+}
+
+#[derive(Clone, Copy)]
+enum BoardState<'m> {
+    Unread(&'m Statement),
+    Reading,
+    Known(Board),
+}
+
+/// A value that is worked out once, however often it is mentioned.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Memo {
+    Given(Given),
+    Standing(Kind),
+    RestOfLayer(Kind),
+    Attacks(Kind),
+    Reach(Kind),
+    AttacksFrom(Rc<Moves>, Set),
+    ReachFrom(Rc<Moves>, Set),
+    Blocks(i64, i64),
+    Parts(Span),
+    Visited(Route),
+    Bends(Route),
+}
+
+struct Grounder<'m> {
+    model: &'m Model,
+    /// The case, and the parameters given from outside.
+    variant: Variant,
+    script: Vec<&'m Statement>,
+    /// Filled in as the statements are read. Its circuit is in the builder.
+    puzzle: Puzzle,
+    builder: Builder,
+    board: BoardState<'m>,
+    solid: bool,
+    /// Whether all the kinds and routes are known, so that variables can be numbered.
+    is_declared: bool,
+    /// The kinds and routes, in order of declaration.
+    declared: Vec<Value>,
+    /// The moves of each kind.
+    moves: Vec<Rc<Moves>>,
+    /// The steps of each route.
+    networks: Vec<Rc<Network>>,
+    /// The numbers of each route's steps (`false`) and straight moves (`true`), if they have been used.
+    numberings: FxHashMap<(Route, bool), Rc<Ladders>>,
+    globals: Vec<Global<'m>>,
+    /// Loop variables and arguments. Those from `frame` on belong to the definition being evaluated.
+    locals: Vec<Value>,
+    frame: usize,
+    depth: usize,
+    memos: FxHashMap<Memo, Value>,
+    diagrams: FxHashMap<Span, Rc<Diagram<'m>>>,
+    /// The squares on which the rule being ground can fail, each with the condition on which it does.
+    faults: Vec<Member>,
+    /// Within `at`: the position, which makes everything fixed.
+    placed: Option<Placement>,
+    allows_large: bool,
+    /// Within a claim: what answers its measures.
+    inquiry: Option<Box<Inquiry<'m>>>,
+}
+
+impl<'m> Grounder<'m> {
+    fn new(model: &'m Model, variant: &Variant) -> Result<Grounder<'m>> {
+        let script = model.script(variant.case.as_deref())?;
+        let params = model.params_of(&script);
+        if let Some(unknown) = variant.params.keys().find(|name| !params.contains(&name.as_str())) {
+            let known = choices("parameters", &params);
+            return Err(Error::Input(format!("{} has no parameter `{unknown}`; {known}", model.name())));
+        }
+        let board = script.iter().find(|statement| matches!(statement.says, Says::Board { .. }));
+        let board = *board.ok_or_else(|| missing_board(model))?;
+        let puzzle = Puzzle {
+            name: model.name().to_string(),
+            variant: Variant { case: variant.case.clone(), ..Variant::default() },
+            layout: Layout { board: Board::flat(0, 0), kinds: 0, routes: Vec::new() },
+            kinds: Vec::new(),
+            circuit: Circuit::new(0),
+            rules: Vec::new(),
+            objective: None,
+            identity: Identity::default(),
+            symmetries: Symmetries::default(),
+        };
+        Ok(Grounder {
+            model,
+            variant: variant.clone(),
+            script,
+            puzzle,
+            builder: Builder::new(),
+            board: BoardState::Unread(board),
+            solid: matches!(&board.says, Says::Board { sides, .. } if sides.len() == 3),
+            is_declared: false,
+            declared: Vec::new(),
+            moves: Vec::new(),
+            networks: Vec::new(),
+            numberings: FxHashMap::default(),
+            globals: Vec::new(),
+            locals: Vec::new(),
+            frame: 0,
+            depth: 0,
+            memos: FxHashMap::default(),
+            diagrams: FxHashMap::default(),
+            faults: Vec::new(),
+            placed: None,
+            allows_large: false,
+            inquiry: None,
+        })
+    }
+
+    fn slice(&self, span: Span) -> &'m str {
+        &self.model.text()[span.range()]
+    }
+
+    fn decision(&self, variable: Variable) -> Literal {
+        self.placed.as_ref().map_or(variable.positive(), |placed| Literal::constant(placed.holds(variable)))
+    }
+
+    fn remembered(
+        &mut self,
+        memo: Memo,
+        work_out: impl FnOnce(&mut Self) -> Outcome<Value>,
+    ) -> Outcome<Value> {
+        if let Some(value) = self.memos.get(&memo) {
+            return Ok(value.clone());
+        }
+        let value = work_out(self)?;
+        self.memos.insert(memo, value.clone());
+        Ok(value)
+    }
+
+    fn remembered_set(
+        &mut self,
+        memo: Memo,
+        work_out: impl FnOnce(&mut Self) -> Outcome<Set>,
+    ) -> Outcome<Set> {
+        let value = self.remembered(memo, |grounder| work_out(grounder).map(Value::Set))?;
+        self.set(&value.at(self.builder.here))
+    }
+}
+
+fn missing_board(model: &Model) -> Error {
+    let cases = model.cases();
+    let advice = match cases.is_empty() {
+        true => "add a line such as `board 8 by 8`".to_string(),
+        false => format!("add a line such as `board 8 by 8`, or choose a case: {}", cases.join(", ")),
+    };
+    Error::Input(format!("{} has no board; {advice}", model.file()))
+}
