@@ -17,6 +17,7 @@ mod referee;
 mod render;
 mod symmetry;
 
+pub use board::Word;
 #[doc(hidden)]
 pub use cli::run as run_command_line;
 pub use error::Error;

@@ -6,9 +6,11 @@ mod moves;
 mod point;
 mod shape;
 mod symmetry;
+mod word;
 
 pub use diagram::{Diagram, Misfit};
 pub use moves::{Moves, reversed};
 pub use point::Point;
 pub use shape::{Board, Offset, Square, Wrap};
 pub use symmetry::{Symmetries, Symmetry};
+pub use word::Word;
