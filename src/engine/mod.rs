@@ -5,6 +5,8 @@ mod external;
 mod incumbent;
 mod mip;
 mod repeat;
+#[cfg(test)]
+pub mod samples;
 pub mod sat;
 
 pub use control::Control;

@@ -11,6 +11,8 @@ mod listing;
 mod lp;
 pub mod opb;
 mod stamp;
+#[cfg(test)]
+mod tests;
 
 pub use decode::{Decoded, decode};
 

@@ -11,6 +11,8 @@ mod lex;
 #[cfg(not(feature = "highs"))]
 mod microlp;
 mod program;
+#[cfg(test)]
+mod tests;
 
 pub use lex::lex_leader_rows;
 pub use program::Program;
