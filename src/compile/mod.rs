@@ -3,9 +3,11 @@
 mod connect;
 pub mod derive;
 mod problem;
+mod propagate;
 mod rows;
 mod translate;
 
 pub use problem::{Constraint, Problem, Source};
+pub use propagate::{Mark, Propagator};
 pub use rows::Signed;
 pub use translate::{translate, translate_watching};

@@ -62,13 +62,7 @@ fn copy_needed(
     roots: impl Iterator<Item = Literal>,
     copy: impl Fn(&mut Circuit, &Gate, &[Literal]) -> Literal,
 ) -> (Circuit, Vec<Literal>) {
-    let mut needed = vec![false; old.variables()];
-    roots.filter(|root| root.as_constant().is_none()).for_each(|root| needed[root.variable().index()] = true);
-    for (variable, gate) in old.gates().rev() {
-        if needed[variable.index()] {
-            gate.inputs().for_each(|input| needed[input.variable().index()] = true);
-        }
-    }
+    let needed = old.cone(roots);
     let mut new = Circuit::new(old.inputs());
     let mut images: Vec<Literal> = (0..old.inputs()).map(|index| Variable::new(index).positive()).collect();
     for (variable, gate) in old.gates() {

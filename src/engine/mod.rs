@@ -4,15 +4,22 @@ mod control;
 mod external;
 mod incumbent;
 mod mip;
+mod race;
 mod repeat;
 #[cfg(test)]
 pub mod samples;
 pub mod sat;
+mod search;
+mod survey;
+mod turns;
 
-pub use control::Control;
+pub use control::{Control, Progress};
 pub use external::{External, Notation, Reply, Values, write_clause};
 pub use incumbent::Incumbent;
 pub use mip::{Mip, Program, lex_leader_rows};
+pub use race::{EngineChoice, Found, Worker};
+pub use search::{Piece, Search};
+pub use survey::{Cube, Survey};
 
 use std::ops::ControlFlow;
 
@@ -30,7 +37,7 @@ pub struct Task<'a> {
 }
 
 /// Receives placements, and says whether it wants more.
-pub type Visitor<'a> = &'a mut dyn FnMut(Placement) -> ControlFlow<()>;
+pub type Visitor<'a> = &'a mut (dyn FnMut(Placement) -> ControlFlow<()> + Send);
 
 /// An engine that is stopped gives [`Error::Stopped`](crate::Error::Stopped), and one that fails gives
 /// another error: neither is ever "no solution".

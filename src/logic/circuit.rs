@@ -68,6 +68,20 @@ impl Circuit {
         self.gates.get_index_of(gate).map(|index| Variable::new(self.inputs + index))
     }
 
+    /// For each variable, whether one of the roots depends on it.
+    pub fn cone(&self, roots: impl IntoIterator<Item = Literal>) -> Vec<bool> {
+        let mut needed = vec![false; self.variables()];
+        for root in roots.into_iter().filter(|root| root.as_constant().is_none()) {
+            needed[root.variable().index()] = true;
+        }
+        for (variable, gate) in self.gates().rev() {
+            if needed[variable.index()] {
+                gate.inputs().for_each(|input| needed[input.variable().index()] = true);
+            }
+        }
+        needed
+    }
+
     pub fn and(&mut self, literals: impl IntoIterator<Item = Literal>) -> Literal {
         let mut literals: Vec<Literal> = literals.into_iter().filter(|&l| l != Literal::TRUE).collect();
         literals.sort_unstable();

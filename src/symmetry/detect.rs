@@ -9,7 +9,7 @@ use super::{Group, Permutation};
 use crate::board::Symmetries;
 use crate::compile::Problem;
 use crate::logic::{Gate, Inequality, Literal, Sum};
-use crate::model::Kind;
+use crate::model::Layout;
 
 /// Shifts are left out when the group's permutations would have more entries than this in all.
 const MOST_ENTRIES: usize = 1 << 21;
@@ -24,7 +24,7 @@ pub fn detect(problem: &Problem) -> Group {
         })
     };
 
-    let shifts = layout.board.area() * 8 * layout.decisions() <= MOST_ENTRIES;
+    let shifts = can_shift(layout);
     let mut members = vec![Permutation::identity(layout)];
     let mut known: FxHashSet<Permutation> = members.iter().cloned().collect();
     let mut generators = Vec::new();
@@ -35,24 +35,18 @@ pub fn detect(problem: &Problem) -> Group {
         }
         // Products of symmetries are symmetries, and need no test.
         generators.push(candidate);
-        let mut next = 0;
-        while next < members.len() {
-            let products: Vec<_> = generators.iter().map(|generator| members[next].then(generator)).collect();
-            members.extend(products.into_iter().filter(|product| known.insert(product.clone())));
-            next += 1;
-        }
+        members = Permutation::generated_by(layout, &generators);
+        known.extend(members.iter().cloned());
     }
 
-    // If a exchanges with b and with c, then b exchanges with c.
-    let mut alike: Vec<Vec<Kind>> = Vec::new();
-    for kind in layout.kinds() {
-        match alike.iter_mut().find(|kinds| keeps(&Permutation::exchange(layout, kinds[0], kind))) {
-            Some(kinds) => kinds.push(kind),
-            None => alike.push(vec![kind]),
-        }
-    }
-    alike.retain(|kinds| kinds.len() > 1);
+    let everything = Group { boards: Vec::new(), alike: vec![layout.kinds().collect()] };
+    let alike = everything.alike_if(|a, b| keeps(&Permutation::exchange(layout, a, b)));
     Group { boards: members.split_off(1), alike }
+}
+
+/// Whether the shifts are few enough to be tried.
+pub fn can_shift(layout: &Layout) -> bool {
+    layout.board.area() * 8 * layout.decisions() <= MOST_ENTRIES
 }
 
 /// The image of every variable, gates included, if the permutation maps each gate to a gate.

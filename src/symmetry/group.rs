@@ -20,6 +20,29 @@ impl Group {
         self.boards.is_empty() && self.alike.is_empty()
     }
 
+    /// The lists of like kinds, split so that only those stay together whose exchange is `allowed`.
+    ///
+    /// One test per list is enough: if a may be exchanged with b and with c, so may b with c.
+    pub fn alike_if(&self, allowed: impl Fn(Kind, Kind) -> bool) -> Vec<Vec<Kind>> {
+        let mut alike = Vec::new();
+        for kinds in &self.alike {
+            let mut lists: Vec<Vec<Kind>> = Vec::new();
+            for &kind in kinds {
+                match lists.iter_mut().find(|list| allowed(list[0], kind)) {
+                    Some(list) => list.push(kind),
+                    None => lists.push(vec![kind]),
+                }
+            }
+            alike.extend(lists.into_iter().filter(|list| list.len() > 1));
+        }
+        alike
+    }
+
+    /// The number of ways to reorder like kinds.
+    pub fn reorderings(&self) -> BigUint {
+        self.alike.iter().flat_map(|kinds| 1..=kinds.len()).map(BigUint::from).product()
+    }
+
     /// The permutations to break: exchanges of neighbouring like kinds, then the board symmetries.
     ///
     /// For each of them `p`, the canonical member `x` of every orbit satisfies the *lex-leader* constraint:

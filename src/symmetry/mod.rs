@@ -2,8 +2,10 @@
 
 mod detect;
 mod group;
+mod lattice;
 mod permutation;
 
-pub use detect::{detect, extend};
+pub use detect::{can_shift, detect, extend};
 pub use group::Group;
-pub use permutation::Permutation;
+pub use lattice::{Lattice, Subgroup};
+pub use permutation::{Permutation, carry};

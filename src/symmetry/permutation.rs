@@ -1,5 +1,8 @@
 //! Permutations of the decision variables.
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
 use crate::board::Symmetry;
 use crate::logic::Variable;
 use crate::model::{Decision, Kind, Layout, Placement};
@@ -14,13 +17,8 @@ impl Permutation {
 
     /// `None` if the symmetry carries some step to one that its route may not take.
     pub fn of_board(layout: &Layout, symmetry: &Symmetry) -> Option<Permutation> {
-        let image = |variable| match layout.decision(variable) {
-            Decision::Piece(kind, square) => Some(layout.piece(kind, symmetry.image(square))),
-            Decision::Step(route, step) => {
-                layout.step(route, symmetry.image(step.from), symmetry.image(step.to))
-            }
-        };
-        layout.variables().map(image).collect::<Option<_>>().map(Permutation)
+        let images = layout.variables().map(|variable| carry_variable(layout, symmetry, variable));
+        images.collect::<Option<_>>().map(Permutation)
     }
 
     pub fn exchange(layout: &Layout, a: Kind, b: Kind) -> Permutation {
@@ -29,6 +27,17 @@ impl Permutation {
             permutation.0.swap(layout.piece(a, square).index(), layout.piece(b, square).index());
         }
         permutation
+    }
+
+    /// Every product of the generators, once, with the identity first.
+    pub fn generated_by(layout: &Layout, generators: &[Permutation]) -> Vec<Permutation> {
+        let mut members = IndexSet::<_, FxBuildHasher>::from_iter([Permutation::identity(layout)]);
+        let mut next = 0;
+        while let Some(member) = members.get_index(next).cloned() {
+            members.extend(generators.iter().map(|generator| member.then(generator)));
+            next += 1;
+        }
+        members.into_iter().collect()
     }
 
     pub fn image(&self, variable: Variable) -> Variable {
@@ -53,5 +62,17 @@ impl Permutation {
         let mut inverse = self.clone();
         self.moves().for_each(|(from, to)| inverse.0[to.index()] = from);
         inverse
+    }
+}
+
+/// A placement's image under a board symmetry, unless that has a step which its route may not take.
+pub fn carry(layout: &Layout, symmetry: &Symmetry, placement: &Placement) -> Option<Placement> {
+    placement.variables().iter().map(|&variable| carry_variable(layout, symmetry, variable)).collect()
+}
+
+fn carry_variable(layout: &Layout, symmetry: &Symmetry, variable: Variable) -> Option<Variable> {
+    match layout.decision(variable) {
+        Decision::Piece(kind, square) => Some(layout.piece(kind, symmetry.image(square))),
+        Decision::Step(route, step) => layout.step(route, symmetry.image(step.from), symmetry.image(step.to)),
     }
 }

@@ -1,0 +1,81 @@
+//! Every solution, or the first of each class, in canonical order.
+//!
+//! A solution is shown as the first good placement that is that solution.
+
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::optimum::{refereed, settle};
+use super::ordered::{first, ordered};
+use super::{Floor, Good, Options, Status};
+use crate::board::Symmetries;
+use crate::error::{Error, Result};
+use crate::model::{Placement, Puzzle};
+
+/// Up to so many solutions are found all at once with the help of symmetry, and then sorted.
+const MOST_SORTED: usize = 2_000;
+/// The same with interchangeable kinds, where listing in order meets every reordering of each solution.
+const MOST_SORTED_INTERCHANGED: usize = 200_000;
+
+/// Receives a board and, when classes are listed, the size of its class.
+type Visit<'a> = &'a mut dyn FnMut(&Placement, Option<u64>) -> ControlFlow<()>;
+
+pub fn list(puzzle: &Puzzle, options: &Options, classes: bool, visit: Visit) -> Result<()> {
+    let value = match settle(puzzle, options)? {
+        None => options.bound,
+        Some(answer) if answer.status == Status::Stopped => return Err(Error::Stopped),
+        Some(answer) if answer.status == Status::Impossible => return Ok(()),
+        Some(answer) => answer.optimum,
+    };
+    let good = Good::new(puzzle, value, options)?;
+    let mut show = |placement: &Placement, class_size: usize| {
+        refereed(puzzle, placement, value)?;
+        Ok(visit(placement, classes.then_some(class_size as u64)))
+    };
+    let declared = good.declared(if classes { puzzle.symmetries } else { Symmetries::NONE });
+    let Some(solutions) = good.all_if_few()? else {
+        return ordered(&good.problem, options, &mut |placement| {
+            let class = good.class(&declared, &good.lens.solution(&good.problem, placement.clone()))?;
+            if class[0] == placement { show(&placement, class.len()) } else { Ok(ControlFlow::Continue(())) }
+        });
+    };
+    let boards: Vec<_> =
+        solutions.iter().map(|s| good.first_board(s).map(|board| (board, s))).try_collect()?;
+    let mut listed = FxHashSet::default();
+    for (board, solution) in boards.into_iter().sorted_unstable() {
+        if listed.contains(solution) {
+            continue;
+        }
+        let mut class = good.lens.images(&declared, solution);
+        class.retain(|image| solutions.contains(image));
+        if show(&board, class.len())?.is_break() {
+            break;
+        }
+        listed.extend(class);
+    }
+    Ok(())
+}
+
+impl Good<'_> {
+    /// All the solutions, unless it is better to find them in order.
+    fn all_if_few(&self) -> Result<Option<FxHashSet<Placement>>> {
+        if !self.is_plain() {
+            return self.remember_all().map(Some);
+        }
+        let most = if self.lens.interchange.is_trivial() { MOST_SORTED } else { MOST_SORTED_INTERCHANGED };
+        let found = self.options.run(|worker, control| {
+            self.remember(worker, Symmetries::NONE, None, most, control, &Floor::default())
+        })?;
+        Ok(found.value)
+    }
+
+    fn first_board(&self, solution: &Placement) -> Result<Placement> {
+        if self.is_plain() {
+            return Ok(solution.clone());
+        }
+        first(&self.lens.showing(&self.problem, solution), self.options)?
+            .ok_or_else(|| Error::Fault("a solution has no placement".into()))
+    }
+}

@@ -1,0 +1,88 @@
+//! One solution; given an objective, a proved best one.
+
+use std::sync::Arc;
+
+use super::{Answer, Options, Status};
+use crate::compile::{Problem, translate};
+use crate::engine::{Incumbent, Task};
+use crate::error::{Error, Result};
+use crate::model::{Placement, Puzzle};
+use crate::referee;
+use crate::symmetry::{Group, detect};
+
+pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Answer> {
+    let problem = bounded(puzzle, translate(puzzle), options.bound)?;
+    let incumbent = Arc::new(Incumbent::default());
+    let sense = puzzle.objective.as_ref().map(|objective| objective.sense).filter(|_| problem.cost.is_some());
+    if let (Some(sense), Some(cost)) = (sense, &problem.cost) {
+        incumbent.raise_bound(cost.least());
+        options.control.watch(incumbent.clone(), sense);
+    }
+    let mut answer = match optimize(&problem, &incumbent, options) {
+        Ok(engine) if incumbent.cost().is_none() => return Ok(Answer::new(Status::Impossible, engine)),
+        Ok(engine) => Answer::new(Status::Proved, engine),
+        Err(Error::Stopped) => Answer::new(Status::Stopped, options.engine.name()),
+        Err(error) => return Err(error),
+    };
+    if let Some((placement, cost)) = incumbent.best() {
+        answer.best = refereed(puzzle, &placement, sense.map(|sense| sense.orient(cost)).or(options.bound))?;
+        answer.solution = Some(placement);
+    }
+    if let Some(sense) = sense {
+        match answer.status {
+            Status::Proved => answer.optimum = answer.best.take(),
+            _ => answer.bound = incumbent.bound().map(|bound| sense.orient(bound)),
+        }
+    }
+    Ok(answer)
+}
+
+/// The search for the optimum, if the good placements depend on it.
+pub fn settle(puzzle: &Puzzle, options: &Options) -> Result<Option<Answer>> {
+    (puzzle.objective.is_some() && options.bound.is_none()).then(|| solve(puzzle, options)).transpose()
+}
+
+/// Any placement of a problem that has no cost.
+pub fn find(problem: &Problem, options: &Options) -> Result<Option<Placement>> {
+    let incumbent = Incumbent::default();
+    optimize(problem, &incumbent, options)?;
+    match incumbent.best() {
+        Some((placement, _)) if !problem.admits(&placement) => {
+            Err(Error::Fault("an engine's board breaks a constraint".into()))
+        }
+        best => Ok(best.map(|(placement, _)| placement)),
+    }
+}
+
+/// Gives the name of the engine that finished.
+fn optimize(problem: &Problem, incumbent: &Incumbent, options: &Options) -> Result<&'static str> {
+    let group = if options.symmetry { detect(problem) } else { Group::default() };
+    let task = Task { problem, group: &group };
+    Ok(options.run(|worker, control| worker.engine().optimize(task, incumbent, control))?.engine)
+}
+
+/// The puzzle's problem, asking for an objective of `value` or better if that is given.
+pub fn bounded(puzzle: &Puzzle, problem: Problem, value: Option<i64>) -> Result<Problem> {
+    match (value, &puzzle.objective) {
+        (None, _) => Ok(problem),
+        (Some(value), Some(objective)) => Ok(problem.bounded(objective.sense.orient(value))),
+        (Some(_), None) => {
+            Err(Error::Input(format!("a bound needs an objective, and {} has none", puzzle.name)))
+        }
+    }
+}
+
+/// The score of an engine's board, which must obey the rules and be worth at least `promised`.
+pub fn refereed(puzzle: &Puzzle, placement: &Placement, promised: Option<i64>) -> Result<Option<i64>> {
+    let verdict = referee::judge(puzzle, placement);
+    let falls_short = match (&puzzle.objective, verdict.score, promised) {
+        (Some(objective), Some(score), Some(promised)) => {
+            objective.sense.orient(score) > objective.sense.orient(promised)
+        }
+        _ => false,
+    };
+    if falls_short || !verdict.is_valid() {
+        return Err(Error::Fault(format!("the referee rejects this board:\n{}", puzzle.diagram(placement))));
+    }
+    Ok(verdict.score)
+}

@@ -1,0 +1,139 @@
+//! Backtracking and branch and bound on bit sets.
+//!
+//! A problem is sorted into a [`draft`] of shapes, which the [`kernel`] searches in cubes that [`orbits`]
+//! and [`schedule`] cut. Whatever fits no shape is propagated in general, so every model is taken.
+
+mod bits;
+mod counter;
+mod draft;
+mod kernel;
+mod orbits;
+mod run;
+mod schedule;
+
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use counter::Counter;
+use draft::Draft;
+use orbits::Purpose;
+use run::{Errand, Run};
+pub use schedule::{Piece, STACK_BYTES};
+
+use super::survey::Surveyor;
+use super::{Control, Engine, Incumbent, Survey, Task, Visitor};
+use crate::compile::Problem;
+use crate::error::Result;
+use crate::logic::Literal;
+use crate::symmetry::Group;
+
+/// While better placements come this quickly, each next one is asked to be better by twice as much.
+const QUICK_FIND: Duration = Duration::from_millis(1);
+/// The random paths behind the estimate for each piece of a job.
+const JOB_PROBES: usize = 200;
+
+#[derive(Clone, Copy)]
+pub struct Search {
+    pub threads: usize,
+}
+
+impl Search {
+    pub fn counter<'a>(&self, problem: &'a Problem, control: &'a Control) -> Result<Counter<'a>> {
+        Ok(Counter { draft: Draft::of(problem, control)?.tightened(), threads: self.threads, control })
+    }
+
+    pub fn survey(
+        &self,
+        Survey { task, shown, cubes }: Survey,
+        control: &Control,
+        visit: Surveyor,
+    ) -> Result<()> {
+        let draft = Draft::of(task.problem, control)?.tightened();
+        let telling = shown.map(|shown| {
+            let cone = task.problem.circuit.cone(shown.iter().copied());
+            task.problem.layout.variables().filter(|variable| cone[variable.index()]).collect_vec()
+        });
+        let errand = Errand { purpose: Purpose::Count, telling: telling.as_deref(), is_moot: &|| false };
+        Run { cubes, ..self.run(&draft, task.group, control) }.visit(errand, visit).map(drop)
+    }
+
+    /// Weighted cubes that cover the task exactly once, none much more than one in `pieces` of the work.
+    pub fn cut(&self, task: Task, pieces: usize, control: &Control) -> Result<Vec<Piece>> {
+        let draft = Draft::of(task.problem, control)?.tightened();
+        self.run(&draft, task.group, control).cut(pieces, JOB_PROBES)
+    }
+
+    fn run<'a>(&self, draft: &'a Draft, group: &'a Group, control: &'a Control) -> Run<'a> {
+        Run { draft, group, ties: &[], cubes: None, threads: self.threads, control }
+    }
+}
+
+impl Engine for Search {
+    fn name(&self) -> &'static str {
+        "search"
+    }
+
+    /// Each round asks for a placement of some cost or less. Stating the bound as a constraint lets the
+    /// draft draw from it all that it draws from the rules.
+    fn optimize(&self, task: Task, incumbent: &Incumbent, control: &Control) -> Result<()> {
+        let problem = task.problem;
+        let rules = Draft::of(problem, control)?;
+        incumbent.raise_bound(problem.cost.as_ref().map_or(0, |cost| cost.least()));
+        let (mut stride, mut streak) = (1, 0);
+        while !incumbent.is_optimal() {
+            let start = Instant::now();
+            let target = incumbent
+                .cost()
+                .zip(incumbent.bound())
+                .map(|(cost, bound)| cost - stride.min((cost - bound + 1) / 2).max(1));
+            let bound = problem.cost.as_ref().zip(target).map(|(cost, target)| cost.at_most(target));
+            let mut draft = rules.clone();
+            draft.add_all(bound.iter(), control)?;
+            let is_met = || incumbent.cost().is_some_and(|cost| target.is_none_or(|target| cost <= target));
+            let is_moot = || is_met() || target.is_some_and(|target| incumbent.bound() > Some(target));
+            let errand = Errand { purpose: Purpose::Find, telling: None, is_moot: &is_moot };
+            let is_refuted =
+                self.run(&draft.tightened(), task.group, control).visit(errand, &|placement, _| {
+                    let cost = problem.cost_of(&placement);
+                    incumbent.offer(placement, cost);
+                    ControlFlow::Break(())
+                })?;
+            match (is_refuted, target) {
+                (true, None) => return Ok(()),
+                (true, Some(target)) => incumbent.raise_bound(target + 1),
+                (false, _) => {}
+            }
+            streak = if is_refuted || start.elapsed() > QUICK_FIND * stride.min(1000) as u32 * 4 {
+                0
+            } else {
+                streak + 1
+            };
+            stride = 1 << (streak / 3).min(60);
+        }
+        Ok(())
+    }
+
+    fn enumerate(
+        &self,
+        task: Task,
+        shown: Option<&[Literal]>,
+        control: &Control,
+        visit: Visitor,
+    ) -> Result<()> {
+        let problem = task.problem;
+        let survey = Survey { task: Task { problem, group: &Group::default() }, shown, cubes: None };
+        let listing = Mutex::new((visit, FxHashSet::default()));
+        self.survey(survey, control, &|placement, _| {
+            let (visit, seen) = &mut *listing.lock().expect("no holder panics");
+            let is_new = shown.is_none_or(|shown| {
+                let assignment = problem.evaluate(&placement);
+                seen.insert(shown.iter().map(|&literal| assignment.holds(literal)).collect_vec())
+            });
+            if is_new { visit(placement) } else { ControlFlow::Continue(()) }
+        })
+    }
+}

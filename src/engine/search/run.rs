@@ -1,0 +1,161 @@
+//! One search of a draft, at the narrowest width of bit set that holds it.
+
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use num_bigint::BigUint;
+
+use super::bits::{Bits, Fixed, Wide};
+use super::draft::Draft;
+use super::kernel::{Halt, Rules, Sweep, Walker, items};
+use super::orbits::{self, Purpose};
+use super::schedule::{Piece, Sampler};
+use crate::engine::survey::Surveyor;
+use crate::engine::{Control, Cube};
+use crate::error::{Error, Result};
+use crate::logic::Variable;
+use crate::symmetry::Group;
+
+/// A search of fewer nodes is not worth remembering subproblems for.
+const SMALLEST_SWEPT: f64 = if cfg!(test) { 64.0 } else { 1e5 };
+/// A sweep whose frontier is no longer than this will very likely pay.
+const SHORT_FRONTIER: usize = 36;
+
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    /// Already tightened.
+    pub draft: &'a Draft<'a>,
+    pub group: &'a Group,
+    /// Sets of variables that must each have one value.
+    pub ties: &'a [Wide],
+    /// If given, only these are searched, and the group is not used.
+    pub cubes: Option<&'a [Cube]>,
+    pub threads: usize,
+    pub control: &'a Control,
+}
+
+macro_rules! at_its_width {
+    ($run:ident.$method:ident($($argument:expr),*)) => {
+        match items($run.draft).div_ceil(64) {
+            0..=1 => $run.$method::<Fixed<1>>($($argument),*),
+            2 => $run.$method::<Fixed<2>>($($argument),*),
+            3..=4 => $run.$method::<Fixed<4>>($($argument),*),
+            5..=8 => $run.$method::<Fixed<8>>($($argument),*),
+            9..=16 => $run.$method::<Fixed<16>>($($argument),*),
+            _ => $run.$method::<Wide>($($argument),*),
+        }
+    };
+}
+
+/// What a walk that visits is for.
+#[derive(Clone, Copy)]
+pub struct Errand<'a> {
+    pub purpose: Purpose,
+    /// The variables that tell solutions apart, if not all do.
+    pub telling: Option<&'a [Variable]>,
+    /// Whether the result is no longer wanted.
+    pub is_moot: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl Run<'_> {
+    /// `so_far` hears of each rise in the running total.
+    pub fn count(self, so_far: &(dyn Fn(&BigUint) + Sync)) -> Result<BigUint> {
+        at_its_width!(self.count_in(so_far))
+    }
+
+    /// Says whether the walk came to its end.
+    pub fn visit(self, errand: Errand, visit: Surveyor) -> Result<bool> {
+        at_its_width!(self.visit_in(errand, visit))
+    }
+
+    /// Cubes that cover a count exactly once, none of them much more than one in `pieces` of it.
+    pub fn cut(self, pieces: usize, probes: usize) -> Result<Vec<Piece>> {
+        at_its_width!(self.cut_in(pieces, probes))
+    }
+
+    fn cubes<B: Bits>(self, rules: &Rules<B>, purpose: Purpose) -> Result<Vec<Cube>> {
+        self.cubes.map_or_else(
+            || orbits::cubes(rules, self.group, purpose, self.control),
+            |cubes| Ok(cubes.to_vec()),
+        )
+    }
+
+    fn count_in<B: Bits>(self, so_far: &(dyn Fn(&BigUint) + Sync)) -> Result<BigUint> {
+        let (rules, control) = (Rules::<B>::new(self.draft, self.ties), self.control);
+        let should_go_on = || control.check().is_ok();
+        let Some(walker) = Walker::new(&rules, None, &should_go_on)? else { return Ok(BigUint::ZERO) };
+        let cubes = self.cubes(&rules, Purpose::Count)?;
+        let mut sampler = Sampler::new(&rules, walker.clone());
+        let nodes = sampler.estimate(&cubes, control).map_err(stopped)?;
+        if let Some(total) = self.sweep(&rules, walker, nodes) {
+            return Ok(total);
+        }
+        let total = Mutex::new(BigUint::ZERO);
+        let counted = sampler.spread(cubes, nodes, self.threads, control, |walker, state, cube| {
+            let count = walker.count(state)? * &cube.weight;
+            let mut total = total.lock().expect("no holder panics");
+            *total += count;
+            so_far(&total);
+            Ok(())
+        });
+        counted?.map_err(stopped)?;
+        Ok(total.into_inner().expect("no holder panics"))
+    }
+
+    /// Tries a sweep, for a share of the `nodes` that a plain search would take.
+    fn sweep<B: Bits>(self, rules: &Rules<B>, walker: Walker<B>, nodes: f64) -> Option<BigUint> {
+        if nodes < SMALLEST_SWEPT || !rules.is_complete() {
+            return None;
+        }
+        let mut sweep = match Sweep::frontier(rules) <= SHORT_FRONTIER {
+            true => Sweep::new(walker, (nodes / if cfg!(test) { 0.1 } else { 8.0 }) as u64, usize::MAX),
+            false => Sweep::new(walker, (nodes / 1000.0 / self.threads as f64) as u64, 4),
+        };
+        let whole = [Cube::whole()];
+        let mut total = BigUint::ZERO;
+        for cube in self.cubes.unwrap_or(&whole) {
+            if let Some(state) = rules.start(&cube.literals) {
+                total += sweep.count(state).ok()? * &cube.weight;
+            }
+        }
+        Some(total)
+    }
+
+    fn visit_in<B: Bits>(self, errand: Errand, visit: Surveyor) -> Result<bool> {
+        let (rules, control) = (Rules::<B>::new(self.draft, self.ties), self.control);
+        let is_over = AtomicBool::new(false);
+        let should_go_on = || control.check().is_ok() && !is_over.load(Relaxed) && !(errand.is_moot)();
+        let telling = errand.telling.map(|variables| rules.items_of(variables.iter().copied()));
+        let Some(walker) = Walker::new(&rules, telling, &should_go_on)? else { return Ok(true) };
+        let cubes = self.cubes(&rules, errand.purpose)?;
+        let mut sampler = Sampler::new(&rules, walker);
+        let walked = match sampler.estimate(&cubes, control) {
+            Err(Halt) => Err(Halt),
+            Ok(nodes) => sampler.spread(cubes, nodes, self.threads, control, |walker, state, cube| {
+                walker.visit(state, &mut |placement| {
+                    if is_over.load(Relaxed) || visit(placement, &cube.weight).is_break() {
+                        is_over.store(true, Relaxed);
+                        return ControlFlow::Break(());
+                    }
+                    ControlFlow::Continue(())
+                })
+            })?,
+        };
+        if walked.is_err() && !is_over.load(Relaxed) {
+            control.check()?;
+        }
+        Ok(walked.is_ok())
+    }
+
+    fn cut_in<B: Bits>(self, pieces: usize, probes: usize) -> Result<Vec<Piece>> {
+        let rules = Rules::<B>::new(self.draft, self.ties);
+        let should_go_on = || self.control.check().is_ok();
+        let Some(walker) = Walker::new(&rules, None, &should_go_on)? else { return Ok(Vec::new()) };
+        Sampler::new(&rules, walker).cut(self.cubes(&rules, Purpose::Count)?, pieces, probes).map_err(stopped)
+    }
+}
+
+fn stopped(_: Halt) -> Error {
+    Error::Stopped
+}
