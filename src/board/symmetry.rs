@@ -55,7 +55,7 @@ impl Board {
         let mut found = Vec::new();
         for (source, flips) in iproduct!((0..axes).permutations(axes), 0..1u32 << axes) {
             let fits = (0..axes).all(|a| extent[source[a]] == extent[a] && wraps[source[a]] == wraps[a]);
-            let inversions = source.iter().tuple_combinations().filter(|(a, b)| a > b).count() as u32;
+            let inversions = source.iter().array_combinations().filter(|[a, b]| a > b).count() as u32;
             let is_turn = (inversions + flips.count_ones()).is_multiple_of(2);
             let is_identity = inversions == 0 && flips == 0;
             if !fits || !(is_identity || sorts.reflections || sorts.turns && is_turn) {

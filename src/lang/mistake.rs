@@ -23,6 +23,12 @@ impl Span {
         Span { start: range.start as u32, end: range.end as u32 }
     }
 
+    /// Where `part`, which must be a slice of `text`, lies in it.
+    pub fn of(part: &str, text: &str) -> Span {
+        let start = part.as_ptr() as usize - text.as_ptr() as usize;
+        Span::new(start..start + part.len())
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }

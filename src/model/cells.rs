@@ -11,8 +11,8 @@ use crate::logic::Variable;
 
 /// Why some text is no placement.
 pub enum Unplaceable {
-    /// It can be read in two ways.
-    Unclear(String),
+    /// This square's cell can be read in two ways.
+    Unclear(Square, String),
     /// It is clear, but no route goes so.
     NoRoute(String),
 }
@@ -110,7 +110,7 @@ pub fn place_cells(puzzle: &Puzzle, diagram: &Diagram) -> Result<Vec<Variable>, 
         let cell = diagram.cell(square);
         match known.entry(cell).or_insert_with(|| speller.read(cell)) {
             Ok(kinds) => variables.extend(kinds.iter().map(|&kind| layout.piece(kind, square))),
-            Err(why) => return Err(Unplaceable::Unclear(format!("on {}, {why}", layout.board.name(square)))),
+            Err(why) => return Err(Unplaceable::Unclear(square, why.clone())),
         }
     }
     Ok(variables)

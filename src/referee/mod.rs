@@ -1,5 +1,9 @@
 //! Evaluates a [`Puzzle`] on one placement, directly and in exact integers. Imports no encoder and no engine.
 
+mod blame;
+
+pub use blame::offending_squares;
+
 use crate::model::{Placement, Puzzle, Route};
 
 /// What the referee finds.

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Grounder;
 use super::builder::Outcome;
 use super::value::{Operand, Value};
-use crate::lang::Mistake;
+use crate::lang::{Mistake, Span};
 use crate::logic::Variable;
 use crate::model::cells::{Unplaceable, place_cells, place_route};
 use crate::model::{Kind, Placement, Route};
@@ -21,7 +21,9 @@ impl Grounder<'_> {
             return match place_cells(&self.puzzle, &diagram) {
                 Ok(variables) => Ok(Ok(variables.into_iter().collect())),
                 Err(Unplaceable::NoRoute(why)) => Ok(Err(operand.span.mistake(why))),
-                Err(Unplaceable::Unclear(why)) => Err(operand.span.mistake(why)),
+                Err(Unplaceable::Unclear(square, why)) => {
+                    Err(Span::of(diagram.cell(square), self.model.text()).mistake(why))
+                }
             };
         }
         let items = match &operand.value {
