@@ -3,6 +3,7 @@
 mod burnside;
 mod census;
 mod claims;
+mod explain;
 mod good;
 mod lens;
 mod list;
@@ -17,6 +18,7 @@ use num_traits::Zero;
 pub use crate::engine::EngineChoice;
 pub use census::{Floor, Tally};
 pub use claims::{ClaimReport, check};
+pub use explain::{Explanation, explain};
 pub use good::Good;
 pub use list::list;
 pub use optimum::{refereed, solve};

@@ -1,5 +1,111 @@
-//! The command line.
+//! The command line: one file per command, each run inside a [`Session`].
 
-pub fn run() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+mod book;
+mod check;
+mod exit;
+mod explain;
+mod judge;
+mod list;
+mod models;
+mod options;
+mod output;
+mod progress;
+mod session;
+mod solve;
+mod sources;
+mod sweep;
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::Result;
+use exit::Exit;
+use session::Session;
+
+/// Chessboard puzzles as short models: proved optima, exact counts and checkable certificates
+#[derive(Parser)]
+#[command(
+    name = "dudeney",
+    bin_name = "dudeney",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  dudeney solve 306
+  dudeney count queens -p n=10
+  dudeney solve my.puzzle --svg board.svg
+
+Exit status:
+  0    answered, \"no solution\" included
+  1    a claim, position, decoded board or certificate failed
+  2    bad input
+  3    stopped by --time-limit (130 after Ctrl-C)
+  4    a fault in dudeney"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Stop after this long, and give what is known so far
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = options::seconds)]
+    #[arg(allow_negative_numbers = true, display_order = 100)]
+    time_limit: Option<Duration>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find one solution; given an objective, a proved best one
+    #[command(after_help = "Example:\n  dudeney solve 306 -p n=10 --svg board.svg")]
+    Solve(solve::Solve),
+    /// Count the solutions and their classes; given an objective, the best ones
+    #[command(after_help = "Example:\n  dudeney count queens -p n=10")]
+    Count(solve::Count),
+    /// Show every solution, or one from each class, always in the same order
+    #[command(after_help = "Example:\n  dudeney list queens --classes --svg classes.svg")]
+    List(list::List),
+    /// Recompute the claims in models
+    #[command(after_help = "Examples:\n  dudeney check my.puzzle\n  dudeney check --only 306.")]
+    Check(check::Check),
+    /// List the built-in models, or print one
+    #[command(after_help = "Example:\n  dudeney models queens > my.puzzle")]
+    Models(models::Models),
+    /// Say whether a position obeys the rules, and which it breaks, and where
+    #[command(after_help = "Example:\n  echo Qa2 Qb4 Qc1 Qd3 | dudeney judge queens - -p n=4")]
+    Judge(judge::Judge),
+    /// Find a minimal set of rules that cannot hold together
+    #[command(after_help = "Example:\n  dudeney explain queens -p n=3")]
+    Explain(explain::Explain),
+    /// Count over a range of a parameter, as a table or an OEIS b-file
+    #[command(after_help = "Example:\n  dudeney sweep queens n=1..12 --bfile total > b000170.txt")]
+    Sweep(sweep::Sweep),
+    /// Write a static site of models, their claims and their boards
+    #[command(after_help = "Example:\n  dudeney book my-puzzles -o site")]
+    Book(book::Book),
+}
+
+impl Command {
+    fn run(self, session: &Session) -> Result<Exit> {
+        match self {
+            Command::Solve(command) => command.run(session),
+            Command::Count(command) => command.run(session),
+            Command::List(command) => command.run(session),
+            Command::Check(command) => command.run(session),
+            Command::Models(command) => command.run(session),
+            Command::Judge(command) => command.run(session),
+            Command::Explain(command) => command.run(session),
+            Command::Sweep(command) => command.run(session),
+            Command::Book(command) => command.run(session),
+        }
+    }
+}
+
+/// Runs the command that the process's arguments give.
+pub fn run() -> ExitCode {
+    let Cli { command, time_limit } = Cli::parse();
+    let session = Session::start(time_limit);
+    exit::hold_panic_messages();
+    let outcome = exit::catching_panics(|| command.run(session));
+    ExitCode::from(session.conclude(outcome))
 }

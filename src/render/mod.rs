@@ -1,1 +1,16 @@
-//! Answers as text, JSON, SVG and HTML.
+//! Answers and boards as text, JSON, SVG and HTML. Nothing here solves, prints or writes a file.
+
+pub mod book;
+mod canvas;
+mod chessmen;
+pub mod json;
+mod report;
+mod scene;
+pub mod svg;
+mod terminal;
+mod words;
+
+pub use report::Report;
+pub use scene::Scene;
+pub use terminal::Look;
+pub use words::{Fields, duration, heading, quantity, quote_rule, title};

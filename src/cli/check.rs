@@ -1,0 +1,157 @@
+//! `check`: recomputes claims. The status is 0 only if every chosen claim was recomputed and holds.
+
+use std::ops::ControlFlow;
+
+use clap::Args;
+use console::style;
+
+use super::exit::complaint;
+use super::options::{EngineArgs, OutputArgs, ParamArgs};
+use super::sources::SourceArgs;
+use super::{Exit, Session};
+use crate::answer::{self, ClaimReport};
+use crate::error::{Error, Result};
+use crate::model::{Checked, Claim};
+use crate::render::json::{self, Record};
+use crate::render::quantity;
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    sources: SourceArgs,
+
+    /// Check only the claims whose ID starts with this
+    #[arg(long, value_name = "PREFIX")]
+    only: Option<String>,
+
+    /// Check only the claims that correct a printed figure
+    #[arg(long)]
+    errata: bool,
+
+    /// Check only the claims in this case and the cases within it
+    #[arg(long, value_name = "NAME")]
+    case: Option<String>,
+
+    #[command(flatten)]
+    params: ParamArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl Check {
+    pub fn run(self, session: &Session) -> Result<Exit> {
+        let models = self.sources.models()?;
+        let chosen: Vec<Claim> =
+            models.iter().flat_map(|model| model.claims()).filter(|claim| self.selects(claim)).collect();
+        if chosen.is_empty() && (self.only.is_some() || self.case.is_some()) {
+            return Err(Error::Input(
+                "no claim matches: --only takes the start of an ID, and --case a case".into(),
+            ));
+        }
+        let width = chosen.iter().map(|claim| claim.id.chars().count()).max().unwrap_or(0);
+        let options = self.engine.options(session.begin("checking"))?;
+        let (mut exits, mut printed) = (Vec::new(), Ok(()));
+        let select = |claim: &Claim| self.selects(claim);
+        let checked = answer::check(&models, &select, &self.params.values(), &options, &mut |report| {
+            exits.push(exit_for(&report.checked));
+            printed = session.print(if self.output.json {
+                record(&report).to_string()
+            } else {
+                row(&report, width)
+            });
+            if let Some(error) =
+                report.checked.as_ref().err().filter(|error| !matches!(error, Error::Stopped))
+            {
+                session.note(complaint(error));
+            }
+            let is_over = printed.is_err() || exits.last() == Some(&Exit::Stopped);
+            if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        printed?;
+        if !matches!(checked, Err(Error::Stopped)) {
+            checked?;
+        }
+        exits.resize(chosen.len(), Exit::Stopped);
+        if !self.output.json {
+            session.print(summary(&exits))?;
+        }
+        Ok(exits.into_iter().max().unwrap_or(Exit::Answered))
+    }
+
+    fn selects(&self, claim: &Claim) -> bool {
+        let is_within = |outer: &String| {
+            claim.case.as_ref().is_some_and(|case| format!("{case}.").starts_with(&format!("{outer}.")))
+        };
+        self.only.as_ref().is_none_or(|prefix| claim.id.starts_with(prefix))
+            && self.case.as_ref().is_none_or(is_within)
+            && (claim.has_printed || !self.errata)
+    }
+}
+
+pub fn exit_for(checked: &Result<Checked>) -> Exit {
+    match checked {
+        Ok(checked) if checked.holds => Exit::Answered,
+        Ok(_) => Exit::Failed,
+        Err(error) => Exit::from(error),
+    }
+}
+
+fn record(report: &ClaimReport) -> Record {
+    let record = Record::default().with("id", &report.claim.id);
+    let record = match &report.checked {
+        Ok(Checked { value, expected, printed, holds, .. }) => record
+            .with("value", value)
+            .with("expected", expected)
+            .maybe("printed", printed.as_ref())
+            .with("holds", holds),
+        Err(Error::Stopped) => record.with("status", "stopped"),
+        Err(error) => record.with("holds", false).with("error", error.to_string()),
+    };
+    record
+        .with("model", report.model.name())
+        .maybe("case", report.claim.case.as_ref())
+        .with("line", report.claim.line)
+        .with("seconds", json::seconds(report.seconds))
+}
+
+fn row(report: &ClaimReport, width: usize) -> String {
+    let place = format!("{}:{}", report.model.file(), report.claim.line);
+    let (verdict, details) = match &report.checked {
+        Ok(Checked { value, expected, printed, holds, .. }) => {
+            let erratum =
+                printed.as_ref().map(|printed| format!(" (printed as {printed})")).unwrap_or_default();
+            let details = match holds {
+                true => format!("{value}{erratum}"),
+                false if value != expected => format!("is {value}, but {place} claims {expected}"),
+                false => format!("is {value}, so the printed figure at {place} is no mistake"),
+            };
+            (if *holds { style("ok").green() } else { style("FAILED").red().bold() }, details)
+        }
+        Err(Error::Stopped) => (style("stopped").yellow(), "not checked".to_owned()),
+        Err(_) => (style("ERROR").red().bold(), format!("at {place}")),
+    };
+    format!("{verdict:7} {:width$}  {details}", report.claim.id)
+}
+
+/// Such as "5 claims: 4 hold, 1 failed".
+pub fn summary(exits: &[Exit]) -> String {
+    let number = |wanted: &[Exit]| exits.iter().filter(|exit| wanted.contains(exit)).count();
+    let held = number(&[Exit::Answered]);
+    let parts = [
+        (held, if held == 1 { "holds" } else { "hold" }),
+        (number(&[Exit::Failed]), "failed"),
+        (number(&[Exit::BadInput, Exit::Fault]), "in error"),
+        (number(&[Exit::Stopped]), "not checked"),
+    ];
+    let parts: Vec<String> = parts
+        .iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|(number, verb)| format!("{number} {verb}"))
+        .collect();
+    match exits.len() {
+        0 => "no claims to check".to_owned(),
+        claims => format!("{}: {}", quantity(claims, "claim", "claims"), parts.join(", ")),
+    }
+}

@@ -1,0 +1,120 @@
+//! `explain`: which rules are to blame when there is no solution.
+
+use clap::Args;
+use itertools::Itertools;
+
+use super::options::{BoundArgs, EngineArgs, OutputArgs, PuzzleArgs};
+use super::{Exit, Session};
+use crate::answer::{self, Explanation, Options};
+use crate::error::{Error, Result};
+use crate::model::{Model, Origin, Placement, Puzzle, Variant};
+use crate::referee;
+use crate::render::{Fields, Look, Scene, heading, json, quantity, quote_rule};
+
+#[derive(Args)]
+pub struct Explain {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    #[command(flatten)]
+    bound: BoundArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl Explain {
+    pub fn run(self, session: &Session) -> Result<Exit> {
+        let model = Model::find(&self.puzzle.model)?;
+        let options =
+            Options { bound: self.bound.bound, ..self.engine.options(session.begin("explaining"))? };
+        let (variant, as_json) = (self.puzzle.variant(), self.output.json);
+        let unsettled = unsettled(model.name(), &variant, as_json);
+        let farewell = move |session: &Session| session.print(unsettled).map(|()| Exit::Stopped);
+        let explained = session.guard(farewell.clone(), || {
+            let puzzle = model.puzzle(&variant)?;
+            Ok((answer::explain(&puzzle, &options)?, puzzle))
+        });
+        match explained {
+            Ok((Explanation::Solution(placement), puzzle)) => {
+                session.print(self.solution(&puzzle, &placement)).map(|()| Exit::Answered)
+            }
+            Ok((Explanation::Conflict { rules, is_minimal }, puzzle)) => {
+                let origins = rules.iter().map(|&rule| &puzzle.rules[rule].origin).collect_vec();
+                session.print(self.conflict(&model, &puzzle, &origins, is_minimal))?;
+                Ok(if is_minimal { Exit::Answered } else { Exit::Stopped })
+            }
+            Err(Error::Stopped) => farewell(session),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn solution(&self, puzzle: &Puzzle, placement: &Placement) -> String {
+        let score = referee::judge(puzzle, placement).score;
+        if self.output.json {
+            let record =
+                json::heading(&puzzle.name, &puzzle.variant).with("status", "proved").maybe("score", score);
+            return record.with("solution", json::solution(puzzle, placement)).to_string();
+        }
+        let fields = Fields::default()
+            .with("model", heading(&puzzle.name, &puzzle.variant))
+            .with("status", "there is a solution, so no rules conflict")
+            .maybe("score", score);
+        format!("{fields}\n{}", Scene::new(puzzle, placement).text(Look::of_stdout()))
+    }
+
+    fn conflict(&self, model: &Model, puzzle: &Puzzle, rules: &[&Origin], is_minimal: bool) -> String {
+        let implied = puzzle.rules.iter().map(|rule| &rule.origin).filter(|origin| origin.implied);
+        let given = implied.unique_by(|origin| (origin.line, &origin.label));
+        let given = given.map(|origin| Origin { instance: None, ..origin.clone() }).collect_vec();
+        if self.output.json {
+            return json::heading(&puzzle.name, &puzzle.variant)
+                .with("status", if is_minimal { "impossible" } else { "stopped" })
+                .with("rules", rules.iter().copied().map(json::rule).collect_vec())
+                .with("minimal", is_minimal)
+                .with("given", given.iter().map(json::rule).collect_vec())
+                .to_string();
+        }
+        let within = self.bound.bound.map(|bound| format!(" of {bound} or better")).unwrap_or_default();
+        let mut text = Fields::default()
+            .with("model", heading(&puzzle.name, &puzzle.variant))
+            .with("status", format!("impossible: there is no solution{within}"))
+            .to_string();
+        text += &format!("\n{}\n", lead_in(rules.len(), is_minimal));
+        for statement in rules.chunk_by(|a, b| a.span == b.span) {
+            text += &format!("  {}\n", quote_rule(model.file(), statement[0]));
+            text.extend(
+                statement
+                    .iter()
+                    .flat_map(|rule| &rule.instance)
+                    .map(|values| format!("      for {values}\n")),
+            );
+        }
+        let bound = puzzle.objective.as_ref().zip(self.bound.bound);
+        let bound = bound.map(|(objective, _)| {
+            format!("{}, with a value{within}", quote_rule(model.file(), &objective.origin))
+        });
+        let given =
+            bound.into_iter().chain(given.iter().map(|origin| quote_rule(model.file(), origin))).join("\n  ");
+        if given.is_empty() { text } else { format!("{text}\nGiven:\n  {given}") }
+    }
+}
+
+fn lead_in(rules: usize, is_minimal: bool) -> String {
+    match (rules, is_minimal) {
+        (0, _) => "No `require` is to blame: there is none even without them.".to_owned(),
+        (1, true) => "This rule cannot hold:".to_owned(),
+        (_, true) => format!("These {rules} rules cannot hold together, but any {} of them can:", rules - 1),
+        (_, false) => {
+            format!("Stopped with {} in conflict; fewer may be enough:", quantity(rules, "rule", "rules"))
+        }
+    }
+}
+
+fn unsettled(model: &str, variant: &Variant, as_json: bool) -> String {
+    if as_json {
+        return json::heading(model, variant).with("status", "stopped").to_string();
+    }
+    let fields = Fields::default().with("model", heading(model, variant));
+    fields.with("status", "stopped: it is not known whether there is a solution").to_string()
+}

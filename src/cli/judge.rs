@@ -1,0 +1,148 @@
+//! `judge`: the referee's verdict on one position, rule by rule.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use console::style;
+use itertools::Itertools;
+
+use super::options::{OutputArgs, PictureArgs, PuzzleArgs};
+use super::{Exit, Session};
+use crate::board::Square;
+use crate::error::Result;
+use crate::lang::read_text;
+use crate::model::{Origin, Placement, Puzzle, Route, read_position};
+use crate::referee::{self, Verdict};
+use crate::render::{Fields, Look, Scene, heading, json, quantity, quote_rule};
+
+/// Of one statement, this many broken instances are spelt out. The board marks them all, and JSON has them all.
+const MOST_INSTANCES: usize = 8;
+
+#[derive(Args)]
+pub struct Judge {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+
+    /// A file, or `-` for standard input, holding a diagram, FEN, a list such as `Qa1 Qb5`, or a word such as
+    /// `15863724`
+    position: PathBuf,
+
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    picture: PictureArgs,
+}
+
+/// A rule that the position breaks, and where.
+struct Breach {
+    origin: Origin,
+    squares: Vec<Square>,
+}
+
+impl Judge {
+    pub fn run(self, session: &Session) -> Result<Exit> {
+        self.picture.check()?;
+        let (model, puzzle) = self.puzzle.load()?;
+        let file =
+            if self.position == Path::new("-") { "<stdin>".into() } else { self.position.to_string_lossy() };
+        let placement = read_position(&puzzle, &file, &without_heading(&read_text(&self.position)?))?;
+        let verdict = referee::judge(&puzzle, &placement);
+        let breaches = breaches(&puzzle, &placement, &verdict);
+        let ruling =
+            Ruling { puzzle: &puzzle, placement: &placement, score: verdict.score, breaches: &breaches };
+        session.print(if self.output.json { ruling.json() } else { ruling.text(model.file()) })?;
+        self.picture.save(session, &[ruling.scene(&breaches)])?;
+        Ok(if verdict.is_valid() { Exit::Answered } else { Exit::Failed })
+    }
+}
+
+/// Blanks the lines that `solve` and `list` print above a board, so that their output reads back.
+fn without_heading(text: &str) -> String {
+    let is_numbered = |rest: &str| rest.starts_with(|first: char| first.is_ascii_digit());
+    let is_ours = text.starts_with("model: ")
+        || ["solution ", "class "].iter().any(|word| text.strip_prefix(word).is_some_and(is_numbered));
+    let heading = text.lines().take_while(|line| is_ours && !line.trim().is_empty()).count();
+    text.lines().enumerate().map(|(index, line)| if index < heading { "" } else { line }).join("\n")
+}
+
+fn breaches(puzzle: &Puzzle, placement: &Placement, verdict: &Verdict) -> Vec<Breach> {
+    let broken = verdict.broken.iter().map(|&rule| Breach {
+        origin: puzzle.rules[rule].origin.clone(),
+        squares: referee::offending_squares(puzzle, rule, placement),
+    });
+    broken.chain(verdict.disconnected.iter().map(|&route| in_pieces(puzzle, placement, route))).collect()
+}
+
+/// Blames the route's declaration, and every walk but the first.
+fn in_pieces(puzzle: &Puzzle, placement: &Placement, route: Route) -> Breach {
+    let name = &puzzle.layout.routes[route.0].name;
+    let declares =
+        |origin: &&Origin| origin.implied && origin.text.split([' ', '=']).take(2).eq(["route", name]);
+    let declaration =
+        puzzle.rules.iter().map(|rule| &rule.origin).find(declares).cloned().unwrap_or_default();
+    let label = Some(format!("{name} is a single walk").into());
+    let squares = placement.walks(&puzzle.layout, route).into_iter().skip(1).flatten().collect();
+    Breach { origin: Origin { label, instance: None, implied: true, ..declaration }, squares }
+}
+
+struct Ruling<'a> {
+    puzzle: &'a Puzzle,
+    placement: &'a Placement,
+    score: Option<i64>,
+    breaches: &'a [Breach],
+}
+
+impl Ruling<'_> {
+    fn scene(&self, breaches: &[Breach]) -> Scene<'_> {
+        Scene::new(self.puzzle, self.placement)
+            .marking(breaches.iter().flat_map(|breach| breach.squares.clone()))
+    }
+
+    fn squares(&self, breach: &Breach) -> Vec<String> {
+        self.puzzle.layout.board.names(breach.squares.iter().copied())
+    }
+
+    fn json(&self) -> String {
+        let broken = self
+            .breaches
+            .iter()
+            .map(|breach| json::rule(&breach.origin).with("squares", self.squares(breach)));
+        json::heading(&self.puzzle.name, &self.puzzle.variant)
+            .with("valid", self.breaches.is_empty())
+            .maybe("score", self.score)
+            .with("broken", broken.collect_vec())
+            .to_string()
+    }
+
+    fn text(&self, file: &str) -> String {
+        let is_one_statement =
+            |a: &Breach, b: &Breach| (&a.origin.span, &a.origin.label) == (&b.origin.span, &b.origin.label);
+        let statements = self.breaches.chunk_by(is_one_statement).collect_vec();
+        let verdict = match statements.len() {
+            0 => style("valid".to_owned()).green(),
+            broken => style(format!("not valid: it breaks {}", quantity(broken, "rule", "rules"))).red(),
+        };
+        let fields = Fields::default()
+            .with("model", heading(&self.puzzle.name, &self.puzzle.variant))
+            .with("position", verdict)
+            .maybe("score", self.score);
+        if statements.is_empty() {
+            return format!("{fields}\n{}", self.scene(&[]).text(Look::of_stdout()));
+        }
+        format!("{fields}\n{}", statements.iter().map(|statement| self.statement(file, statement)).join("\n"))
+    }
+
+    fn statement(&self, file: &str, breaches: &[Breach]) -> String {
+        let mut text = quote_rule(file, &breaches[0].origin) + "\n";
+        for breach in breaches.iter().take(MOST_INSTANCES) {
+            let instance = breach.origin.instance.as_ref().map(|values| format!(" for {values}"));
+            let squares =
+                (!breach.squares.is_empty()).then(|| format!(" at {}", self.squares(breach).join(" ")));
+            text += &format!("  broken{}\n", instance.into_iter().chain(squares).join(","));
+        }
+        if breaches.len() > MOST_INSTANCES {
+            text += &format!("  and {} more\n", breaches.len() - MOST_INSTANCES);
+        }
+        format!("{text}\n{}", self.scene(breaches).text(Look::of_stdout()))
+    }
+}

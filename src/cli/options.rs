@@ -1,0 +1,162 @@
+//! The groups of options that commands share. Each flag is described here, once.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+
+use super::Session;
+use super::output::expect_folder_for;
+use crate::answer::{EngineChoice, Options};
+use crate::engine::Control;
+use crate::error::{Error, Result};
+use crate::model::{Model, Puzzle, Variant};
+use crate::render::{Scene, svg};
+
+#[derive(Args)]
+pub struct PuzzleArgs {
+    /// A .puzzle file, or the name or number of a built-in model
+    pub model: String,
+
+    #[command(flatten)]
+    params: ParamArgs,
+
+    /// Use one of the model's cases, such as `a` or `a.b`
+    #[arg(long, value_name = "NAME")]
+    case: Option<String>,
+}
+
+impl PuzzleArgs {
+    pub fn variant(&self) -> Variant {
+        Variant { case: self.case.clone(), params: self.params.values() }
+    }
+
+    pub fn load(&self) -> Result<(Model, Puzzle)> {
+        let model = Model::find(&self.model)?;
+        let puzzle = model.puzzle(&self.variant())?;
+        Ok((model, puzzle))
+    }
+}
+
+#[derive(Args)]
+pub struct ParamArgs {
+    /// Set a parameter; may be repeated
+    #[arg(short, long = "param", value_name = "NAME=VALUE", value_parser = parameter)]
+    params: Vec<(String, i64)>,
+}
+
+impl ParamArgs {
+    /// Of two values for one name, the later counts.
+    pub fn values(&self) -> BTreeMap<String, i64> {
+        self.params.iter().cloned().collect()
+    }
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct BoundArgs {
+    /// Ask for an objective of K or better
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    pub bound: Option<i64>,
+}
+
+#[derive(Args)]
+pub struct EngineArgs {
+    /// Which engine does the work
+    #[arg(long, value_enum, default_value_t = EngineName::Auto, help_heading = "Solving")]
+    engine: EngineName,
+
+    /// Use an outside SAT solver, which is given a DIMACS file
+    #[arg(long, value_name = "COMMAND", help_heading = "Solving")]
+    solver: Option<String>,
+
+    /// Do not use symmetry to shorten the search; no answer changes
+    #[arg(long, help_heading = "Solving")]
+    no_symmetry: bool,
+
+    /// How many threads to use [default: every core]
+    #[arg(long, value_name = "N", value_parser = positive, help_heading = "Solving")]
+    threads: Option<NonZeroUsize>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum EngineName {
+    Auto,
+    Sat,
+    Mip,
+    Search,
+}
+
+impl EngineArgs {
+    pub fn options(&self, control: Control) -> Result<Options> {
+        let engine = match (self.engine, &self.solver) {
+            (EngineName::Auto, None) => EngineChoice::Auto,
+            (EngineName::Sat, None) => EngineChoice::Sat,
+            (EngineName::Mip, None) => EngineChoice::Mip,
+            (EngineName::Search, None) => EngineChoice::Search,
+            (EngineName::Auto | EngineName::Sat, Some(command)) => EngineChoice::External(command.clone()),
+            (_, Some(_)) => {
+                return Err(Error::Input("--solver names a SAT solver, so it needs --engine sat".into()));
+            }
+        };
+        let usual = Options::default();
+        let threads = self.threads.map_or(usual.threads, NonZeroUsize::get);
+        Ok(Options { engine, symmetry: !self.no_symmetry, threads, control, ..usual })
+    }
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct OutputArgs {
+    /// Print JSON, one object a line
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args, Clone, Default)]
+pub struct PictureArgs {
+    /// Also draw the result in an SVG file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+}
+
+impl PictureArgs {
+    pub fn is_wanted(&self) -> bool {
+        self.svg.is_some()
+    }
+
+    /// Finds a mistyped folder before the work starts.
+    pub fn check(&self) -> Result<()> {
+        self.svg.as_deref().map_or(Ok(()), expect_folder_for)
+    }
+
+    pub fn save(&self, session: &Session, scenes: &[Scene]) -> Result<()> {
+        let Some(path) = &self.svg else { return Ok(()) };
+        if scenes.is_empty() {
+            session.note(format!("there is no board to draw, so {} was not written", path.display()));
+            return Ok(());
+        }
+        session.save(path, |out| out.write_all(svg::sheet(scenes).as_bytes()))
+    }
+}
+
+fn parameter(text: &str) -> Result<(String, i64), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE, such as n=10")?;
+    if value.contains("..") {
+        return Err(format!("a parameter is one integer; for a range, use `dudeney sweep MODEL {text}`"));
+    }
+    Ok((name.trim().to_owned(), integer(value)?))
+}
+
+pub fn integer(text: &str) -> Result<i64, String> {
+    text.trim().parse().map_err(|_| format!("`{text}` is not an integer of at most 64 bits"))
+}
+
+pub fn positive(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().map_err(|_| "expected a whole number, 1 or more")
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or("expected a number of seconds, such as 60 or 0.5")
+}

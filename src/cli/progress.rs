@@ -1,0 +1,100 @@
+//! The line that tells how a long run is going. It shows only on a terminal, and never mixes with results.
+
+use std::io::{self, IsTerminal};
+use std::sync::Mutex;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use console::Term;
+
+use super::session::lock;
+use crate::engine::{Control, Progress};
+
+const QUIET_START: Duration = Duration::from_millis(500);
+const REFRESH: Duration = Duration::from_millis(200);
+
+#[derive(Default)]
+pub struct ProgressLine(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    work: Option<(String, Control)>,
+    is_drawn: bool,
+}
+
+impl ProgressLine {
+    pub fn start(&'static self) {
+        if !io::stderr().is_terminal() || console::is_dumb() {
+            return;
+        }
+        let started = Instant::now();
+        thread::spawn(move || {
+            thread::sleep(QUIET_START);
+            loop {
+                lock(&self.0).draw(started.elapsed());
+                thread::sleep(REFRESH);
+            }
+        });
+    }
+
+    pub fn follow(&self, activity: &str, control: &Control) {
+        lock(&self.0).work = Some((activity.to_owned(), control.clone()));
+    }
+
+    pub fn hide_while<T>(&self, print: impl FnOnce() -> T) -> T {
+        let mut state = lock(&self.0);
+        state.erase();
+        print()
+    }
+
+    pub fn end(&self) {
+        let mut state = lock(&self.0);
+        state.erase();
+        state.work = None;
+    }
+}
+
+impl State {
+    fn draw(&mut self, elapsed: Duration) {
+        let Some((activity, control)) = &self.work else { return };
+        let line = describe(activity, &control.progress(), elapsed);
+        let terminal = Term::buffered_stderr();
+        let width = usize::from(terminal.size().1).saturating_sub(1);
+        let _ = terminal.clear_line();
+        let _ = terminal.write_str(&console::truncate_str(&line, width, ""));
+        self.is_drawn = terminal.flush().is_ok();
+    }
+
+    fn erase(&mut self) {
+        if std::mem::take(&mut self.is_drawn) {
+            let _ = Term::stderr().clear_line();
+        }
+    }
+}
+
+fn describe(activity: &str, progress: &Progress, elapsed: Duration) -> String {
+    let seconds = elapsed.as_secs();
+    let facts = [
+        Some(format!("{}:{:02} {activity}", seconds / 60, seconds % 60)),
+        progress.best.map(|best| format!("best {best}")),
+        progress.bound.map(|bound| format!("bound {bound}")),
+        progress.share.map(|share| format!("{:.1}% done", 100.0 * share)),
+    ];
+    facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_line_gives_only_what_is_known() {
+        let progress = Progress { best: Some(20), bound: Some(23), ..Progress::default() };
+        assert_eq!(
+            describe("solving", &progress, Duration::from_secs(65)),
+            "1:05 solving, best 20, bound 23"
+        );
+        let progress = Progress { share: Some(0.25), ..Progress::default() };
+        assert_eq!(describe("counting", &progress, Duration::from_secs(2)), "0:02 counting, 25.0% done");
+    }
+}

@@ -1,0 +1,70 @@
+//! JSON, one object a line. Counts are written out in full, and a field that is not known is left out.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::model::{Origin, Placement, Puzzle, Variant};
+
+/// An object whose fields keep their order.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Record(Map<String, Value>);
+
+impl Record {
+    pub fn with(mut self, key: &str, value: impl Serialize) -> Record {
+        self.0.insert(key.to_owned(), serde_json::to_value(value).expect("our values have a JSON form"));
+        self
+    }
+
+    pub fn maybe(self, key: &str, value: Option<impl Serialize>) -> Record {
+        match value {
+            Some(value) => self.with(key, value),
+            None => self,
+        }
+    }
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&serde_json::to_string(&self.0).map_err(|_| fmt::Error)?)
+    }
+}
+
+/// The fields that say which puzzle an answer is about.
+pub fn heading(model: &str, variant: &Variant) -> Record {
+    Record::default()
+        .with("model", model)
+        .maybe("case", variant.case.as_ref())
+        .with("params", &variant.params)
+}
+
+pub fn count(number: &BigUint) -> Value {
+    Value::Number(number.to_string().parse().expect("digits make a number"))
+}
+
+/// To the microsecond.
+pub fn seconds(seconds: f64) -> f64 {
+    (seconds * 1e6).round() / 1e6
+}
+
+/// Each kind's squares, sorted, and each route's squares in the order of its steps.
+pub fn solution(puzzle: &Puzzle, placement: &Placement) -> Value {
+    let (layout, board) = (&puzzle.layout, puzzle.layout.board);
+    let kinds = (layout.kinds())
+        .map(|kind| (puzzle.kinds[kind.0].name.clone(), board.names(placement.squares(layout, kind))));
+    let routes = layout.routes().map(|route| {
+        let squares = placement.walks(layout, route).into_iter().flatten();
+        (layout.routes[route.0].name.clone(), squares.map(|square| board.name(square)).collect())
+    });
+    kinds.chain(routes).collect()
+}
+
+pub fn rule(origin: &Origin) -> Record {
+    Record::default()
+        .with("line", origin.line)
+        .maybe("label", origin.label.as_deref())
+        .maybe("instance", origin.instance.as_ref())
+        .with("rule", &*origin.text)
+}

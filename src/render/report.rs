@@ -1,0 +1,107 @@
+//! An answer in words and as JSON. Only what was proved is called an optimum or a total.
+
+use std::collections::BTreeMap;
+
+use console::style;
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use super::json::{self, Record};
+use super::{Fields, Look, Scene, duration, heading};
+use crate::answer::{Answer, Status};
+use crate::model::{Puzzle, Sense, Variant};
+
+pub struct Report<'a> {
+    pub model: &'a str,
+    pub variant: &'a Variant,
+    /// `None` if the run stopped before the rules were ground.
+    pub puzzle: Option<&'a Puzzle>,
+    /// The bound on the objective that the question set.
+    pub asked_for: Option<i64>,
+    pub answer: &'a Answer,
+    pub seconds: f64,
+}
+
+impl Report<'_> {
+    pub fn status(&self) -> &'static str {
+        match self.answer.status {
+            Status::Proved => "proved",
+            Status::Impossible => "impossible",
+            Status::Stopped => "stopped",
+        }
+    }
+
+    pub fn scene(&self) -> Option<Scene<'_>> {
+        Some(Scene::new(self.puzzle?, self.answer.solution.as_ref()?))
+    }
+
+    pub fn json(&self) -> Record {
+        let answer = self.answer;
+        let classes_of = answer.classes_of.as_ref().map(|classes| {
+            classes.iter().map(|(size, number)| (*size, json::count(number))).collect::<BTreeMap<_, _>>()
+        });
+        let solution = self.puzzle.zip(answer.solution.as_ref());
+        json::heading(self.model, self.variant)
+            .with("status", self.status())
+            .maybe("optimum", answer.optimum)
+            .maybe("best", answer.best)
+            .maybe("bound", answer.bound)
+            .maybe("total", answer.total.as_ref().map(json::count))
+            .maybe("at_least", answer.at_least.as_ref().map(json::count))
+            .maybe("fundamental", answer.fundamental().as_ref().map(json::count))
+            .maybe("classes_of", classes_of)
+            .maybe("engine", self.engine())
+            .with("seconds", json::seconds(self.seconds))
+            .maybe("solution", solution.map(|(puzzle, placement)| json::solution(puzzle, placement)))
+    }
+
+    pub fn text(&self, look: Look) -> String {
+        let answer = self.answer;
+        let fields =
+            Fields::default().with("model", heading(self.model, self.variant)).with("status", self.verdict());
+        let fields = self
+            .objective(fields)
+            .maybe("total", answer.total.as_ref().map(|total| style(total).bold()))
+            .maybe("at least", answer.at_least.as_ref())
+            .maybe("fundamental", answer.fundamental())
+            .maybe("classes", answer.classes_of.as_ref().filter(|sizes| !sizes.is_empty()).map(class_sizes));
+        match self.scene() {
+            Some(scene) => format!("{fields}\n{}", scene.text(look)),
+            None => fields.to_string(),
+        }
+    }
+
+    /// Adds what is known of the objective.
+    fn objective(&self, fields: Fields) -> Fields {
+        let Answer { status, optimum, best, bound, .. } = *self.answer;
+        let sense = self.puzzle.and_then(|puzzle| puzzle.objective.as_ref()).map(|objective| objective.sense);
+        let (extreme, at_best) =
+            if sense == Some(Sense::Minimize) { ("minimum", "at least") } else { ("maximum", "at most") };
+        let asked_for = self.asked_for.filter(|_| status != Status::Impossible);
+        let doubt = if best == bound { String::new() } else { format!(" (not proved to be the {extreme})") };
+        fields
+            .maybe("asked for", asked_for.map(|value| format!("{value} or better")))
+            .maybe("optimum", optimum.map(|optimum| format!("{} (the {extreme})", style(optimum).bold())))
+            .maybe("best", best.map(|best| format!("{best}{doubt}")))
+            .maybe("bound", bound.map(|bound| format!("the {extreme} is {at_best} {bound}")))
+    }
+
+    fn engine(&self) -> Option<&'static str> {
+        Some(self.answer.engine).filter(|name| !name.is_empty())
+    }
+
+    fn verdict(&self) -> String {
+        let meaning = match (self.answer.status, self.asked_for) {
+            (Status::Proved, _) => String::new(),
+            (Status::Impossible, None) => ": there is no solution".to_owned(),
+            (Status::Impossible, Some(bound)) => format!(": there is no solution of {bound} or better"),
+            (Status::Stopped, _) => ": the answer is unproved".to_owned(),
+        };
+        let effort = self.engine().map(str::to_owned).into_iter().chain([duration(self.seconds)]).join(", ");
+        format!("{}{meaning} ({effort})", self.status())
+    }
+}
+
+fn class_sizes(classes: &BTreeMap<u64, BigUint>) -> String {
+    classes.iter().rev().map(|(size, number)| format!("{number} of size {size}")).join(", ")
+}

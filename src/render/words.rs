@@ -1,0 +1,67 @@
+//! The phrases that every command shares.
+
+use std::fmt::{self, Display};
+
+use console::style;
+use itertools::Itertools;
+
+use crate::model::{Model, Origin, Variant};
+
+/// Lines of the form `key: value`, with the values in a column.
+#[derive(Default)]
+pub struct Fields(Vec<(&'static str, String)>);
+
+impl Fields {
+    pub fn with(self, key: &'static str, value: impl Display) -> Fields {
+        self.maybe(key, Some(value))
+    }
+
+    pub fn maybe(mut self, key: &'static str, value: Option<impl Display>) -> Fields {
+        self.0.extend(value.map(|value| (key, value.to_string())));
+        self
+    }
+}
+
+impl Display for Fields {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let width = self.0.iter().map(|(key, _)| key.len() + 1).max().unwrap_or(0);
+        self.0
+            .iter()
+            .try_for_each(|(key, value)| writeln!(out, "{:width$} {value}", style(format!("{key}:")).dim()))
+    }
+}
+
+/// Such as `queens, case torus, n = 8`.
+pub fn heading(model: &str, variant: &Variant) -> String {
+    std::iter::once(model.to_owned()).chain(settings(variant)).join(", ")
+}
+
+pub fn settings(variant: &Variant) -> impl Iterator<Item = String> {
+    let case = variant.case.iter().map(|case| format!("case {case}"));
+    case.chain(variant.params.iter().map(|(name, value)| format!("{name} = {value}")))
+}
+
+/// The first line of the model's opening comment, or else its name.
+pub fn title(model: &Model) -> String {
+    let statement = model.statement();
+    statement.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or(model.name()).to_owned()
+}
+
+pub fn quantity(number: impl Display, one: &str, many: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {}", if number == "1" { one } else { many })
+}
+
+pub fn duration(seconds: f64) -> String {
+    let decimals = [1.0, 10.0, 100.0].iter().filter(|&&limit| seconds < limit).count();
+    format!("{seconds:.decimals$} s")
+}
+
+/// A rule's place and words, in a form that editors can jump to. What a declaration implies is spelt out.
+pub fn quote_rule(file: &str, origin: &Origin) -> String {
+    let place = style(format!("{file}:{}:", origin.line)).cyan();
+    match &origin.label {
+        Some(label) if origin.implied => format!("{place} {} ({label})", origin.text),
+        _ => format!("{place} {}", origin.text),
+    }
+}

@@ -1,0 +1,59 @@
+//! `check`.
+
+use serde_json::json;
+
+use crate::desk::{Desk, column};
+
+/// Two rooks stand peacefully on n by n squares in n^2 (n - 1)^2 / 2 ways.
+pub const ROOKS: &str = r#"# Two rooks
+param n = 3
+board n by n
+piece R = rook
+require count(R) == 2 and peaceful(R)
+claim "rooks.total": total is 18 printed 36
+claim "rooks.small": somewhere(R, n = 2) is {a1, a2, b1, b2}
+case corner {
+  require a1 in R
+  claim "corner.total": total is 4
+}
+"#;
+
+#[test]
+fn claims_that_hold_come_out_with_their_values() {
+    let claims = Desk::with(ROOKS).run("check m.puzzle --json").exits(0).records();
+    assert_eq!(column(&claims, "id"), json!(["rooks.total", "rooks.small", "corner.total"]));
+    assert_eq!(column(&claims, "value"), json!([18, ["a1", "a2", "b1", "b2"], 4]));
+    assert_eq!(column(&claims, "expected"), column(&claims, "value"));
+    assert_eq!(column(&claims, "printed"), json!([36, null, null]));
+    assert_eq!(column(&claims, "holds"), json!([true, true, true]));
+}
+
+#[test]
+fn claims_can_be_chosen() {
+    let desk = Desk::with(ROOKS);
+    let chosen = |options| column(&desk.run(&format!("check . --json {options}")).exits(0).records(), "id");
+    assert_eq!(chosen("--errata"), json!(["rooks.total"]));
+    assert_eq!(chosen("--only rooks."), json!(["rooks.total", "rooks.small"]));
+    assert_eq!(chosen("--case corner"), json!(["corner.total"]));
+}
+
+#[test]
+fn a_false_claim_exits_1_and_the_rest_are_still_checked() {
+    let run = Desk::with(&ROOKS.replace("is 18", "is 19")).run("check m.puzzle").exits(1);
+    run.prints("is 18, but m.puzzle:6 claims 19").prints("3 claims: 2 hold, 1 failed");
+}
+
+#[test]
+fn a_claim_that_cannot_be_computed_is_bad_input() {
+    let desk = Desk::with(&ROOKS.replace("total is 18", "optimum is 18"));
+    desk.run("check m.puzzle").exits(2).complains("m.puzzle:6").prints("2 hold, 1 in error");
+}
+
+#[test]
+fn a_folder_is_searched_in_depth_and_must_hold_a_model() {
+    let desk = Desk::new();
+    desk.write("all/notes.txt", "not a model");
+    desk.run("check all").exits(2).complains("no .puzzle file");
+    desk.write("all/inner folder/rooks.puzzle", ROOKS);
+    desk.run("check all").exits(0).prints("3 claims: 3 hold");
+}

@@ -1,0 +1,13 @@
+//! Drives the binary as a user would. Figures for the queens are from OEIS A000170 and A002562.
+
+mod answers;
+mod book;
+mod check;
+mod desk;
+mod explain;
+mod judge;
+mod manual;
+mod pictures;
+mod stopping;
+mod sweep;
+mod usage;

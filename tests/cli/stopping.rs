@@ -1,0 +1,87 @@
+//! Time limits, Ctrl-C and closed pipes. None of these runs could finish, so to end at all is to pass.
+
+use std::io::{BufRead, BufReader};
+use std::process::Child;
+
+use serde_json::json;
+
+use crate::desk::{Desk, Run, run};
+
+/// The greatest peaceable armies of queens are not known for a board this large (OEIS A250000).
+const ARMIES: &str = "board 18 by 18 piece W = queen piece B = queen
+    require count(W) == count(B) and reach(W) & B == {}
+    maximize count(W)
+    claim \"armies\": optimum is 47";
+
+/// Starts a command, and waits for its first line.
+fn started(desk: &Desk, arguments: &str) -> Child {
+    let mut child = desk.command(arguments).spawn().unwrap();
+    assert!(
+        BufReader::with_capacity(1, child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap()
+            > 0
+    );
+    child
+}
+
+#[test]
+fn a_stopped_solve_gives_its_best_board_and_no_optimum() {
+    let desk = Desk::with(ARMIES);
+    let answer = desk.run("solve m.puzzle --json --time-limit 3").exits(3).record();
+    assert_eq!((&answer["status"], answer.get("optimum")), (&json!("stopped"), None));
+    assert_eq!(answer["best"], answer["solution"]["W"].as_array().unwrap().len());
+}
+
+#[test]
+fn a_stopped_count_gives_no_total() {
+    let answer = run("count queens -p n=28 --json --time-limit 0.3").exits(3).record();
+    assert_eq!((&answer["status"], answer.get("total")), (&json!("stopped"), None));
+}
+
+#[test]
+fn a_stopped_claim_neither_holds_nor_fails() {
+    let run = Desk::with(ARMIES).run("check m.puzzle --json --time-limit 0.3").exits(3);
+    assert!(run.records().iter().all(|claim| claim.get("holds").is_none()));
+}
+
+#[test]
+fn a_stopped_size_is_marked_and_stays_out_of_a_b_file() {
+    run("sweep queens n=28..30 --time-limit 0.3").exits(3).prints("stopped");
+    assert_eq!(
+        run("sweep queens n=28..30 --time-limit 0.3 --bfile total").exits(3).complains("n = 28").out,
+        ""
+    );
+}
+
+#[test]
+fn the_time_limit_ends_work_that_never_looks_at_it() {
+    let desk = Desk::new();
+    let mut child = desk.command("judge queens - --time-limit 0.1").spawn().unwrap();
+    let _left_open = child.stdin.take();
+    Run::from(child.wait_with_output().unwrap()).exits(3);
+}
+
+#[test]
+fn the_time_limit_ends_a_run_whose_reader_does_not_read() {
+    let desk = Desk::with("board 8 by 8 piece P");
+    let mut child = desk.command("list m.puzzle --time-limit 1").spawn().unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let desk = Desk::with("board 8 by 8 piece P");
+    let mut child = started(&desk, "list m.puzzle");
+    drop(child.stdout.take());
+    assert_eq!(Run::from(child.wait_with_output().unwrap()).exits(0).err, "");
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_exits_130_and_marks_the_answer() {
+    let desk = Desk::new();
+    let child = started(&desk, "sweep queens n=8..40 --json");
+    let interrupt = format!("kill -INT {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
+    let rows = Run::from(child.wait_with_output().unwrap()).exits(130).records();
+    assert_eq!(rows.last().unwrap()["status"], "stopped");
+}

@@ -1,0 +1,83 @@
+//! Help, bad input and files.
+
+use crate::desk::{Desk, column, run};
+
+#[test]
+fn the_help_changes_only_on_purpose() {
+    let commands = ["", "solve", "count", "list", "check", "models", "judge", "explain", "sweep", "book"];
+    let help = commands.map(|command| run(&format!("{command} --help")).exits(0).out);
+    insta::assert_snapshot!("help", help.join("\n"));
+}
+
+#[test]
+fn every_command_has_an_example() {
+    let help = run("--help").out;
+    let listed =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands: Vec<&str> = listed.filter_map(|line| line[2..].split(' ').next()).collect();
+    assert!(commands.len() > 9, "{help}");
+    for command in commands.into_iter().filter(|name| !["", "help"].contains(name)) {
+        run(&format!("{command} --help")).exits(0).prints("Example").prints(&format!(" dudeney {command} "));
+    }
+}
+
+#[test]
+fn bad_input_exits_2_and_names_the_cause() {
+    let desk = Desk::with("board 4 by 4\npiece Q = quen\n");
+    for (arguments, cause) in [
+        ("solve", "<MODEL>"),
+        ("solve m.puzzle", "m.puzzle:2"),
+        ("solve absent.puzzle", "absent.puzzle"),
+        ("solve queens -p n", "NAME=VALUE"),
+        ("solve queens -p n=eight", "`eight`"),
+        ("solve queens -p n=4..8", "sweep"),
+        ("solve queens -p size=4", "size"),
+        ("solve queens --case absent", "absent"),
+        ("solve queens --threads 0", "1 or more"),
+        ("solve queens --time-limit -1", "seconds"),
+        ("solve queens --time-limit nan", "seconds"),
+        ("solve queens --engine mip --solver cadical", "--engine sat"),
+        ("solve queens --bound 3", "objective"),
+        ("explain queens --bound 3", "objective"),
+        ("solve queens --svg absent/board.svg", "absent/board.svg"),
+        ("sweep queens n=8..4", "empty"),
+        ("sweep queens 4..8", "NAME=A..B"),
+        ("judge queens absent.txt", "absent.txt"),
+        ("check --only absent.", "no claim"),
+    ] {
+        assert_eq!(desk.run(arguments).exits(2).complains(cause).out, "", "{arguments}");
+    }
+}
+
+#[test]
+fn a_built_in_model_can_be_copied_to_a_path_with_spaces() {
+    let desk = Desk::new();
+    let names = column(&run("models --json").exits(0).records(), "model");
+    assert!(names.as_array().unwrap().contains(&"306-crowded-chessboard".into()));
+    desk.write("my puzzles/eight queens.puzzle", &run("models queens").exits(0).out);
+    let answer = desk.run("solve 'my puzzles/eight queens.puzzle' --json --svg 'my puzzles/a board.svg'");
+    assert_eq!(answer.exits(0).record()["model"], "eight queens");
+    assert!(desk.read("my puzzles/a board.svg").starts_with("<svg"));
+}
+
+#[test]
+fn a_run_that_fails_spoils_no_earlier_file() {
+    let desk = Desk::new();
+    desk.write("board.svg", "earlier");
+    desk.run("solve queens -p n=3 --svg board.svg").exits(0).complains("not written");
+    desk.run("solve queens -p m=3 --svg board.svg").exits(2);
+    assert_eq!(desk.read("board.svg"), "earlier");
+    desk.run("solve queens --svg board.svg").exits(0);
+    assert!(desk.read("board.svg").ends_with("</svg>\n"));
+    assert_eq!(desk.path("").read_dir().unwrap().count(), 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error() {
+    let desk = Desk::new();
+    desk.run("solve queens --svg /dev/full").exits(2).complains("cannot write /dev/full");
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let run = crate::desk::Run::from(desk.command("solve queens").stdout(full).output().unwrap());
+    run.exits(2).complains("cannot write to standard output");
+}
