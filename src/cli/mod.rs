@@ -2,8 +2,10 @@
 
 mod book;
 mod check;
+mod decode;
 mod exit;
 mod explain;
+mod export;
 mod judge;
 mod list;
 mod models;
@@ -71,6 +73,12 @@ enum Command {
     /// List the built-in models, or print one
     #[command(after_help = "Example:\n  dudeney models queens > my.puzzle")]
     Models(models::Models),
+    /// Write a file for another solver
+    #[command(after_help = "Example:\n  dudeney export 306 --format dimacs --bound 21 -o knights.cnf")]
+    Export(export::Export),
+    /// Turn another solver's answer into a board, and check it against the rules
+    #[command(after_help = "Example:\n  cadical knights.cnf | dudeney decode 306 -")]
+    Decode(decode::Decode),
     /// Say whether a position obeys the rules, and which it breaks, and where
     #[command(after_help = "Example:\n  echo Qa2 Qb4 Qc1 Qd3 | dudeney judge queens - -p n=4")]
     Judge(judge::Judge),
@@ -93,6 +101,8 @@ impl Command {
             Command::List(command) => command.run(session),
             Command::Check(command) => command.run(session),
             Command::Models(command) => command.run(session),
+            Command::Export(command) => command.run(session),
+            Command::Decode(command) => command.run(session),
             Command::Judge(command) => command.run(session),
             Command::Explain(command) => command.run(session),
             Command::Sweep(command) => command.run(session),
