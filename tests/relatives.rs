@@ -2,9 +2,11 @@
 //! of the queens on the files a to h.
 
 use std::collections::BTreeSet;
+use std::process::{Command, Output};
 
 use dudeney::Word;
 use itertools::Itertools;
+use serde_json::{Value, json};
 
 /// As printed. Each row is meant to go by `STEPS`.
 const CHAINS: [&str; 7] = [
@@ -110,4 +112,50 @@ fn the_half_turn_and_the_diagonal_reflections_generate_four_symmetries() {
         images.extend(next.collect_vec());
     }
     assert_eq!(images.len(), 4, "symmetry.generated-order, printed as 8");
+}
+
+fn relatives(arguments: &[&str]) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_dudeney")).arg("relatives").args(arguments).output().unwrap()
+}
+
+#[test]
+fn the_command_shows_a_words_symmetry_and_rolls() {
+    assert_eq!(
+        String::from_utf8(relatives(&[SYMMETRIC]).stdout).unwrap(),
+        "\
+word:          35281746 (a solution)
+flip:          64718253
+reverse:       64718253
+transpose:     53172864
+antitranspose: 53172864
+clockwise:     46827135
+anticlockwise: 46827135
+half turn:     35281746
+kept by:       half turn
+class:         4 words
+roll left:     52817463 (no solution)
+roll right:    63528174 (no solution)
+reachable:     4 words in 1 class, by turns, reflections, and rolls that give solutions
+
+35281746 46827135 53172864 64718253
+"
+    );
+}
+
+#[test]
+fn the_command_answers_in_json() {
+    let record: Value = serde_json::from_slice(&relatives(&["15863724", "--json"]).stdout).unwrap();
+    assert_eq!(record["is_solution"], true);
+    assert_eq!(record["images"]["flip"], "84136275");
+    assert_eq!(record["kept_by"], json!([]));
+    assert_eq!(record["class"], json!(CHAINS[0].split(' ').sorted().collect_vec()));
+    assert_eq!(record["roll_right"], json!({"word": "41586372", "is_solution": true}));
+    assert_eq!(record["reachable"].as_array().unwrap().len(), 48);
+}
+
+#[test]
+fn the_command_refuses_what_is_no_permutation() {
+    let output = relatives(&["1224"]);
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("it has 2 twice"));
 }

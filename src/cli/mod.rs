@@ -12,6 +12,7 @@ mod models;
 mod options;
 mod output;
 mod progress;
+mod relatives;
 mod session;
 mod solve;
 mod sources;
@@ -88,6 +89,9 @@ enum Command {
     /// Count over a range of a parameter, as a table or an OEIS b-file
     #[command(after_help = "Example:\n  dudeney sweep queens n=1..12 --bfile total > b000170.txt")]
     Sweep(sweep::Sweep),
+    /// Show the turns, reflections and rolls of a permutation word
+    #[command(after_help = "Example:\n  dudeney relatives 15863724")]
+    Relatives(relatives::Relatives),
     /// Write a static site of models, their claims and their boards
     #[command(after_help = "Example:\n  dudeney book my-puzzles -o site")]
     Book(book::Book),
@@ -106,6 +110,7 @@ impl Command {
             Command::Judge(command) => command.run(session),
             Command::Explain(command) => command.run(session),
             Command::Sweep(command) => command.run(session),
+            Command::Relatives(command) => command.run(session),
             Command::Book(command) => command.run(session),
         }
     }
