@@ -1,0 +1,90 @@
+//! The claims are computed from the rules: in every model, dropping a rule makes a claim come out wrong.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use itertools::Itertools;
+use serde_json::Value;
+
+/// A model, the label of a rule, and a claim that needs it. Each pair is one that stays quick to answer.
+const NEEDS: &[[&str; 3]] = &[
+    ["295-eight-rooks", "no rook attacks another", "295.small-boards"],
+    ["296-four-lions", "no two in one rank or file", "296.total"],
+    ["297-bishops-unguarded", "every square is guarded", "297.min"],
+    ["298-bishops-guarded", "every bishop is protected", "298.min-one-colour"],
+    ["299-bishops-in-convocation", "no bishop attacks another", "299.max"],
+    ["300-eight-queens", "no three on a straight line", "300.no-three-total"],
+    ["301-eight-stars", "a star on h7", "301.total"],
+    ["302-mosaics", "every square is paved", "302.full-board"],
+    ["303-under-the-veil", "eight of each letter", "303.best-total"],
+    ["304-bachets-square", "the rising diagonal", "304.one-diagonal"],
+    ["305-letter-blocks", "no two alike in line", "305.max-four-complete"],
+    ["306-crowded-chessboard", "all the queens, rooks and bishops", "306.max-knights"],
+    ["307-coloured-counters", "each counter once", "307.patterns"],
+    ["308-stamp-licking", "no two of one value in line", "308.max-greedy"],
+    ["309-forty-nine-counters", "each counter once", "309.patterns"],
+    ["310-three-sheep", "every pen is guarded", "310.total"],
+    ["311-five-dogs", "all in one line", "311.total"],
+    ["312-five-crescents", "no crescent under the carpet", "312.total"],
+    ["313-queens-and-bishop", "every queen moves", "313.total-new-squares"],
+    ["314-southern-cross", "five new stars are covered", "314.one-stays"],
+    ["315-hat-pegs", "in the end no queen attacks another", "315.total-repeats-allowed"],
+    ["316-amazons", "three queens move", "316.three-moves"],
+    ["317-puzzle-with-pawns", "pawns on d4 and e5", "317.total"],
+    ["318-lion-hunting", "on different paths", "318.total"],
+    ["319-knight-guards", "every square is attacked", "319.min"],
+    ["320-rooks-tour", "every square is visited", "320.min"],
+    ["321-rooks-journey", "every square is visited", "321.min"],
+    ["322-languishing-maiden", "every cell is entered", "322.direct"],
+    ["323-dungeon", "every cell is visited", "323.total"],
+    ["324-lion-and-man", "the man enters every cell", "324.direct"],
+    ["guarded-chessboard", "every queen is protected", "guard.n5-k3-protected"],
+    ["knight-domination", "every square is guarded", "knight-domination.min"],
+    ["knights-tour", "every square is visited", "knights-tour.small"],
+    ["no-three-in-line", "no three on a straight line", "no-three.small"],
+    ["non-attacking", "no queen attacks another", "nonattack.queens-small"],
+    ["peaceable-queens", "equal armies", "peaceable.max"],
+    ["queen-domination", "every square is guarded", "queen-domination.min"],
+    ["queens", "no queen attacks another", "queens.small"],
+    ["queens-and-pawns", "n + k queens", "queens-and-pawns.small"],
+    ["queens-in-three-dimensions", "no queen attacks another", "queens-3d.max"],
+    ["queens-relatives", "no two digits differ by their distance", "relatives.first"],
+    ["queens-symmetry", "a queen in the centre", "symmetry.b-total"],
+    ["toroidal-queens", "no queen attacks another", "toroidal.max"],
+    ["two-pieces", "the queens attack each other", "pairs.queens-attacking"],
+];
+
+fn models() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/models"))
+}
+
+#[test]
+fn every_model_is_tried() {
+    let files = fs::read_dir(models()).unwrap().map(|entry| entry.unwrap().path());
+    let names = files.map(|path| path.file_stem().unwrap().to_str().unwrap().to_owned());
+    assert_eq!(names.sorted().collect_vec(), NEEDS.iter().map(|[model, ..]| *model).collect_vec());
+}
+
+#[test]
+fn a_claim_fails_without_its_rule() {
+    let folder = tempfile::tempdir().unwrap();
+    for [model, label, id] in NEEDS {
+        let file = format!("{model}.puzzle");
+        let text = fs::read_to_string(models().join(&file)).unwrap();
+        let rule = format!("require \"{label}\":");
+        assert!(text.contains(&rule), "{file} has no rule \"{label}\"");
+        // The rule keeps its label, which a case may name, but now always holds.
+        fs::write(folder.path().join(&file), text.replace(&rule, &format!("{rule} false implies"))).unwrap();
+
+        let check = Command::new(env!("CARGO_BIN_EXE_dudeney"))
+            .args(["check", &file, "--only", id, "--json"])
+            .current_dir(&folder)
+            .output()
+            .unwrap();
+        assert_eq!(check.status.code(), Some(1), "{id}: {}", String::from_utf8_lossy(&check.stderr));
+        let mut records = serde_json::Deserializer::from_slice(&check.stdout).into_iter::<Value>().flatten();
+        let record = records.find(|record| record["id"] == *id).unwrap();
+        assert_ne!(record["value"], record["expected"], "{id} does not need \"{label}\"");
+    }
+}
