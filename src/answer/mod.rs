@@ -9,6 +9,8 @@ mod lens;
 mod list;
 mod optimum;
 mod ordered;
+#[cfg(test)]
+mod snapshots;
 
 use std::collections::BTreeMap;
 
