@@ -73,6 +73,9 @@ impl Good<'_> {
         floor: &Floor,
     ) -> Result<Found<Tally>> {
         self.options.run(|worker, control| {
+            if self.is_refuted {
+                return Ok(Tally::default());
+            }
             if !self.is_plain() {
                 let solutions = self.remember(worker, symmetries, cubes, MOST_REMEMBERED, control, floor)?;
                 return Ok(Tally {
@@ -145,6 +148,9 @@ impl Good<'_> {
         control: &Control,
         floor: &Floor,
     ) -> Result<Option<FxHashSet<Placement>>> {
+        if self.is_refuted {
+            return Ok(Some(FxHashSet::default()));
+        }
         let (lens, mut group) = (&self.lens, self.pruning(symmetries));
         // Reordering kinds that are not interchangeable makes other solutions, which would be missed.
         group.alike.retain(|kinds| !self.is_plain() || lens.fellows(kinds[0]).len() > 1);

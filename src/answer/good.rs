@@ -20,6 +20,8 @@ pub struct Good<'a> {
     pub(super) options: &'a Options,
     pub(super) problem: Problem,
     pub(super) lens: Lens,
+    /// Whether the count of colours shows that there are none.
+    pub(super) is_refuted: bool,
     detected: Group,
 }
 
@@ -31,7 +33,8 @@ impl<'a> Good<'a> {
         (problem, lens.shown) = translate_watching(puzzle, &lens.shown);
         // The objective may be symmetric only thanks to an equality, which its bound would not show.
         let detected = detect(&problem);
-        Ok(Good { puzzle, options, problem: bounded(puzzle, problem, value)?, lens, detected })
+        let problem = bounded(puzzle, problem, value)?;
+        Ok(Good { puzzle, options, is_refuted: problem.is_refuted_by_colours()?, problem, lens, detected })
     }
 
     pub fn problem(&self) -> &Problem {

@@ -58,6 +58,9 @@ pub fn find(problem: &Problem, options: &Options) -> Result<Option<Placement>> {
 fn optimize(problem: &Problem, incumbent: &Incumbent, options: &Options) -> Result<&'static str> {
     let group = if options.symmetry { detect(problem) } else { Group::default() };
     let task = Task { problem, group: &group };
+    if problem.is_refuted_by_colours()? {
+        return Ok(options.run(|_, _| Ok(()))?.engine);
+    }
     Ok(options.run(|worker, control| worker.engine().optimize(task, incumbent, control))?.engine)
 }
 

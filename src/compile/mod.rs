@@ -1,5 +1,6 @@
 //! From a [`Puzzle`](crate::model::Puzzle) to a [`Problem`], and what follows from its constraints.
 
+mod colours;
 mod connect;
 pub mod derive;
 mod problem;
@@ -7,6 +8,7 @@ mod propagate;
 mod rows;
 mod translate;
 
+pub use colours::Coloured;
 pub use problem::{Constraint, Problem, Source};
 pub use propagate::{Mark, Propagator};
 pub use rows::Signed;

@@ -8,6 +8,7 @@ use num_bigint::BigUint;
 use super::bits::{Bits, Wide};
 use super::draft::{Draft, Parts, Quota};
 use super::orbits::Purpose;
+use super::routes::RouteCounter;
 use super::run::{Errand, Run};
 use crate::engine::{Control, Cube};
 use crate::error::Result;
@@ -15,7 +16,12 @@ use crate::logic::Variable;
 use crate::symmetry::{Group, Permutation};
 
 /// A problem that has been prepared once for several counts.
-pub struct Counter<'a> {
+pub enum Counter<'a> {
+    Pieces(PieceCounter<'a>),
+    Routes(RouteCounter<'a>),
+}
+
+pub struct PieceCounter<'a> {
     pub(super) draft: Draft<'a>,
     pub(super) threads: usize,
     pub(super) control: &'a Control,
@@ -25,6 +31,21 @@ impl Counter<'_> {
     /// The placements that all the `fixers` leave as they are: in all, or in the cubes by their weights. The
     /// group must keep that set of placements. `so_far` hears of counts that are not yet complete.
     pub fn count(
+        &self,
+        group: &Group,
+        fixers: &[&Permutation],
+        cubes: Option<&[Cube]>,
+        so_far: &(dyn Fn(&BigUint) + Sync),
+    ) -> Result<BigUint> {
+        match self {
+            Counter::Pieces(counter) => counter.count(group, fixers, cubes, so_far),
+            Counter::Routes(counter) => counter.count(fixers, cubes, so_far),
+        }
+    }
+}
+
+impl PieceCounter<'_> {
+    fn count(
         &self,
         group: &Group,
         fixers: &[&Permutation],

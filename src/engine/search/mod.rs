@@ -2,12 +2,14 @@
 //!
 //! A problem is sorted into a [`draft`] of shapes, which the [`kernel`] searches in cubes that [`orbits`]
 //! and [`schedule`] cut. Whatever fits no shape is propagated in general, so every model is taken.
+//! Problems with [`routes`] have a search of their own.
 
 mod bits;
 mod counter;
 mod draft;
 mod kernel;
 mod orbits;
+mod routes;
 mod run;
 mod schedule;
 
@@ -18,9 +20,10 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use counter::Counter;
+use counter::{Counter, PieceCounter};
 use draft::Draft;
 use orbits::Purpose;
+use routes::Routes;
 use run::{Errand, Run};
 pub use schedule::{Piece, STACK_BYTES};
 
@@ -43,7 +46,11 @@ pub struct Search {
 
 impl Search {
     pub fn counter<'a>(&self, problem: &'a Problem, control: &'a Control) -> Result<Counter<'a>> {
-        Ok(Counter { draft: Draft::of(problem, control)?.tightened(), threads: self.threads, control })
+        if let Some(routes) = Routes::of(problem, self.threads, control) {
+            return routes.counter().map(Counter::Routes);
+        }
+        let draft = Draft::of(problem, control)?.tightened();
+        Ok(Counter::Pieces(PieceCounter { draft, threads: self.threads, control }))
     }
 
     pub fn survey(
@@ -52,6 +59,9 @@ impl Search {
         control: &Control,
         visit: Surveyor,
     ) -> Result<()> {
+        if let Some(routes) = Routes::of(task.problem, self.threads, control) {
+            return routes.survey(shown, cubes, visit);
+        }
         let draft = Draft::of(task.problem, control)?.tightened();
         let telling = shown.map(|shown| {
             let cone = task.problem.circuit.cone(shown.iter().copied());
@@ -63,6 +73,9 @@ impl Search {
 
     /// Weighted cubes that cover the task exactly once, none much more than one in `pieces` of the work.
     pub fn cut(&self, task: Task, pieces: usize, control: &Control) -> Result<Vec<Piece>> {
+        if let Some(routes) = Routes::of(task.problem, self.threads, control) {
+            return routes.cut(pieces);
+        }
         let draft = Draft::of(task.problem, control)?.tightened();
         self.run(&draft, task.group, control).cut(pieces, JOB_PROBES)
     }
@@ -81,6 +94,9 @@ impl Engine for Search {
     /// draft draw from it all that it draws from the rules.
     fn optimize(&self, task: Task, incumbent: &Incumbent, control: &Control) -> Result<()> {
         let problem = task.problem;
+        if let Some(routes) = Routes::of(problem, self.threads, control) {
+            return routes.optimize(incumbent);
+        }
         let rules = Draft::of(problem, control)?;
         incumbent.raise_bound(problem.cost.as_ref().map_or(0, |cost| cost.least()));
         let (mut stride, mut streak) = (1, 0);
