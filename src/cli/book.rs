@@ -46,7 +46,11 @@ impl Book {
         let models = self.sources.models()?;
         std::fs::create_dir_all(&self.output).map_err(Error::file("create", &self.output))?;
         let chapters: Vec<Chapter> = models.iter().map(|model| self.chapter(session, model)).try_collect()?;
-        let is_cut_short = session.is_stopping();
+        let (is_cut_short, index) = (session.is_stopping(), self.output.join("index.html"));
+        if is_cut_short && index.exists() {
+            session.note(format!("stopped, so the book in {} is left as it was", self.output.display()));
+            return Ok(Exit::Stopped);
+        }
         for (name, contents) in book::site(&self.title, &chapters)? {
             let path = self.output.join(name);
             let folder = path.parent().unwrap_or(&self.output);
@@ -55,7 +59,7 @@ impl Book {
         }
         let claims = chapters.iter().flat_map(|chapter| &chapter.claims);
         let exits = claims.map(|(_, checked)| exit_for(checked)).collect_vec();
-        let (index, models) = (self.output.join("index.html"), quantity(models.len(), "model", "models"));
+        let models = quantity(models.len(), "model", "models");
         session.print(format!("{}\n{models}, {}", index.display(), summary(&exits)))?;
         Ok(exits.into_iter().chain(is_cut_short.then_some(Exit::Stopped)).max().unwrap_or(Exit::Answered))
     }

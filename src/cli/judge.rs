@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::options::{OutputArgs, PictureArgs, PuzzleArgs};
 use super::{Exit, Session};
 use crate::board::Square;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::lang::read_text;
 use crate::model::{Origin, Placement, Puzzle, Route, read_position};
 use crate::referee::{self, Verdict};
@@ -45,7 +45,13 @@ impl Judge {
         let (model, puzzle) = self.puzzle.load()?;
         let file =
             if self.position == Path::new("-") { "<stdin>".into() } else { self.position.to_string_lossy() };
-        let placement = read_position(&puzzle, &file, &without_heading(&read_text(&self.position)?))?;
+        let placement = read_position(&puzzle, &file, &without_heading(&read_text(&self.position)?));
+        if let (Err(Error::Rejected(why)), true) = (&placement, self.output.json) {
+            session.print(
+                json::heading(&puzzle.name, &puzzle.variant).with("valid", false).with("error", why),
+            )?;
+        }
+        let placement = placement?;
         let verdict = referee::judge(&puzzle, &placement);
         let breaches = breaches(&puzzle, &placement, &verdict);
         let ruling =
@@ -135,7 +141,9 @@ impl Ruling<'_> {
     fn statement(&self, file: &str, breaches: &[Breach]) -> String {
         let mut text = quote_rule(file, &breaches[0].origin) + "\n";
         for breach in breaches.iter().take(MOST_INSTANCES) {
-            let instance = breach.origin.instance.as_ref().map(|values| format!(" for {values}"));
+            // An implied rule's instance is only the square that follows.
+            let instance = breach.origin.instance.as_ref().filter(|_| !breach.origin.implied);
+            let instance = instance.map(|values| format!(" for {values}"));
             let squares =
                 (!breach.squares.is_empty()).then(|| format!(" at {}", self.squares(breach).join(" ")));
             text += &format!("  broken{}\n", instance.into_iter().chain(squares).join(","));

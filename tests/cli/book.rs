@@ -67,7 +67,12 @@ fn a_gallery_shows_each_class() {
 #[test]
 fn a_claim_that_fails_or_was_not_checked_is_marked_and_is_no_erratum() {
     let desk = Desk::with(&ROOKS.replace("is 18", "is 19"));
-    for (options, status, verdict) in [("", 1, "verdict fails"), ("--time-limit 0", 3, "verdict unchecked")] {
+    for (options, status, verdict) in [
+        ("--time-limit 0", 3, "verdict unchecked"),
+        ("", 1, "verdict fails"),
+        // A run that is cut short leaves an earlier book alone.
+        ("--time-limit 0", 3, "verdict fails"),
+    ] {
         desk.run(&format!("book m.puzzle -o site {options}")).exits(status);
         assert!(desk.read("site/m.html").contains(verdict));
         assert!(!desk.read("site/errata.html").contains("<del>"));
