@@ -85,7 +85,8 @@ fn chessman(kind: &KindInfo, kinds: &[KindInfo]) -> Option<Figure> {
     let man = Chessman::named(kind.chessman?).filter(|_| kind.name == kind.mark)?;
     let alike = kinds.iter().filter(|other| other.chessman == kind.chessman && other.name == other.mark);
     let is_black = match alike.collect::<Vec<_>>()[..] {
-        [_] => false,
+        // A solid shape reads best when it is small.
+        [_] => true,
         [first, second] => {
             let black_is_first = first.name.starts_with(['B', 'b']) && !second.name.starts_with(['B', 'b']);
             (kind == first) == black_is_first

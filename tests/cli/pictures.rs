@@ -12,7 +12,7 @@ fn a_board_is_plain_in_a_pipe_and_chequered_in_colour() {
         run("solve queens").exits(0).out.chars().all(|letter| letter == '\n' || matches!(letter, ' '..='~'))
     );
     let board = in_colour(&Desk::new(), "solve queens");
-    assert_eq!(board.matches('♕').count(), 8);
+    assert_eq!(board.matches('♛').count(), 8);
     assert!(board.contains("\x1b[48;5;223m") && board.contains("\x1b[48;5;180m"));
 }
 

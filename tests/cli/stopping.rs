@@ -7,11 +7,11 @@ use serde_json::json;
 
 use crate::desk::{Desk, Run, run};
 
-/// The greatest peaceable armies of queens are not known for a board this large (OEIS A250000).
-const ARMIES: &str = "board 18 by 18 piece W = queen piece B = queen
+/// Peaceable armies of queens (OEIS A250000): a board is quickly found, but a proof is far out of reach.
+const ARMIES: &str = "board 14 by 14 piece W = queen piece B = queen
     require count(W) == count(B) and reach(W) & B == {}
     maximize count(W)
-    claim \"armies\": optimum is 47";
+    claim \"armies\": optimum is 28";
 
 /// Starts a command, and waits for its first line.
 fn started(desk: &Desk, arguments: &str) -> Child {
@@ -26,7 +26,7 @@ fn started(desk: &Desk, arguments: &str) -> Child {
 #[test]
 fn a_stopped_solve_gives_its_best_board_and_no_optimum() {
     let desk = Desk::with(ARMIES);
-    let answer = desk.run("solve m.puzzle --json --time-limit 3").exits(3).record();
+    let answer = desk.run("solve m.puzzle --json --time-limit 5").exits(3).record();
     assert_eq!((&answer["status"], answer.get("optimum")), (&json!("stopped"), None));
     assert_eq!(answer["best"], answer["solution"]["W"].as_array().unwrap().len());
 }

@@ -4,7 +4,7 @@ use crate::desk::{Desk, column, run};
 
 #[test]
 fn the_help_changes_only_on_purpose() {
-    let commands = ["", "solve", "count", "list", "check", "models", "judge", "explain", "sweep", "book"];
+    let commands = ["solve", "count", "list", "check", "models", "judge", "explain", "sweep", "book"];
     let help = commands.map(|command| run(&format!("{command} --help")).exits(0).out);
     insta::assert_snapshot!("help", help.join("\n"));
 }

@@ -103,7 +103,8 @@ fn source(text: &str) -> Vec<Vec<Token>> {
 }
 
 fn claim_row(claim: &Claim, checked: &Result<Checked>) -> ClaimRow {
-    let (id, text) = (claim.id.to_string(), claim.text.to_string());
+    let id = claim.id.clone();
+    let text = claim.text.strip_prefix(&format!("claim \"{id}\": ")).unwrap_or(&claim.text).to_owned();
     let row = ClaimRow { id, case: claim.case.clone(), line: claim.line, text, ..ClaimRow::default() };
     match checked {
         Ok(checked) => ClaimRow {
