@@ -1,4 +1,15 @@
 //! Chessboard puzzles as short models, with proved optima and exact counts.
+//!
+//! ```
+//! use dudeney::{Model, Options};
+//!
+//! let text = "param n = 8  board n by n  piece Q = queen  require count(Q) == n and peaceful(Q)";
+//! let puzzle = Model::parse("queens", text)?.puzzle(None, &[("n", 6)])?;
+//! let answer = puzzle.count(&Options::default())?;
+//! assert_eq!(answer.total, Some(4u32.into()));
+//! assert_eq!(answer.fundamental, Some(1u32.into()));
+//! # Ok::<(), dudeney::Error>(())
+//! ```
 
 mod answer;
 mod board;
@@ -10,6 +21,7 @@ mod error;
 mod export;
 mod job;
 mod lang;
+mod library;
 mod limits;
 mod logic;
 mod model;
@@ -17,7 +29,11 @@ mod referee;
 mod render;
 mod symmetry;
 
+pub use answer::{EngineChoice, Options, Status};
 pub use board::Word;
 #[doc(hidden)]
 pub use cli::run as run_command_line;
+pub use engine::Control;
 pub use error::Error;
+pub use library::{Answer, Model, Puzzle, Solution};
+pub use num_bigint::BigUint;

@@ -38,8 +38,7 @@ pub struct Run<'a> {
 macro_rules! at_its_width {
     ($run:ident.$method:ident($($argument:expr),*)) => {
         match items($run.draft).div_ceil(64) {
-            0..=1 => $run.$method::<Fixed<1>>($($argument),*),
-            2 => $run.$method::<Fixed<2>>($($argument),*),
+            0..=2 => $run.$method::<Fixed<2>>($($argument),*),
             3..=4 => $run.$method::<Fixed<4>>($($argument),*),
             5..=8 => $run.$method::<Fixed<8>>($($argument),*),
             9..=16 => $run.$method::<Fixed<16>>($($argument),*),
@@ -92,7 +91,7 @@ impl Run<'_> {
             return Ok(total);
         }
         let total = Mutex::new(BigUint::ZERO);
-        let counted = sampler.spread(cubes, nodes, self.threads, control, |walker, state, cube| {
+        let counted = sampler.spread(cubes, nodes, self.threads, control, &|walker, state, cube| {
             let count = walker.count(state)? * &cube.weight;
             let mut total = total.lock().expect("no holder panics");
             *total += count;
@@ -132,7 +131,7 @@ impl Run<'_> {
         let mut sampler = Sampler::new(&rules, walker);
         let walked = match sampler.estimate(&cubes, control) {
             Err(Halt) => Err(Halt),
-            Ok(nodes) => sampler.spread(cubes, nodes, self.threads, control, |walker, state, cube| {
+            Ok(nodes) => sampler.spread(cubes, nodes, self.threads, control, &|walker, state, cube| {
                 walker.visit(state, &mut |placement| {
                     if is_over.load(Relaxed) || visit(placement, &cube.weight).is_break() {
                         is_over.store(true, Relaxed);

@@ -27,6 +27,11 @@ pub struct Piece {
     pub nodes: f64,
 }
 
+type Work<'a, B> = &'a (dyn Fn(&mut Walker<B>, State<B>, &Cube) -> Result<(), Halt> + Sync);
+
+/// One thread's way to search a piece.
+type Searcher<'a> = Box<dyn FnMut(&Piece) -> Result<(), Halt> + 'a>;
+
 pub struct Sampler<'a, B> {
     rules: &'a Rules<'a, B>,
     walker: Walker<'a, B>,
@@ -99,7 +104,7 @@ impl<'a, B: Bits> Sampler<'a, B> {
         nodes: f64,
         threads: usize,
         control: &Control,
-        work: impl Fn(&mut Walker<B>, State<B>, &Cube) -> Result<(), Halt> + Sync,
+        work: Work<B>,
     ) -> Result<Result<(), Halt>> {
         let rules = self.rules;
         let search = |walker: &mut Walker<B>, cube: &Cube| {
@@ -121,17 +126,29 @@ impl<'a, B: Bits> Sampler<'a, B> {
         if threads == 1 {
             return Ok(pieces.iter().try_for_each(|piece| search(&mut self.walker, piece)));
         }
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads.min(pieces.len()))
-            .stack_size(STACK_BYTES / 4);
-        let pool =
-            pool.build().map_err(|cause| Error::Input(format!("cannot start {threads} threads: {cause}")))?;
-        let start = || (control.take_turn(), self.walker.clone());
-        let each = |(turn, walker): &mut (Result<_>, _), piece| {
-            turn.as_ref().map_or(Err(Halt), |_| search(walker, piece))
-        };
-        control.idle(|| pool.install(|| pieces.iter().par_bridge().try_for_each_init(start, each)))
+        in_parallel(&pieces, threads, control, &|| {
+            let mut walker = self.walker.clone();
+            Box::new(move |piece| search(&mut walker, piece))
+        })
     }
+}
+
+/// Idle threads take the pieces in order, which is best first when a solution is wanted.
+fn in_parallel<'a>(
+    pieces: &[Piece],
+    threads: usize,
+    control: &Control,
+    searcher: &(dyn Fn() -> Searcher<'a> + Sync),
+) -> Result<Result<(), Halt>> {
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(threads.min(pieces.len())).stack_size(STACK_BYTES / 4);
+    let pool =
+        pool.build().map_err(|cause| Error::Input(format!("cannot start {threads} threads: {cause}")))?;
+    let start = || (control.take_turn(), searcher());
+    let each = |(turn, search): &mut (Result<_>, Searcher), piece| {
+        turn.as_ref().map_or(Err(Halt), |_| search(piece))
+    };
+    control.idle(|| pool.install(|| pieces.iter().par_bridge().try_for_each_init(start, each)))
 }
 
 /// Cubes that cover this one's solutions exactly once, unless it has nothing left to decide.
