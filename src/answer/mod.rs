@@ -22,6 +22,7 @@ pub use census::{Floor, Tally};
 pub use claims::{ClaimReport, check};
 pub use explain::{Explanation, explain};
 pub use good::Good;
+pub use lens::Lens;
 pub use list::list;
 pub use optimum::{refereed, solve};
 

@@ -58,7 +58,7 @@ impl Board {
             let heading = if self.solid { format!("level {level}\n") } else { String::new() };
             let ranks = cells.chunks(self.files).zip((1..=self.ranks).rev());
             let body: String = ranks.map(|(cells, rank)| line(rank.to_string(), cells)).collect();
-            heading + &body + &line(String::new(), &files)
+            [heading, body, line(String::new(), &files)].concat()
         });
         levels.join("\n")
     }

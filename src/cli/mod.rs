@@ -13,10 +13,12 @@ mod options;
 mod output;
 mod progress;
 mod relatives;
+mod prove;
 mod session;
 mod solve;
 mod sources;
 mod sweep;
+mod verify;
 
 use std::process::ExitCode;
 use std::time::Duration;
@@ -80,6 +82,12 @@ enum Command {
     /// Turn another solver's answer into a board, and check it against the rules
     #[command(after_help = "Example:\n  cadical knights.cnf | dudeney decode 306 -")]
     Decode(decode::Decode),
+    /// Write a certificate of the answer, which other people's programs can check
+    #[command(after_help = "Examples:\n  dudeney prove 306 -o knights\n  dudeney prove queens --count -o queens")]
+    Prove(prove::Prove),
+    /// Check a certificate, without running a solver
+    #[command(after_help = "Example:\n  dudeney verify knights")]
+    Verify(verify::Verify),
     /// Say whether a position obeys the rules, and which it breaks, and where
     #[command(after_help = "Example:\n  echo Qa2 Qb4 Qc1 Qd3 | dudeney judge queens - -p n=4")]
     Judge(judge::Judge),
@@ -107,6 +115,8 @@ impl Command {
             Command::Models(command) => command.run(session),
             Command::Export(command) => command.run(session),
             Command::Decode(command) => command.run(session),
+            Command::Prove(command) => command.run(session),
+            Command::Verify(command) => command.run(session),
             Command::Judge(command) => command.run(session),
             Command::Explain(command) => command.run(session),
             Command::Sweep(command) => command.run(session),

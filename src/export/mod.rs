@@ -14,6 +14,7 @@ mod stamp;
 #[cfg(test)]
 mod tests;
 
+pub use clausal::Clausal;
 pub use decode::{Decoded, decode};
 
 use std::io::{self, Write};
@@ -24,7 +25,7 @@ use crate::engine::{Program, Task, lex_leader_rows};
 use crate::error::{Error, Result};
 use crate::model::Puzzle;
 use crate::symmetry::{self, Group};
-use clausal::Clausal;
+
 use lp::Lp;
 use opb::Opb;
 

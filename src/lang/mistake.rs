@@ -144,7 +144,7 @@ impl<'a> Excerpt<'a> {
         };
         let cut = tail.char_indices().nth(SHOWN).map_or(tail.len(), |(cut, _)| cut);
         let marked = shown_head.len()..shown_head.len() + printable(&tail[..place.len().min(cut)]).len();
-        let text = shown_head + &printable(&tail[..cut]) + if cut < tail.len() { "..." } else { "" };
+        let text = shown_head + printable(&tail[..cut]).as_str() + if cut < tail.len() { "..." } else { "" };
         let (line, column) = (before.matches('\n').count() + 1, head.chars().count() + 1);
         (Excerpt { file, text, line, column }, marked)
     }

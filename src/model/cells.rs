@@ -151,6 +151,6 @@ impl Puzzle {
                 }
             }
         }
-        board.draw(|square| cells[square.index()].clone()) + &listed
+        board.draw(|square| cells[square.index()].clone()) + listed.as_str()
     }
 }

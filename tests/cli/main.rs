@@ -2,6 +2,7 @@
 
 mod answers;
 mod book;
+mod certificates;
 mod check;
 mod desk;
 mod explain;

@@ -43,6 +43,14 @@ impl Locality {
         Locality(places.map(|((owner, point), component)| Place { component, owner, point }).collect())
     }
 
+    /// Puts a helper variable in the midst of the terms that it counts.
+    pub fn adopt(&mut self, helper: Variable, terms: &[Term]) {
+        let places = terms.iter().map(|term| self.0[term.literal.variable().index()]);
+        let place = Place { point: centre(places.map(|place| place.point)), ..self.0[terms[0].literal.variable().index()] };
+        self.0.resize(self.0.len().max(helper.index() + 1), place);
+        self.0[helper.index()] = place;
+    }
+
     /// Reorders two or more groups of terms, and gives the length of the first of two parts: by weight if
     /// they differ in it, else by component, else by kind, else across the longest side of their region.
     pub fn halve<T>(&self, groups: &mut [T], terms: impl Fn(&T) -> &[Term]) -> usize {

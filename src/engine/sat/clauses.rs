@@ -13,15 +13,13 @@ pub struct Clauses<'a> {
     pub variables: usize,
     /// The clauses that no solver has taken yet.
     pub fresh: Vec<Vec<Literal>>,
-    /// If there is a proof, a fact for each fresh clause that propagates whenever the clause does.
-    pub reasons: Vec<Fact>,
     added: usize,
     control: &'a Control,
 }
 
 impl<'a> Clauses<'a> {
     pub fn new(variables: usize, proof: Proof<'a>, control: &'a Control) -> Clauses<'a> {
-        Clauses { proof, variables, fresh: Vec::new(), reasons: Vec::new(), added: 0, control }
+        Clauses { proof, variables, fresh: Vec::new(), added: 0, control }
     }
 
     /// A helper that the proof knows as "the terms add up to at least `value`". Adds no clause.
@@ -30,7 +28,7 @@ impl<'a> Clauses<'a> {
         self.proof.define(Variable::new(self.variables - 1).positive(), terms, value)
     }
 
-    /// The literals may include constants.
+    /// The literals may include constants. The reason must propagate whenever the clause does.
     pub fn add(&mut self, literals: impl IntoIterator<Item = Literal>, reason: Fact) -> Result<()> {
         let mut clause: Vec<Literal> = literals.into_iter().collect();
         clause.retain(|&literal| literal != Literal::FALSE);
@@ -38,7 +36,7 @@ impl<'a> Clauses<'a> {
             return Ok(());
         }
         self.fresh.push(clause);
-        self.reasons.extend(self.proof.is_on().then_some(reason));
+        self.proof.0.inspect(|journal| journal.reasons.borrow_mut().push_back(reason));
         self.added += 1;
         if self.added > MOST_CLAUSES {
             return Err(Error::Input(format!(

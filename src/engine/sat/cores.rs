@@ -14,75 +14,78 @@ use crate::engine::Incumbent;
 use crate::error::Result;
 use crate::logic::{Literal, Sum, Term};
 
-/// "The counter reaches this value", which costs `weight`, as does each value after it.
-#[derive(Clone, Copy)]
-struct Rung {
+/// Former penalties, of which the bound already includes `paid`.
+struct Account {
     counter: Counter,
-    value: i64,
     weight: i64,
+    /// The highest count that is paid for or has a penalty.
+    paid: i64,
+    /// That the count is at least its floor plus the penalties so far.
+    fact: Fact,
 }
 
 struct Ascent<'a> {
     solver: Solver<'a>,
     bound: i64,
     penalties: BTreeMap<Literal, i64>,
-    /// The rung above a penalty, which is not charged until that penalty has been in a core.
-    above: BTreeMap<Literal, Vec<Rung>>,
-    /// Rungs wait here until the solver finds a placement, so that the cores until then are disjoint.
-    waiting: Vec<Rung>,
+    accounts: Vec<Account>,
+    /// The accounts that a penalty is the latest of. The next is not needed until it has been in a core.
+    owners: BTreeMap<Literal, Vec<usize>>,
+    /// Accounts wait for their next penalty until a placement is found, so that the cores are disjoint.
+    waiting: Vec<usize>,
 }
 
-pub fn ascend(solver: Solver, cost: &Sum, incumbent: &Incumbent) -> Result<()> {
-    let mut ascent = Ascent::new(solver, cost);
-    // Only penalties of this weight or more are assumed, so that heavy cores come first.
-    let mut least_weight = i64::MAX;
-    loop {
-        incumbent.raise_bound(ascent.bound);
-        if incumbent.is_optimal() {
-            return Ok(());
-        }
-        let heavy = ascent.penalties.iter().filter(|&(_, &weight)| weight >= least_weight);
-        match ascent.solver.solve(&heavy.map(|(&penalty, _)| !penalty).collect_vec())? {
-            Outcome::Core(core) if core.is_empty() => return Ok(()),
-            Outcome::Core(core) => {
-                ascent.relax(&core);
-                if super::knob("V", 0) > 0 {
-                    eprintln!("{:?} core {} bound {}", super::T.elapsed(), core.len(), ascent.bound);
-                }
-            }
-            Outcome::Found(placement) => {
-                let cost = ascent.solver.encoder.problem.cost_of(&placement);
-                if super::knob("V", 0) > 0 {
-                    eprintln!("{:?} found {cost}", super::T.elapsed());
-                }
-                incumbent.offer(placement, cost);
-                let is_level_done = ascent.waiting.is_empty() || least_weight == i64::MAX;
-                ascent.charge_waiting()?;
-                let lighter = ascent.penalties.values().filter(|&&weight| weight < least_weight).max();
-                if is_level_done {
-                    least_weight = lighter.map_or(1, |weight| weight / 2 + 1);
-                }
-            }
-        }
+/// Raises the bound to the optimum. A proof also adds up the bound, to contradict the fact `is_cheaper`.
+pub fn ascend(mut solver: Solver, cost: &Sum, incumbent: &Incumbent, is_cheaper: Fact) -> Result<()> {
+    let budget = solver.encoder.budget(cost.terms());
+    let partition = budget.tightest();
+    let blocks = partition.blocks.iter().map(|(_, block)| solver.encoder.block(1, block)).collect_vec();
+    let mut ascent = Ascent {
+        solver,
+        bound: cost.least() + partition.floor(),
+        penalties: partition.loose.iter().map(|term| (term.literal, term.weight)).collect(),
+        accounts: Vec::new(),
+        owners: BTreeMap::new(),
+        waiting: Vec::new(),
+    };
+    for (counter, (weight, block)) in blocks.into_iter().zip(&partition.blocks) {
+        ascent.open(counter, *weight, block.least as i64);
     }
+    ascent.run(incumbent)?;
+    let encoder = &ascent.solver.encoder;
+    let accounts = ascent.accounts.iter().map(|account| (account.weight, account.fact));
+    encoder.clauses.proof.add(std::iter::once((1, encoder.unfold(partition, is_cheaper))).chain(accounts));
+    Ok(())
 }
 
-impl<'a> Ascent<'a> {
-    /// Starts as if the blocks of the cost's tightest partition had been found as cores.
-    fn new(mut solver: Solver<'a>, cost: &Sum) -> Ascent<'a> {
-        let budget = solver.encoder.budget(cost.terms());
-        let partition = budget.tightest();
-        let waiting = partition.blocks.iter().map(|(weight, block)| Rung {
-            counter: solver.encoder.block(1, block),
-            value: block.least as i64 + 1,
-            weight: *weight,
-        });
-        Ascent {
-            waiting: waiting.collect(),
-            solver,
-            bound: cost.least() + partition.floor(),
-            penalties: partition.loose.iter().map(|term| (term.literal, term.weight)).collect(),
-            above: BTreeMap::new(),
+impl Ascent<'_> {
+    fn run(&mut self, incumbent: &Incumbent) -> Result<()> {
+        // Only penalties of this weight or more are assumed, so that heavy cores come first.
+        let mut least_weight = i64::MAX;
+        loop {
+            incumbent.raise_bound(self.bound);
+            if incumbent.is_optimal() {
+                return Ok(());
+            }
+            let heavy = self.penalties.iter().filter(|&(_, &weight)| weight >= least_weight);
+            match self.solver.solve(&heavy.map(|(&penalty, _)| !penalty).collect_vec())? {
+                Outcome::Core(core) if core.is_empty() => return Ok(()),
+                Outcome::Core(core) => {
+                    self.relax(&core);
+                    if super::knob("V", 0) > 0 { eprintln!("{:?} core {} bound {}", super::T.elapsed(), core.len(), self.bound); }
+                }
+                Outcome::Found(placement) => {
+                    let cost = self.solver.encoder.problem.cost_of(&placement);
+                    if super::knob("V", 0) > 0 { eprintln!("{:?} found {cost}", super::T.elapsed()); }
+                    incumbent.offer(placement, cost);
+                    let is_level_done = self.waiting.is_empty() || least_weight == i64::MAX;
+                    self.charge_waiting()?;
+                    if is_level_done {
+                        let lighter = self.penalties.values().filter(|&&weight| weight < least_weight).max();
+                        least_weight = lighter.map_or(1, |weight| weight / 2 + 1);
+                    }
+                }
+            }
         }
     }
 
@@ -92,23 +95,34 @@ impl<'a> Ascent<'a> {
         let terms = core.iter().map(|&avoided| Term { literal: !avoided, weight: 1 }).collect_vec();
         for term in &terms {
             self.penalties.entry(term.literal).and_modify(|left| *left -= weight);
-            self.waiting.extend(self.above.remove(&term.literal).into_iter().flatten());
+            self.waiting.extend(self.owners.remove(&term.literal).into_iter().flatten());
         }
         self.penalties.retain(|_, left| *left > 0);
         let encoder = &mut self.solver.encoder;
-        let counter =
-            encoder.counters.block(&mut encoder.clauses, &encoder.locality, terms, 1, Fact::UNSTATED);
-        self.waiting.push(Rung { counter, value: 2, weight });
+        let fact = encoder.clauses.proof.0.map_or(Fact::UNSTATED, |journal| journal.core.get());
+        let counter = encoder.counters.block(&mut encoder.clauses, &encoder.locality, terms, 1, fact);
+        self.open(counter, weight, 1);
+    }
+
+    fn open(&mut self, counter: Counter, weight: i64, paid: i64) {
+        self.waiting.push(self.accounts.len());
+        self.accounts.push(Account { counter, weight, paid, fact: self.solver.encoder.counters.floored(counter) });
     }
 
     fn charge_waiting(&mut self) -> Result<()> {
         let encoder = &mut self.solver.encoder;
-        for rung in self.waiting.drain(..) {
-            let penalty = encoder.counters.reaches(&mut encoder.clauses, rung.counter, rung.value)?;
-            if penalty != Literal::FALSE {
-                *self.penalties.entry(penalty).or_default() += rung.weight;
-                self.above.entry(penalty).or_default().push(Rung { value: rung.value + 1, ..rung });
+        for index in self.waiting.drain(..) {
+            let account = &mut self.accounts[index];
+            if account.paid == encoder.counters.total(account.counter) {
+                continue;
             }
+            let penalty = encoder.counters.output(&mut encoder.clauses, account.counter, account.paid + 1)?;
+            let parts = std::iter::once((account.paid, account.fact)).chain(penalty.reached.map(|fact| (1, fact)));
+            encoder.locality.adopt(penalty.literal.variable(), &encoder.counters.terms(account.counter));
+            account.paid += 1;
+            account.fact = encoder.clauses.proof.add_and_divide(parts, account.paid as usize);
+            *self.penalties.entry(penalty.literal).or_default() += account.weight;
+            self.owners.entry(penalty.literal).or_default().push(index);
         }
         Ok(())
     }

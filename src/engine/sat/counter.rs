@@ -35,10 +35,10 @@ struct Node {
 
 /// A literal that the clauses make true when the sum reaches a value.
 #[derive(Clone, Copy)]
-struct Output {
-    literal: Literal,
+pub struct Output {
+    pub literal: Literal,
     /// That the sum does reach the value if the literal holds. A single term needs no such fact.
-    reached: Option<Fact>,
+    pub reached: Option<Fact>,
 }
 
 #[derive(Default)]
@@ -125,7 +125,7 @@ impl Counters {
         Counter(self.nodes.len() - 1)
     }
 
-    fn terms(&self, counter: Counter) -> Vec<Term> {
+    pub fn terms(&self, counter: Counter) -> Vec<Term> {
         let node = &self.nodes[counter.0];
         let sign =
             |term: &Term| Term { literal: if node.negated { !term.literal } else { term.literal }, ..*term };
@@ -147,15 +147,17 @@ impl Counters {
         size
     }
 
-    /// A literal that must hold if the sum is at least `value`, and may fail if it is not.
-    pub fn reaches(&mut self, clauses: &mut Clauses, counter: Counter, value: i64) -> Result<Literal> {
-        if value > self.nodes[counter.0].total {
-            return Ok(Literal::FALSE);
-        }
-        Ok(self.output(clauses, counter, value)?.literal)
+    /// That the sum is at least its floor.
+    pub fn floored(&self, counter: Counter) -> Fact {
+        self.nodes[counter.0].floored
     }
 
-    fn output(&mut self, clauses: &mut Clauses, counter: Counter, value: i64) -> Result<Output> {
+    pub fn total(&self, counter: Counter) -> i64 {
+        self.nodes[counter.0].total
+    }
+
+    /// The output for a value that is no more than the total.
+    pub fn output(&mut self, clauses: &mut Clauses, counter: Counter, value: i64) -> Result<Output> {
         let node = &self.nodes[counter.0];
         if value <= node.floor {
             return Ok(Output { literal: Literal::TRUE, reached: Some(node.floored) });

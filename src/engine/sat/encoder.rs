@@ -24,6 +24,7 @@ const MOST_COUNTER_CLAUSES: f64 = 2e6;
 
 /// The numbers that a proof's formula gives to a problem's rows.
 pub trait Numbering {
+    fn rows(&self) -> usize;
     fn constraint(&self, index: usize) -> usize;
     /// In the order of [`Gate::rows`].
     fn gate(&self, gate: Variable) -> Range<usize>;
@@ -132,8 +133,8 @@ impl<'a> Encoder<'a> {
 
     pub fn budget(&self, terms: &[Term]) -> Budget {
         let partitions = match &self.blocks {
-            Some(blocks) => blocks.partitions(terms),
-            None => vec![Partition::plain(terms)],
+            Some(blocks) if super::knob("PLAIN", 0) == 0 => blocks.partitions(terms),
+            _ => vec![Partition::plain(terms)],
         };
         let partitions = partitions.into_iter().map(|partition| (partition, None)).collect();
         Budget { terms: terms.to_vec(), partitions, adder: None }
@@ -167,7 +168,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// The limit on a sum, restated for a partition's terms.
-    fn unfold(&mut self, partition: &Partition, limit: Fact) -> Fact {
+    pub fn unfold(&self, partition: &Partition, limit: Fact) -> Fact {
         let definitions = partition.unfolded.iter().map(|term| {
             let gate = term.literal.variable();
             let inputs = self.problem.circuit.gate(gate).map_or(0, |gate| gate.inputs().count());
@@ -204,7 +205,7 @@ impl<'a> Encoder<'a> {
             return self.clauses.proof.add(parts.map(|fact| (1, fact)));
         }
         // With k literals so far: k - 1 times their fact, plus the new literal's k pairs, divided by k.
-        let proof = &mut self.clauses.proof;
+        let proof = self.clauses.proof;
         let mut so_far = proof.propagate(&literals[..2], &[]);
         for (k, &new) in literals.iter().enumerate().skip(2) {
             let pairs = literals[..k].iter().map(|&old| (1, proof.propagate(&[old, new], &[])));
@@ -217,7 +218,7 @@ impl<'a> Encoder<'a> {
 
 fn has_few_subsets(terms: usize, size: usize) -> bool {
     let next = |subsets: usize, taken: usize| {
-        Some(subsets * (terms - taken) / (taken + 1)).filter(|&more| more <= DIRECT_CLAUSES_PER_TERM * terms)
+        Some(subsets * (terms - taken) / (taken + 1)).filter(|&more| more <= *DIRECT * terms)
     };
     (0..size.min(terms - size)).try_fold(1, next).is_some()
 }
@@ -229,3 +230,4 @@ fn is_near_tight(partition: &Partition, most: i64) -> bool {
     3 * (partition.blocks.len() + partition.loose.len()) <= literals
         && most - partition.floor() <= partition.room() / 3
 }
+static DIRECT: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| super::knob("DIRECT", DIRECT_CLAUSES_PER_TERM as i64) as usize);

@@ -36,9 +36,11 @@ impl Breaker {
     }
 
     /// Must come before any helper is defined, as the symmetries permute only the problem's own variables.
-    pub fn proved(proof: &mut Proof, problem: &Problem, permutations: Vec<Permutation>) -> Vec<Breaker> {
+    pub fn proved(proof: Proof, problem: &Problem, permutations: Vec<Permutation>) -> Vec<Breaker> {
         let decisions = problem.layout.decisions();
         let extended = permutations.into_iter().filter_map(|p| Some((extend(problem, &p)?, p)));
+        // The checker would need a proof that an equality keeps the cost.
+        let extended = extended.filter(|(images, _)| problem.cost.iter().all(|cost| cost.substitute(images) == *cost));
         let extended = extended.take(if decisions <= MOST_ORDERED { 64 } else { 0 }).collect_vec();
         if extended.is_empty() {
             return Vec::new();
@@ -56,13 +58,13 @@ impl Breaker {
 }
 
 pub fn break_symmetries(clauses: &mut Clauses, breakers: &[Breaker], decisions: usize) -> Result<()> {
-    let length = MOST_COMPARISONS.min(ALL_COMPARISONS / breakers.len().max(1));
+    let length = (super::knob("LEX", MOST_COMPARISONS as i64) as usize).min(ALL_COMPARISONS / breakers.len().max(1));
     breakers.iter().try_for_each(|breaker| compare(clauses, breaker, decisions, length))
 }
 
 /// While all earlier variables tie with their images, a variable must hold if its image does.
 fn compare(clauses: &mut Clauses, breaker: &Breaker, decisions: usize, length: usize) -> Result<()> {
-    let Breaker { permutation, mut leads } = Breaker { permutation: breaker.permutation.clone(), ..*breaker };
+    let (permutation, mut leads) = (&breaker.permutation, breaker.leads);
     let mut tied = Literal::TRUE;
     let mut compared: Vec<(Variable, Fact)> = Vec::new();
     for (variable, image) in permutation.moves() {
@@ -109,7 +111,7 @@ fn place(decisions: usize, index: usize) -> BigUint {
     BigUint::from(1u8) << (decisions - 1 - index)
 }
 
-fn load_order(proof: &mut Proof, decisions: usize) {
+fn load_order(proof: Proof, decisions: usize) {
     fn names(letter: char, count: usize) -> impl Display {
         (1..=count).map(|number| format!("{letter}{number}")).join(" ")
     }
@@ -141,7 +143,7 @@ load_order first {x};"
 }
 
 /// Derives that a placement is at least its image. If it were less, the image would come strictly earlier.
-fn dominate(proof: &mut Proof, decisions: usize, images: &[Literal]) -> Fact {
+fn dominate(proof: Proof, decisions: usize, images: &[Literal]) -> Fact {
     let mut coefficients = vec![BigInt::ZERO; decisions];
     for (index, image) in images[..decisions].iter().enumerate() {
         coefficients[index] += BigInt::from(place(decisions, index));

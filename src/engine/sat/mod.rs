@@ -9,15 +9,22 @@ mod descent;
 mod encoder;
 mod lex;
 mod proof;
+mod refute;
+mod relay;
+mod scribe;
 mod solver;
+#[cfg(test)]
+mod tests;
 
 pub use cnf::Cnf;
+pub use encoder::Numbering;
+pub use refute::{Refutation, spell, write_drat};
 
 use solver::{Outcome, Solver};
 
 use super::{Control, Engine, Incumbent, Task, Visitor};
 use crate::error::Result;
-use crate::logic::{Literal, Variable};
+use crate::logic::{Literal, Sum, Variable};
 
 static T: std::sync::LazyLock<std::time::Instant> = std::sync::LazyLock::new(std::time::Instant::now);
 fn knob(name: &str, default: i64) -> i64 {
@@ -33,12 +40,11 @@ impl Engine for Sat {
 
     fn optimize(&self, task: Task, incumbent: &Incumbent, control: &Control) -> Result<()> {
         let _ = *T;
-        let cost = task.problem.cost.clone().unwrap_or_default();
-        let solver = Solver::new(task, control)?;
-        if knob("CORES", 1) == 1 {
-            cores::ascend(solver, &cost, incumbent)
-        } else {
-            descent::descend(solver, &cost, incumbent)
+        match &task.problem.cost {
+            Some(cost) if knob("MODE", 2) == 1 => cores::ascend(Solver::new(task, control)?, cost, incumbent, proof::Fact::UNSTATED),
+            Some(cost) if knob("MODE", 2) == 0 => descent::descend(Solver::new(task, control)?, cost, incumbent),
+            Some(cost) => relay::optimize(task, cost, incumbent, control),
+            None => descent::descend(Solver::new(task, control)?, &Sum::default(), incumbent),
         }
     }
 

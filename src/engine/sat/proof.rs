@@ -2,8 +2,11 @@
 //!
 //! Every encoder tells its reasons to a [`Proof`]. One that is switched off ignores them at no cost.
 
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::fs::File;
 use std::fmt::{self, Display};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use itertools::Itertools;
 
@@ -32,50 +35,72 @@ pub struct Threshold {
     pub missed: Fact,
 }
 
-#[derive(Default)]
-pub struct Proof<'a> {
-    out: Option<&'a mut dyn Write>,
-    facts: usize,
-    failure: Option<io::Error>,
+/// Where a proof goes, and how far it has come.
+pub struct Journal {
+    out: RefCell<BufWriter<File>>,
+    facts: Cell<usize>,
+    failure: RefCell<Option<io::Error>>,
+    /// The reasons for the clauses that are on their way to the solver, in order.
+    pub reasons: RefCell<VecDeque<Fact>>,
+    /// The clause that negates the solver's latest core.
+    pub core: Cell<Fact>,
 }
 
-impl<'a> Proof<'a> {
+impl Journal {
     /// Continues a proof whose checker has numbered so many facts.
-    pub fn new(out: &'a mut dyn Write, facts: usize) -> Proof<'a> {
-        Proof { out: Some(out), facts, failure: None }
+    pub fn new(out: File, facts: usize) -> Journal {
+        Journal {
+            out: RefCell::new(BufWriter::with_capacity(1 << 16, out)),
+            facts: Cell::new(facts),
+            failure: RefCell::default(),
+            reasons: RefCell::default(),
+            core: Cell::new(Fact::UNSTATED),
+        }
     }
 
-    pub fn is_on(&self) -> bool {
-        self.out.is_some()
+    pub fn has_failed(&self) -> bool {
+        self.failure.borrow().is_some()
     }
 
-    /// The failure to write that switched the proof off, if there was one.
-    pub fn check(&mut self) -> io::Result<()> {
-        self.failure.take().map_or(Ok(()), Err)
+    /// Gives the first failure to write, if there was one.
+    pub fn close(self) -> io::Result<()> {
+        self.failure.into_inner().map_or_else(|| self.out.into_inner().flush(), Err)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Proof<'a>(pub Option<&'a Journal>);
+
+impl Proof<'_> {
+    pub fn is_on(self) -> bool {
+        self.0.is_some()
     }
 
     /// Writes a line that derives nothing.
-    pub fn say(&mut self, line: impl Display) {
-        if let Some(Err(failure)) = self.out.as_mut().map(|out| writeln!(out, "{line}")) {
-            (self.out, self.failure) = (None, Some(failure));
+    pub fn say(self, line: impl Display) {
+        if let Some(journal) = self.0
+            && let Err(failure) = writeln!(journal.out.borrow_mut(), "{line}")
+        {
+            journal.failure.borrow_mut().get_or_insert(failure);
         }
     }
 
     /// Writes a line that takes so many numbers, and gives the fact with the last.
-    pub fn step(&mut self, numbers: usize, line: impl Display) -> Fact {
+    pub fn step(self, numbers: usize, line: impl Display) -> Fact {
+        let Some(journal) = self.0 else { return Fact::UNSTATED };
         self.say(line);
-        self.facts += numbers;
-        Fact::Numbered(self.facts)
+        journal.facts.set(journal.facts.get() + numbers);
+        Fact::Numbered(journal.facts.get())
     }
 
     /// The sum of one or more multiples of facts.
-    pub fn add<N: Into<i128>>(&mut self, parts: impl IntoIterator<Item = (N, Fact)>) -> Fact {
+    pub fn add<N: Into<i128>>(self, parts: impl IntoIterator<Item = (N, Fact)>) -> Fact {
         self.add_and_divide(parts, 1)
     }
 
     /// The same, divided with rounding up.
     pub fn add_and_divide<N: Into<i128>>(
-        &mut self,
+        self,
         parts: impl IntoIterator<Item = (N, Fact)>,
         by: usize,
     ) -> Fact {
@@ -100,7 +125,7 @@ impl<'a> Proof<'a> {
     }
 
     /// A clause whose negation unit propagation refutes: on the hints if there are any, else on every fact.
-    pub fn propagate(&mut self, clause: &[Literal], hints: &[Fact]) -> Fact {
+    pub fn propagate(self, clause: &[Literal], hints: &[Fact]) -> Fact {
         if !self.is_on() {
             return Fact::UNSTATED;
         }
@@ -112,11 +137,11 @@ impl<'a> Proof<'a> {
     }
 
     /// Gives a new variable its meaning: that the terms add up to at least `value`.
-    pub fn define(&mut self, literal: Literal, terms: &[Term], value: i64) -> Threshold {
+    pub fn define(self, literal: Literal, terms: &[Term], value: i64) -> Threshold {
         if !self.is_on() {
             return Threshold { literal, reached: Fact::UNSTATED, missed: Fact::UNSTATED };
         }
-        let mut half = |holds: bool, degree: i64| {
+        let half = |holds: bool, degree: i64| {
             let sign = |literal: Literal| Name(if holds { literal } else { !literal });
             let sum = terms
                 .iter()
@@ -129,8 +154,8 @@ impl<'a> Proof<'a> {
     }
 
     /// Lets the checker drop a derived fact.
-    pub fn forget(&mut self, fact: Fact) {
-        self.say(format_args!("del id {fact};"));
+    pub fn forget(self, fact: Fact) {
+        self.say(format_args!("deld {fact};"));
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use varisat::checker::ProofProcessor;
+use varisat::solver::SolverError;
 use varisat::{ExtendFormula, Lit, ProofFormat};
 
 use super::cnf::encode;
@@ -15,6 +17,9 @@ use crate::model::Placement;
 pub struct Solver<'a> {
     pub encoder: Encoder<'a>,
     varisat: varisat::Solver<'a>,
+    /// Literals that hold outright, and whose negations were once assumed. varisat 0.2.2 leaves a mark on such
+    /// a variable, which would cut a later core short if its number were reused. Assuming it prevents that.
+    settled: Vec<Literal>,
 }
 
 pub enum Outcome {
@@ -25,25 +30,38 @@ pub enum Outcome {
 
 /// varisat has no way to interrupt it, but it gives up when it cannot write its proof, which it does every
 /// few dozen conflicts. Only its own format copes with assumptions and with clauses added later.
-struct Interrupter<'a>(&'a Control);
+pub struct Interruptible<W, F>(pub W, pub F);
 
-impl Write for Interrupter<'_> {
+impl<W: Write, F: Fn(usize) -> bool> Write for Interruptible<W, F> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.check().map(|()| bytes.len()).map_err(io::Error::other)
+        if self.1(bytes.len()) { self.0.write(bytes) } else { Err(io::Error::other(Error::Stopped)) }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        self.0.flush()
     }
 }
 
 impl<'a> Solver<'a> {
     pub fn new(task: Task<'a>, control: &'a Control) -> Result<Solver<'a>> {
+        Solver::pausing(task, control, &|_| true)
+    }
+
+    /// `pause` is told of the work done, and may stop the solver by answering no.
+    pub fn pausing(task: Task<'a>, control: &'a Control, pause: &'a dyn Fn(usize) -> bool) -> Result<Solver<'a>> {
         control.check()?;
         let encoder = encode(Encoder::tuned(task.problem, control), task)?;
         let mut varisat = tuned_varisat();
-        varisat.write_proof(Interrupter(control), ProofFormat::Varisat);
-        Ok(Solver { encoder, varisat })
+        let may_go_on = move |work| control.check().is_ok() && pause(work);
+        varisat.write_proof(Interruptible(io::sink(), may_go_on), ProofFormat::Varisat);
+        Ok(Solver { encoder, varisat, settled: Vec::new() })
+    }
+
+    /// A solver whose own steps go into the encoder's proof.
+    pub fn proving(encoder: Encoder<'a>, scribe: &'a mut dyn ProofProcessor) -> Solver<'a> {
+        let mut varisat = tuned_varisat();
+        varisat.add_proof_processor(scribe);
+        Solver { encoder, varisat, settled: Vec::new() }
     }
 
     pub fn add(&mut self, clause: impl IntoIterator<Item = Literal>) -> Result<()> {
@@ -61,20 +79,22 @@ impl<'a> Solver<'a> {
             }
             cuts.into_iter().try_for_each(|cut| self.add(cut))?;
         }
-        self.confirmed_core(assumptions).map(Outcome::Core)
+        self.trimmed_core(assumptions.len()).map(Outcome::Core)
     }
 
-    /// varisat 0.2.2 leaves a mark behind when an assumption is false outright, which can cut a later core
-    /// short. So a core counts only once it has been refuted by itself. That often shrinks it too.
-    fn confirmed_core(&mut self, assumptions: &[Literal]) -> Result<Vec<Literal>> {
-        let mut confirmed = assumptions.to_vec();
+    /// Refutes the core by itself until it stops shrinking.
+    fn trimmed_core(&mut self, mut size: usize) -> Result<Vec<Literal>> {
         loop {
             let core = self.varisat.failed_core().unwrap_or_default();
             let core: Vec<Literal> = core.iter().map(|&lit| from_varisat(lit)).collect();
-            if core.len() >= confirmed.len() || self.is_satisfiable(&core)? {
-                return Ok(confirmed);
+            if let [only] = core[..] {
+                self.settled.push(!only);
             }
-            confirmed = core;
+            if core.is_empty() || core.len() >= std::mem::replace(&mut size, core.len()) {
+                return Ok(core);
+            } else if self.is_satisfiable(&core)? {
+                return Err(Error::Fault("varisat gave a core that has a solution".into()));
+            }
         }
     }
 
@@ -84,10 +104,13 @@ impl<'a> Solver<'a> {
             clauses.check()?;
             load(&mut self.varisat, batch);
         }
-        self.varisat.assume(&assumptions.iter().map(|&literal| to_varisat(literal)).collect::<Vec<_>>());
+        self.varisat.assume(&self.settled.iter().chain(assumptions).map(|&literal| to_varisat(literal)).collect::<Vec<_>>());
         let satisfiable = self.varisat.solve();
         clauses.check()?;
-        satisfiable.map_err(|cause| Error::Fault(format!("varisat failed: {cause}")))
+        satisfiable.map_err(|cause| match cause {
+            SolverError::ProofIoError { .. } => Error::Stopped,
+            _ => Error::Fault(format!("varisat failed: {cause}")),
+        })
     }
 }
 

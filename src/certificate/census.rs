@@ -1,0 +1,118 @@
+//! The solutions that a few placements stand for, each shown to exist by a refereed placement.
+//!
+//! Symmetry only suggests placements here. A symmetry that was wrong would be caught by the referee, and one
+//! that was missed would leave a solution unblocked, so that no proof could exist.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use crate::answer::Lens;
+use crate::compile::{Constraint, Problem, Source, translate_watching};
+use crate::error::{Error, Result};
+use crate::logic::{Inequality, Literal};
+use crate::model::{Placement, Puzzle};
+use crate::referee;
+use crate::symmetry::{Permutation, detect};
+
+/// The most constraints against counted solutions that a formula may have.
+pub const MOST_BLOCKED: usize = 200_000;
+
+pub struct Census<'a> {
+    puzzle: &'a Puzzle,
+    optimum: Option<i64>,
+    problem: Problem,
+    lens: Lens,
+    symmetries: Vec<Permutation>,
+    solutions: BTreeSet<Placement>,
+    blocked: BigUint,
+}
+
+impl<'a> Census<'a> {
+    pub fn new(puzzle: &'a Puzzle, optimum: Option<i64>) -> Census<'a> {
+        let mut lens = Lens::of(puzzle);
+        let problem;
+        (problem, lens.shown) = translate_watching(puzzle, &lens.shown);
+        let symmetries = detect(&problem).breakers(&problem.layout);
+        Census { puzzle, optimum, problem, lens, symmetries, solutions: BTreeSet::new(), blocked: BigUint::ZERO }
+    }
+
+    /// Counts the solutions in a good placement's orbit, and says whether they are new.
+    pub fn add(&mut self, placement: &Placement) -> Result<bool> {
+        let known = self.solutions.len();
+        let mut pending = vec![placement.clone()];
+        while let Some(placement) = pending.pop() {
+            let solution = self.lens.solution(&self.problem, placement.clone());
+            if self.solutions.contains(&solution) {
+                continue;
+            }
+            let verdict = referee::judge(self.puzzle, &placement);
+            if !verdict.is_valid() || verdict.score != self.optimum {
+                return Err(Error::Fault("the referee rejects the image of a solution".into()));
+            }
+            self.blocked += self.lens.interchange.renamings(&self.lens.layout, &solution);
+            if self.blocked > BigUint::from(MOST_BLOCKED) {
+                return Err(Error::Input(format!(
+                    "too many solutions to certify: the formula needs a constraint against each, under every \
+                     interchange of kinds, and the limit is {MOST_BLOCKED}"
+                )));
+            }
+            self.solutions.insert(solution);
+            pending.extend(self.symmetries.iter().map(|symmetry| symmetry.apply(&placement)));
+        }
+        Ok(self.solutions.len() > known)
+    }
+
+    pub fn total(&self) -> usize {
+        self.solutions.len()
+    }
+
+    /// The number of classes under the declared symmetries.
+    pub fn fundamental(&self) -> usize {
+        let declared = self.puzzle.layout.board.symmetries(self.puzzle.symmetries);
+        let (mut left, mut classes) = (self.solutions.clone(), 0);
+        while let Some(solution) = left.pop_first() {
+            for image in self.lens.images(&declared, &solution) {
+                left.remove(&image);
+            }
+            classes += 1;
+        }
+        classes
+    }
+
+    /// The placements that would upset the count: those as good as the optimum that are none of the
+    /// solutions, and all better ones.
+    pub fn others(self) -> Problem {
+        let Census { puzzle, optimum, mut problem, lens, solutions, .. } = self;
+        let least_cost = optimum.zip(puzzle.objective.as_ref()).map(|(value, goal)| goal.sense.orient(value));
+        let mut is_better = Literal::FALSE;
+        if let Some((cost, least)) = problem.cost.clone().zip(least_cost) {
+            // A solution that does not fix the placement may also be that of a better one.
+            if !lens.is_clear || !lens.interchange.is_trivial() {
+                is_better = problem.circuit.reify(cost.at_most(least - 1));
+            }
+            problem = problem.bounded(least);
+        }
+        problem.cost = None;
+        let differs = |solution: &Placement| {
+            let shown = lens.layout.variables().zip(&lens.shown);
+            Inequality::clause(shown.map(|(v, &l)| if solution.holds(v) { !l } else { l }).chain([is_better]))
+        };
+        let clauses = interchanged(&lens, solutions).iter().map(differs).collect_vec();
+        let clauses = clauses.into_iter().filter(|clause| clause.as_constant() != Some(true));
+        problem.constraints.extend(clauses.map(|inequality| Constraint { inequality, source: Source::Restriction }));
+        problem
+    }
+}
+
+/// The solutions with their interchangeable sets in every order.
+fn interchanged(lens: &Lens, mut all: BTreeSet<Placement>) -> BTreeSet<Placement> {
+    let exchanges = lens.interchange.breakers(&lens.layout);
+    let mut pending = all.iter().cloned().collect_vec();
+    while let Some(solution) = pending.pop() {
+        let images = exchanges.iter().map(|exchange| exchange.apply(&solution));
+        pending.extend(images.filter(|image| all.insert(image.clone())));
+    }
+    all
+}

@@ -1,0 +1,93 @@
+//! `README.txt`: the claim in words, the command that checks it, and what is left to trust.
+
+use itertools::Itertools;
+
+use super::claim::{Format, Statement};
+
+pub fn text(statement: &Statement, conclusion: &str) -> String {
+    let claim = &statement.claim;
+    let case = claim.case.iter().map(|case| format!("case {case}"));
+    let params = claim.params.iter().map(|(name, value)| format!("{name} = {value}"));
+    let title = std::iter::once(claim.model.clone()).chain(case).chain(params).join(", ");
+    let (check, mut trust) = match claim.format {
+        Format::Veripb => (veripb(conclusion), VERIPB_TRUST.to_owned()),
+        Format::Drat if claim.is_existence() => (NO_PROOF.to_owned(), String::new()),
+        Format::Drat => (DRAT.to_owned(), DRAT_TRUST.to_owned()),
+    };
+    if claim.total.is_some() {
+        trust += COUNT_TRUST;
+    } else if claim.format == Format::Drat && (claim.optimum.is_some() || claim.is_existence()) {
+        trust += WITNESS_TRUST;
+    }
+    format!(
+        "Certificate for {title}
+
+THE CLAIM
+
+{}
+The rules are in model.puzzle, and the claim is also in claim.json.
+
+HOW TO CHECK IT
+
+{check}
+`dudeney verify .` checks the whole folder, from the model on, and runs no solver.
+
+WHAT IS LEFT TO TRUST
+
+{trust}",
+        statement.words()
+    )
+}
+
+fn veripb(conclusion: &str) -> String {
+    let (verdict, note) = match conclusion.split(' ').collect_vec()[..] {
+        ["BOUNDS", "INF", _] => ("BOUNDS INF <= obj <= INF".to_owned(), "which means that there is no solution, "),
+        ["BOUNDS", value, _] => (
+            format!("BOUNDS {value} <= obj <= {value}"),
+            "where obj is the sum after `min:` in formula.opb (the comment there turns it into the\nobjective), ",
+        ),
+        ["SAT"] => ("SATISFIABLE".to_owned(), ""),
+        _ => ("UNSATISFIABLE".to_owned(), ""),
+    };
+    format!(
+        "With VeriPB 3 (`cargo install veripb`):
+
+    veripb formula.opb proof.pbp
+
+It must print `s VERIFIED {verdict}`,
+{note}and no warning about unchecked assumptions.
+"
+    )
+}
+
+const VERIPB_TRUST: &str = "\
+- That formula.opb says what the puzzle says. It is the plain translation of the rules, with a comment on
+  each, so that it can be read. Cliques, counters and symmetry breaking are derived in the proof.
+- The checker.
+";
+
+const DRAT: &str = "\
+With any DRAT checker, such as rate (`cargo install rate`):
+
+    rate formula.cnf proof.drat
+
+It must print `s VERIFIED`.
+";
+
+const NO_PROOF: &str = "There is nothing to refute: the board in solutions.txt shows the claim.\n";
+
+const DRAT_TRUST: &str = "\
+- That formula.cnf is satisfiable if the claim is false. It is no plain translation, and the proof takes it
+  as given: its counters, the cliques and tight counts that they are built on, any constraint that is left
+  out because shorter ones imply it, and any bound on the objective. It breaks no symmetry.
+  A VeriPB certificate, which is the default, derives all of these.
+- The checker.
+";
+
+const COUNT_TRUST: &str = "\
+- That the formula's constraints against counted solutions stand for solutions, as many as are claimed, and
+  in so many classes. They are the boards in solutions.txt and their images under the symmetries of the
+  rules. The proof shows only that there is no other.
+";
+
+const WITNESS_TRUST: &str = "- That the board in solutions.txt obeys the rules, and has any value that is claimed.\n";

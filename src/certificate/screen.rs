@@ -1,0 +1,148 @@
+//! Reads a VeriPB proof before the checker does, and refuses whatever the checker would let pass.
+//!
+//! The checker only warns of an assumed constraint, accepts a proof of nothing, and falls back to an older
+//! syntax. So every word must be on a short list, wherever it stands, and the proof must end in exactly the
+//! expected conclusion. No word on the list holds a character at which the checker would split it otherwise.
+
+use std::io::BufRead;
+
+use crate::error::{Error, Result};
+
+pub const HEADER: &str = "pseudo-Boolean proof version 3.0";
+
+/// Every rule here is checked in full.
+const WORDS: &[&str] = &[
+    "rup", "pol", "deld", "red", "dom", "f", "sol", "soli", "d", "s", "w", "def_order", "load_order", "first", "vars",
+    "left", "right", "fresh_right", "def", "transitivity", "end",
+];
+const SIGNS: &[&str] = &[">=", "+", "*", "~", "->"];
+const OPENERS: &[&str] = &["subproof", "proof", "proofgoal"];
+/// The checker recurses into subproofs.
+const MOST_DEPTH: usize = 16;
+/// More than any footer has, so that a long one is not kept whole.
+const MOST_FOOTER_WORDS: usize = 32;
+
+pub fn footer(conclusion: &str) -> String {
+    format!("output NONE;\nconclusion {conclusion};\nend pseudo-Boolean proof;\n")
+}
+
+pub fn screen(name: &str, mut proof: impl BufRead, conclusion: &str) -> Result<()> {
+    let mut screen = Screen::default();
+    let mut bytes = Vec::new();
+    for number in 1.. {
+        bytes.clear();
+        let length = proof.read_until(b'\n', &mut bytes);
+        if length.map_err(|cause| Error::Rejected(format!("cannot read {name}: {cause}")))? == 0 {
+            break;
+        }
+        screen.line(number, &bytes).map_err(|flaw| Error::Rejected(format!("{name}, line {number}: {flaw}")))?;
+    }
+    let found = screen.footer.join(" ");
+    if found == words(&footer(conclusion)).collect::<Vec<_>>().join(" ") {
+        return Ok(());
+    }
+    let stated = found.strip_prefix("output NONE conclusion ").and_then(|f| f.strip_suffix(" end pseudo-Boolean proof"));
+    Err(Error::Rejected(match stated {
+        Some(stated) => format!("{name} concludes `{stated}`, and the claim needs `{conclusion}`"),
+        None => format!("{name} is cut short or altered: it must end with `output NONE`, `conclusion {conclusion}` and `end`"),
+    }))
+}
+
+#[derive(Default)]
+struct Screen {
+    depth: usize,
+    /// The words from `output` on.
+    footer: Vec<String>,
+}
+
+impl Screen {
+    fn line(&mut self, number: usize, bytes: &[u8]) -> Result<(), String> {
+        let line = bytes.trim_ascii_end();
+        // A lone carriage return would end a comment for the checker.
+        let is_plain = line.iter().all(|&byte| byte == b'\t' || (b' '..=b'~').contains(&byte));
+        let line = str::from_utf8(line).ok().filter(|_| is_plain).ok_or("a character is not plain text")?;
+        if number == 1 {
+            return if line == HEADER { Ok(()) } else { Err(format!("expected `{HEADER}`")) };
+        }
+        words(line.split_once('%').map_or(line, |(code, _)| code)).try_for_each(|word| self.word(word))
+    }
+
+    fn word(&mut self, word: &str) -> Result<(), String> {
+        if word == "output" || !self.footer.is_empty() {
+            if self.footer.len() < MOST_FOOTER_WORDS {
+                self.footer.push(excerpt(word).into());
+            }
+        } else if is_operand(word) || SIGNS.contains(&word) || WORDS.contains(&word) {
+        } else if word == "qed" {
+            self.depth = self.depth.saturating_sub(1);
+        } else if OPENERS.contains(&word) {
+            self.depth += 1;
+            if self.depth > MOST_DEPTH {
+                return Err(format!("subproofs are nested more than {MOST_DEPTH} deep"));
+            }
+        } else {
+            return Err(match word {
+                "a" => "the rule `a` assumes a constraint without proof".into(),
+                "solx" => "the rule `solx` rules a solution out without proof".into(),
+                _ => format!("`{}` is not allowed in a certificate", excerpt(word)),
+            });
+        }
+        Ok(())
+    }
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split([' ', '\t', '\n', ';', ':']).filter(|word| !word.is_empty())
+}
+
+/// Longer than any word of a footer.
+fn excerpt(word: &str) -> &str {
+    &word[..word.len().min(40)]
+}
+
+/// A number, a literal, or a proof goal.
+fn is_operand(word: &str) -> bool {
+    let digits = word.strip_prefix("~x").or(word.strip_prefix(['x', 'u', 'v', 'w', '-', '+', '#'])).unwrap_or(word);
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn flaw(proof: &str) -> String {
+        screen("p", proof.as_bytes(), "UNSAT").err().map_or_else(String::new, |error| error.to_string())
+    }
+
+    #[test]
+    fn unchecked_rules_are_found_wherever_they_stand() {
+        let assumed = "p, line 2: the rule `a` assumes a constraint without proof";
+        for (body, expected) in [
+            ("rup >= 1; % a comment", ""),
+            ("a >= 1;", assumed),
+            ("pol 1;a\n>= 1;", assumed),
+            ("red 1 x1 >= 1 : x1 -> 1 : subproof\ta >= 1; qed;", assumed),
+            ("a% hidden\n>= 1;", assumed),
+            ("a>= 1;", "p, line 2: `a>=` is not allowed in a certificate"),
+            ("@label a >= 1;", "p, line 2: `@label` is not allowed in a certificate"),
+            ("% hidden\ra >= 1;", "p, line 2: a character is not plain text"),
+            ("solx x1;", "p, line 2: the rule `solx` rules a solution out without proof"),
+            ("obji 3;", "p, line 2: `obji` is not allowed in a certificate"),
+            (&"subproof ".repeat(99), "p, line 2: subproofs are nested more than 16 deep"),
+        ] {
+            assert_eq!(flaw(&format!("{HEADER}\n{body}\n{}", footer("UNSAT"))), expected, "{body}");
+        }
+    }
+
+    #[test]
+    fn only_the_expected_frame_passes() {
+        let right = footer("UNSAT");
+        assert_eq!(flaw(&format!("{HEADER}\n{right}").replace('\n', "\r\n")), "");
+        assert!(flaw(&format!("{}\n{right}", HEADER.replace('3', "2"))).contains("line 1: expected"));
+        assert!(flaw(&format!("{HEADER}\n{}", footer("NONE"))).contains("concludes `NONE`"));
+        assert!(flaw(&format!("{HEADER}\n{}{right}", footer("NONE"))).contains("the claim needs"));
+        for ending in ["", &right.replace("NONE", "DERIVABLE IMPLICIT"), &right.replace("conclusion", "% conclusion")] {
+            assert!(flaw(&format!("{HEADER}\n{ending}")).contains("cut short or altered"), "{ending}");
+        }
+    }
+}

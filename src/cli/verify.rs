@@ -1,0 +1,65 @@
+//! `verify`: checks a certificate, and says what it establishes.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::options::OutputArgs;
+use super::{Exit, Session};
+use crate::certificate::{self, Format, Statement};
+use crate::error::{Error, Result};
+use crate::render::json::{self, Record};
+use crate::render::{Fields, heading, quantity};
+
+#[derive(Args)]
+pub struct Verify {
+    /// The certificate's folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Verify {
+    pub fn run(self, session: &Session) -> Result<Exit> {
+        session.begin("verifying");
+        let outcome = certificate::verify(&self.folder);
+        if let (Err(Error::Rejected(reason)), true) = (&outcome, self.output.json) {
+            session.print(Record::default().with("verified", false).with("reason", reason))?;
+        }
+        let (statement, boards) = outcome?;
+        if self.output.json {
+            session.print(record(&statement, session).with("verified", true))?;
+            return Ok(Exit::Answered);
+        }
+        let (claim, format) = (&statement.claim, statement.claim.format);
+        let has_proof = format == Format::Veripb || !claim.is_existence();
+        let trusted = match format {
+            Format::Veripb => format!("that {} says what the puzzle says", format.formula()),
+            Format::Drat => format!("that {} says what the puzzle says, its counters and cliques included", format.formula()),
+        };
+        let fields = fields(&statement, "verified")
+            .maybe("refereed", (boards > 0).then(|| quantity(boards, "board", "boards")))
+            .with("formula", format!("{} is the one that the model and the claim give", format.formula()))
+            .maybe("proof", has_proof.then(|| format!("{} passes the VeriPB checker", format.proof())))
+            .with("trusted", trusted);
+        session.write(|out| write!(out, "{fields}"))?;
+        Ok(Exit::Answered)
+    }
+}
+
+pub fn fields(statement: &Statement, verdict: &'static str) -> Fields {
+    let claim = &statement.claim;
+    Fields::default().with("model", heading(&claim.model, &claim.variant())).with(verdict, statement.words())
+}
+
+pub fn record(Statement { claim, .. }: &Statement, session: &Session) -> Record {
+    json::heading(&claim.model, &claim.variant())
+        .with("status", claim.status)
+        .maybe("optimum", claim.optimum)
+        .maybe("total", claim.total)
+        .maybe("fundamental", claim.fundamental)
+        .with("format", claim.format)
+        .with("seconds", json::seconds(session.seconds()))
+}

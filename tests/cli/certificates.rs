@@ -1,0 +1,218 @@
+//! `prove` and `verify`. Expected figures are Dudeney's, or from OEIS A000170, A002562 and A002860.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use itertools::Itertools;
+use serde_json::json;
+
+use crate::desk::Desk;
+
+const KINGS: &str = "board 4 by 4\npiece K = king\nrequire peaceful(K)\nmaximize count(K)\n";
+
+/// A desk with a certificate in `c`.
+fn proved(model: &str, arguments: &str) -> Desk {
+    let desk = Desk::with(model);
+    desk.run(&format!("prove {arguments} -o c")).exits(0);
+    desk
+}
+
+impl Desk {
+    fn alter(&self, name: &str, change: impl FnOnce(&str) -> String) -> &Desk {
+        let (path, before) = (format!("c/{name}"), self.read(&format!("c/{name}")));
+        let after = change(&before);
+        assert_ne!(before, after, "{name} is unchanged");
+        self.write(&path, &after);
+        self
+    }
+
+    #[track_caller]
+    fn is_rejected(&self, reason: &str) {
+        self.run("verify c").exits(1).complains(reason);
+    }
+
+    #[track_caller]
+    fn verifies(&self, expected: serde_json::Value) {
+        let record = self.run("verify c --json").exits(0).record();
+        for (key, value) in expected.as_object().unwrap() {
+            assert_eq!(&record[key], value, "{key} in {record}");
+        }
+    }
+
+    #[track_caller]
+    fn passes(&self, checker: &str, files: [&str; 2]) {
+        let output = Command::new(checker).args(files).current_dir(self.path("c")).output();
+        let output = output.unwrap_or_else(|_| panic!("{checker} is missing: `cargo install {checker}`"));
+        let verdict = String::from_utf8_lossy(&output.stdout);
+        assert!(verdict.contains("s VERIFIED") && !verdict.contains("unchecked assumptions"), "{output:?}");
+    }
+}
+
+#[test]
+fn the_crowded_chessboard_is_certified() {
+    let desk = proved("", "306");
+    desk.verifies(json!({"status": "proved", "optimum": 21, "verified": true}));
+    desk.run("verify c").prints("is 21: a placement reaches it, and none gives more");
+    assert_eq!(desk.read("c/formula.opb"), desk.run("export 306 --format opb").out);
+    assert!(desk.read("c/proof.pbp").len() < 20_000_000);
+}
+
+#[test]
+fn every_sort_of_claim_is_certified_in_both_formats() {
+    let latin = "board 3 by 3 piece L[1..3] = rook require peaceful(P) and count(P) == 3 for P in L";
+    let hidden = "board 3 by 1 piece A piece B require count(A) == 1 maximize count(B) distinct by [A]";
+    let tour = "board 4 by 4 route R = leaper(0, 1) closed require R == squares";
+    for (model, arguments, expected) in [
+        ("", "queens -p n=3", json!({"status": "impossible"})),
+        ("", "queens -p n=3 --count", json!({"status": "impossible", "total": 0})),
+        ("", "queens", json!({"status": "proved", "total": null})),
+        ("", "queens --count", json!({"total": 92, "fundamental": 12})),
+        ("", "319 --count", json!({"optimum": 14, "total": 16, "fundamental": 3})),
+        (KINGS, "m.puzzle", json!({"optimum": 4})),
+        (&format!("{KINGS} require count(K) > 4"), "m.puzzle", json!({"status": "impossible"})),
+        ("board 2 by 2 piece P maximize 7", "m.puzzle", json!({"optimum": 7})),
+        ("board 2 by 2 piece P minimize count(P) - 3", "m.puzzle --count", json!({"optimum": -3, "total": 1})),
+        (latin, "m.puzzle --count", json!({"total": 12})),
+        (&format!("{latin} interchangeable L"), "m.puzzle --count", json!({"total": 2, "fundamental": 1})),
+        (hidden, "m.puzzle --count", json!({"optimum": 2, "total": 3, "fundamental": 2})),
+        (tour, "m.puzzle --count", json!({"total": 6, "fundamental": 2})),
+    ] {
+        for format in ["veripb", "drat"] {
+            proved(model, &format!("{arguments} --format {format}")).verifies(expected.clone());
+        }
+    }
+}
+
+#[test]
+fn a_certificate_of_version_1_still_verifies() {
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/certificate-v1");
+    let output = Desk::new().command("verify").arg(sample).output().unwrap();
+    crate::desk::Run::from(output).exits(0).prints("The optimum of `maximize count(R)` is 2");
+}
+
+#[test]
+fn a_changed_rule_is_rejected() {
+    proved(KINGS, "m.puzzle")
+        .alter("model.puzzle", |model| model.replace("peaceful(K)", "peaceful(K) or count(K) == 16"))
+        .is_rejected("formula.opb is not the formula of the model and the claim");
+}
+
+#[test]
+fn a_changed_claim_is_rejected() {
+    let changed = |arguments, from, to, reason| {
+        proved(KINGS, arguments).alter("claim.json", |claim| claim.replace(from, to)).is_rejected(reason);
+    };
+    changed("m.puzzle", "\"optimum\": 4", "\"optimum\": 5", "scores 4, but the claimed optimum is 5");
+    changed("m.puzzle", "\"optimum\": 4", "\"optimum\": 4, \"unique\": true", "unknown field `unique`");
+    changed("queens", "proved", "impossible", "says that there is no solution, but solutions.txt has a board");
+    changed("queens --count", "92", "93", "stand for 92 solutions in 12 classes, but the claim is 93 in 12");
+    changed("queens -p n=3", "\"n\": 3", "\"n\": 4", "formula.opb is not the formula");
+}
+
+#[test]
+fn a_worse_optimum_with_its_own_witness_is_rejected() {
+    for (format, reason) in [("veripb", "concludes `BOUNDS -4 -4`, and the claim needs `BOUNDS -1 -1`"), ("drat", "not the formula")] {
+        proved(KINGS, &format!("m.puzzle --format {format}"))
+            .alter("claim.json", |claim| claim.replace("\"optimum\": 4", "\"optimum\": 1"))
+            .alter("solutions.txt", |_| "K...\n....\n....\n....\n".into())
+            .is_rejected(reason);
+    }
+}
+
+#[test]
+fn a_moved_piece_is_rejected() {
+    proved("", "queens")
+        .alter("solutions.txt", |board| board.replacen(". Q", "Q .", 1))
+        .is_rejected("board 1 of solutions.txt breaks the rule on line");
+}
+
+#[test]
+fn a_dropped_or_repeated_solution_is_rejected() {
+    let last = |boards: &str| boards.find("solution 12").unwrap();
+    let desk = proved("", "queens --count");
+    let boards = desk.read("c/solutions.txt");
+    desk.alter("solutions.txt", |_| format!("{boards}\n{}", &boards[last(&boards)..]))
+        .is_rejected("board 13 of solutions.txt is in the orbit of an earlier one");
+    desk.alter("solutions.txt", |_| boards[..last(&boards)].into()).is_rejected("in 11 classes, but the claim is 92 in 12");
+}
+
+#[test]
+fn an_extra_constraint_is_rejected() {
+    proved(KINGS, "m.puzzle").alter("formula.opb", |formula| format!("{formula}+1 x1 >= 1 ;\n")).is_rejected("is extra");
+}
+
+#[test]
+fn a_truncated_proof_is_rejected() {
+    let half = |proof: &str| proof.lines().take(proof.lines().count() / 2).join("\n");
+    proved("", "queens --count").alter("proof.pbp", half).is_rejected("proof.pbp is cut short");
+    proved("", "queens --count --format drat").alter("proof.drat", half).is_rejected("proof.drat does not prove the claim");
+}
+
+#[test]
+fn a_proof_that_assumes_or_dodges_its_conclusion_is_rejected() {
+    let desk = proved("", "queens --count");
+    for (version, steps, conclusion, reason) in [
+        ("3.0", "a >= 1;", "UNSAT", "line 2: the rule `a` assumes a constraint without proof"),
+        ("3.0", "solx x1;", "UNSAT", "the rule `solx`"),
+        ("3.0", "", "NONE", "concludes `NONE`, and the claim needs `UNSAT`"),
+        ("2.0", "a >= 1;", "UNSAT", "expected `pseudo-Boolean proof version 3.0`"),
+        ("3.0", "rup >= 1;", "UNSAT", "does not prove the claim"),
+        ("3.0", "", "UNSAT", "does not prove the claim"),
+    ] {
+        let footer = format!("output NONE;\nconclusion {conclusion};\nend pseudo-Boolean proof;\n");
+        desk.alter("proof.pbp", |_| format!("pseudo-Boolean proof version {version}\n{steps}\n{footer}")).is_rejected(reason);
+    }
+}
+
+#[test]
+fn another_models_proof_is_rejected() {
+    let other = proved(&KINGS.replace("king", "rook"), "m.puzzle").read("c/proof.pbp");
+    proved(KINGS, "m.puzzle").alter("proof.pbp", |_| other).is_rejected("proof.pbp does not prove the claim");
+}
+
+#[test]
+fn random_damage_never_ends_in_a_fault() {
+    let (desk, mut rng) = (proved(KINGS, "m.puzzle"), fastrand::Rng::with_seed(1));
+    let mut rejected = 0;
+    for name in ["proof.pbp", "proof.pbp", "claim.json", "formula.opb", "solutions.txt", "model.puzzle"].repeat(20) {
+        let path = desk.path("c").join(name);
+        let whole = fs::read(&path).unwrap();
+        let mut damaged = whole.clone();
+        damaged[rng.usize(..whole.len())] = *rng.choice(b"0179 -~x;:\n\xff").unwrap();
+        fs::write(&path, damaged).unwrap();
+        let run = desk.run("verify c");
+        assert!(matches!(run.status, Some(0..=2)) && !run.err.contains("panicked"), "{name}: {run:?}");
+        rejected += usize::from(run.status == Some(1));
+        fs::write(&path, whole).unwrap();
+    }
+    assert!(rejected > 40, "{rejected}");
+}
+
+#[test]
+fn a_later_version_and_a_missing_folder_are_bad_input() {
+    let desk = proved(KINGS, "m.puzzle");
+    desk.alter("claim.json", |claim| claim.replace("\"version\": 1", "\"version\": 2"));
+    desk.run("verify c").exits(2).complains("format version 2");
+    desk.run("verify nowhere").exits(2).complains("nowhere is not a certificate");
+}
+
+#[test]
+fn too_many_solutions_are_refused_and_nothing_is_lost() {
+    let desk = proved(KINGS, "m.puzzle");
+    desk.write("many.puzzle", "board 3 by 3 piece L[1..9] require count(P) == 1 for P in L interchangeable L");
+    desk.run("prove many.puzzle --count -o c").exits(2).complains("the limit is 200000");
+    desk.verifies(json!({"optimum": 4}));
+    desk.write("notes/README.txt", "mine");
+    desk.run("prove m.puzzle -o notes").exits(2).complains("is in the way");
+    assert_eq!(desk.read("notes/README.txt"), "mine");
+}
+
+#[test]
+#[ignore = "needs veripb and rate"]
+fn other_peoples_checkers_agree() {
+    for arguments in ["306", "queens -p n=3", "queens --count", "319 --count"] {
+        proved("", arguments).passes("veripb", ["formula.opb", "proof.pbp"]);
+        proved("", &format!("{arguments} --format drat")).passes("rate", ["formula.cnf", "proof.drat"]);
+    }
+}
