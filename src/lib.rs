@@ -25,6 +25,8 @@ mod library;
 mod limits;
 mod logic;
 mod model;
+#[cfg(test)]
+mod random_tests;
 mod referee;
 mod render;
 mod symmetry;

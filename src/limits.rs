@@ -16,6 +16,7 @@ pub const NESTING: Limit = Limit { most: 200, unit: "levels of nesting" };
 pub const DEPTH: Limit = Limit { most: 500, unit: "levels of expressions and definitions in use at once" };
 pub const SQUARES: Limit = Limit { most: 250_000, unit: "squares on a board" };
 pub const KINDS: Limit = Limit { most: 10_000, unit: "kinds of piece and routes" };
+pub const LAYERS: Limit = Limit { most: 100, unit: "layers" };
 pub const DECISIONS: Limit =
     Limit { most: 2_000_000, unit: "variables (kinds times squares, plus the steps of routes)" };
 pub const LIST_LENGTH: Limit = Limit { most: 1_000_000, unit: "items in a list" };

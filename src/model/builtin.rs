@@ -93,7 +93,7 @@ const GIVEN: [(&str, Given); 12] = [
     ("lines", Given::Lines),
 ];
 
-const MOVES: [&str; 7] = ["king", "queen", "rook", "bishop", "knight", "pawn", "nightrider"];
+pub const MOVES: [&str; 7] = ["king", "queen", "rook", "bishop", "knight", "pawn", "nightrider"];
 
 const FUNCTIONS: [(&str, Function, Arity); 28] = [
     ("blocks", Function::Blocks, 2..=2),

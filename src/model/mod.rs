@@ -13,6 +13,8 @@ mod position;
 mod puzzle;
 mod references;
 mod script;
+#[cfg(test)]
+mod tests;
 
 pub use claim::{Checked, Claim, Constant};
 pub use file::Model;

@@ -132,7 +132,7 @@ impl Reader<'_> {
     }
 
     /// The kinds that a name, marks, a chessman's letter or a glyph stands for. Of two kinds that move
-    /// alike, the first is White.
+    /// alike, the first is White, unless only its name starts with B.
     fn kinds(&self, sign: &str) -> Result<Vec<Kind>, Mistake> {
         if let Some(Owner::Kind(kind)) = self.owner(sign) {
             return Ok(vec![kind]);
@@ -147,6 +147,12 @@ impl Reader<'_> {
             let mut alike = kinds.iter().positions(|kind| kind.chessman == Some(chessman)).collect_vec();
             if alike.is_empty() {
                 alike.extend(kinds.iter().positions(|kind| kind.mark == white[0]));
+            }
+            if let [first, second] = alike[..]
+                && kinds[first].name.starts_with('B')
+                && !kinds[second].name.starts_with('B')
+            {
+                alike.reverse();
             }
             let chosen = if white.contains(&sign) { alike.first() } else { alike.last() };
             chosen.copied().filter(|_| alike.len() <= 2)

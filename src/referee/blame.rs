@@ -10,7 +10,7 @@ use crate::model::{Decision, Placement, Puzzle};
 ///
 /// Follows the failure down the circuit. Where the rule speaks of squares one by one, those at fault are
 /// marked. Elsewhere it marks the pieces and steps that cause the failure or, if it is for want of any,
-/// the squares where one would help, unless that is everywhere.
+/// the squares where one would help, unless that is most of the board.
 pub fn offending_squares(puzzle: &Puzzle, rule: usize, placement: &Placement) -> Vec<Square> {
     let rule = &puzzle.rules[rule];
     let assignment = puzzle.circuit.evaluate(|variable| placement.holds(variable));
@@ -42,7 +42,7 @@ pub fn offending_squares(puzzle: &Puzzle, rule: usize, placement: &Placement) ->
     let mut squares = if is_for_want { wanting } else { marked };
     squares.sort_unstable();
     squares.dedup();
-    if is_for_want && squares.len() == puzzle.layout.board.area() { Vec::new() } else { squares }
+    if is_for_want && 2 * squares.len() > puzzle.layout.board.area() { Vec::new() } else { squares }
 }
 
 /// Why a gate has the value that `cause` gives it: its inputs that lean that way, as literals that hold.

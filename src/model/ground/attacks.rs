@@ -9,7 +9,7 @@ use super::set::{Member, Set};
 use super::value::{Operand, Value};
 use super::{Grounder, Memo};
 use crate::board::{Moves, Offset, Square, reversed};
-use crate::logic::{Literal, Sum};
+use crate::logic::{Gate, Literal, Sum};
 use crate::model::Kind;
 use crate::model::builtin::Given;
 
@@ -22,6 +22,9 @@ impl Grounder<'_> {
                 self.builder.spend(army.0.offsets().count() + army.1.members().len())?;
                 Ok(army)
             }
+            [set @ Operand { value: Value::Set(_), .. }] => Err(set
+                .mismatch("a kind of piece")
+                .note("a set has no moves: give them first, as in `reach(queen, S)`")),
             _ => Ok((self.moves[arguments[0].kind()?.0].clone(), self.set(&arguments[0])?)),
         }
     }
@@ -143,6 +146,21 @@ impl Grounder<'_> {
             hits.extend(self.builder.gather(ways)?.literals());
         }
         Ok(self.builder.linear(hits.into_iter().map(|hit| (1, hit)), 0)?.into())
+    }
+
+    /// The kind P for which a set is `P & reach(P)`. To call that set empty is to say `peaceful(P)`, whose
+    /// form engines read far better.
+    pub fn kind_in_strife(&mut self, set: &Set) -> Outcome<Option<Kind>> {
+        let Some(&(_, first)) = set.members().first() else { return Ok(None) };
+        let Some(Gate::And(inputs)) = self.builder.circuit.gate(first.variable()) else { return Ok(None) };
+        // A guess, which the comparison below tests: a gate's inputs are sorted, and pieces come first.
+        let kind = Kind(inputs[0].variable().index() / self.puzzle.layout.board.area());
+        let Some(Value::Set(reach)) = self.memos.get(&Memo::Reach(kind)).cloned() else { return Ok(None) };
+        if reach.members().len() != set.members().len() {
+            return Ok(None);
+        }
+        let standing = self.standing(kind)?;
+        Ok((self.builder.intersection(&standing, &reach)? == *set).then_some(kind))
     }
 
     /// At most one piece on each track of a ray, and not both ends of any leap.

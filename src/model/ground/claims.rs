@@ -142,7 +142,7 @@ impl<'m> Grounder<'m> {
         let variant = self.changed_variant(params)?;
         let mut inner = self.inner(&variant, measure != Measure::At)?;
         (inner.builder.here, inner.depth) = (self.builder.here, self.depth);
-        self.builder.spend(100)?;
+        self.builder.spend(100 + inner.script.len())?;
         inner.builder.account_with(&self.builder);
         let locals = self.carry_locals(name, &mut inner)?;
         let value = if let (Measure::At, [position, value]) = (measure, arguments) {

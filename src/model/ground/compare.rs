@@ -58,6 +58,11 @@ impl Grounder<'_> {
     }
 
     fn subset(&mut self, part: &Set, whole: &Set) -> Outcome<Literal> {
+        if whole.members().is_empty()
+            && let Some(kind) = self.kind_in_strife(part)?
+        {
+            return self.peaceful(&[Value::Kind(kind).at(self.builder.here)]);
+        }
         let outside = self.builder.difference(part, whole)?;
         if self.inquiry.is_none() {
             self.faults.extend(outside.members());

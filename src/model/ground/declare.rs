@@ -94,6 +94,7 @@ impl<'m> Grounder<'m> {
     }
 
     fn piece(&mut self, piece: &'m Piece, layer: usize) -> Outcome<()> {
+        self.builder.within(limits::LAYERS, layer + 1)?;
         let word = self.model.word(piece.name);
         let marks = piece.family.as_ref().map(|family| self.marks(family)).transpose()?;
         let moves = piece.moves.as_ref().map(|moves| self.operand(moves)?.moves()).transpose()?;

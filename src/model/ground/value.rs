@@ -160,9 +160,6 @@ impl Operand {
         }
         let advice = match self.value {
             Value::List(_) => Some("take the kinds of a family one at a time, with `for`"),
-            Value::Set(_) => {
-                Some("a set has no moves; `attacks`, `reach` and `peaceful` also take moves and a set")
-            }
             Value::Moves(_) => Some("declare a kind with these moves, as in `piece Q = queen`"),
             _ => None,
         };

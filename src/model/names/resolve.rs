@@ -1,4 +1,4 @@
-//! What each name in a model means.
+//! Finds what each name means.
 //!
 //! Every statement of every case is checked here, evaluated or not: names are declared once and before use,
 //! calls have the right number of arguments, and measures stand only where they may.
@@ -7,43 +7,18 @@ use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::builtin::{Arity, Builtin, builtins};
-use super::script::sole_role;
+use super::advice::{counted, known_moves, misplaced};
+use super::{Meaning, Names, Settings};
 use crate::board::Point;
 use crate::lang::syntax::{Call, Clause, Expr, Form, Name, Piece, Says, Statement, Tree};
 use crate::lang::{Mistake, Span};
+use crate::model::builtin::{Arity, Builtin, builtins};
+use crate::model::script::sole_role;
 
 type Checked<T = ()> = Result<T, Mistake>;
 
 static BUILTINS: LazyLock<FxHashMap<&str, (Builtin, Option<Arity>)>> =
     LazyLock::new(|| builtins().map(|(name, builtin, arity)| (name, (builtin, arity))).collect());
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Meaning {
-    /// A loop variable or an argument, numbered from the outermost in its statement.
-    Local(usize),
-    /// A declared name, numbered in order of declaration among those of its case.
-    Global(usize),
-    Builtin(Builtin),
-    Square(Point),
-}
-
-#[derive(Debug, Default)]
-pub struct Names {
-    meanings: Vec<Meaning>,
-    most_globals: usize,
-    /// For each measure, by the number of its name, the loop variables around it that its arguments read.
-    captures: FxHashMap<usize, Vec<usize>>,
-    pub settings: Vec<Settings>,
-}
-
-/// What a measure takes by name.
-#[derive(Debug)]
-pub struct Settings {
-    pub place: Span,
-    pub case: Option<Span>,
-    pub params: Vec<Name>,
-}
 
 impl Names {
     pub fn resolve(tree: &Tree, text: &str) -> Checked<Names> {
@@ -63,27 +38,6 @@ impl Names {
         };
         resolver.block(&tree.statements)?;
         Ok(resolver.names)
-    }
-
-    pub fn meaning(&self, name: Name) -> Meaning {
-        self.meanings[name.number]
-    }
-
-    /// The number of the global that a declaration names.
-    pub fn global(&self, declared: Name) -> usize {
-        match self.meaning(declared) {
-            Meaning::Global(number) => number,
-            other => unreachable!("a declaration names a global, not {other:?}"),
-        }
-    }
-
-    /// The most globals that any case has.
-    pub fn most_globals(&self) -> usize {
-        self.most_globals
-    }
-
-    pub fn captures(&self, measure: Name) -> &[usize] {
-        self.captures.get(&measure.number).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -236,7 +190,9 @@ impl<'a> Resolver<'a> {
     }
 
     fn piece(&mut self, piece: &Piece) -> Checked {
-        self.all(piece.family.iter().chain(&piece.moves))?;
+        self.all(&piece.family)?;
+        let is_one_name = matches!(piece.moves, Some(Expr { form: Form::Name(_), .. }));
+        self.all(&piece.moves).map_err(|mistake| mistake.notes(is_one_name.then(known_moves)))?;
         self.declare(piece.name, Sort::Other, None)
     }
 
@@ -416,45 +372,17 @@ impl<'a> Resolver<'a> {
             return mistake
                 .note("this is read in the place of the statement that it replaces, before that name");
         }
-        let declares =
-            |statement: &&Statement| declared(&statement.says).iter().any(|&n| self.word(n) == word);
-        match self.block.iter().find(declares) {
-            Some(own) if own.span.range().contains(&name.span.range().start) => {
-                mistake.note("a definition cannot use itself")
-            }
-            Some(later) => {
-                mistake.note(format!("it must be declared before use, not on line {}", later.line))
-            }
-            None => {
-                let lower = word.to_lowercase();
-                let own = self.locals.iter().chain(self.numbers.keys());
-                let known = own.chain(BUILTINS.keys()).copied().chain(["true", "false"]);
-                mistake.suggest(word, known.chain(square(&lower).map(|_| lower.as_str())))
-            }
+        if let Some(advice) = misplaced(name, self.block, self.text) {
+            return mistake.note(advice);
         }
+        let lower = word.to_lowercase();
+        let own = self.locals.iter().chain(self.numbers.keys());
+        let known = own.chain(BUILTINS.keys()).copied().chain(["true", "false"]);
+        mistake.suggest(word, known.chain(square(&lower).map(|_| lower.as_str())))
     }
 }
 
 /// Three letters are more likely a misspelt name such as `row1` than a file past the 702nd.
 fn square(word: &str) -> Option<Point> {
     Point::parse(word).filter(|point| point.file < 26 + 26 * 26)
-}
-
-fn declared(says: &Says) -> Vec<Name> {
-    match says {
-        Says::Param { name, .. } | Says::Let { name, .. } | Says::Piece(Piece { name, .. }) => vec![*name],
-        Says::Route(route) => vec![route.name],
-        Says::Layer { pieces, .. } => pieces.iter().map(|piece| piece.name).collect(),
-        _ => Vec::new(),
-    }
-}
-
-fn counted(arity: Arity) -> String {
-    match arity.into_inner() {
-        (0, 0) => "no arguments".to_string(),
-        (1, 1) => "1 argument".to_string(),
-        (least, usize::MAX) => format!("{least} or more arguments"),
-        (least, most) if least == most => format!("{least} arguments"),
-        (least, most) => format!("{least} or {most} arguments"),
-    }
 }

@@ -1,0 +1,196 @@
+//! No text may panic, hang or overflow a small stack: limits, and random damage to good input.
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use super::{parse, puzzle, refusal};
+use crate::error::Error;
+use crate::limits::{self, Limit};
+use crate::model::{Model, Variant, read_position};
+
+fn on_a_small_stack(test: impl FnOnce() + Send) {
+    let thread = std::thread::Builder::new().stack_size(2 << 20);
+    std::thread::scope(|scope| thread.spawn_scoped(scope, test).unwrap().join().unwrap());
+}
+
+/// Definitions numbered from 1, each made from the one before.
+fn chain(length: usize, link: &str) -> String {
+    (1..=length)
+        .map(|k| link.replace("NEW", &format!("x_{k}")).replace("OLD", &format!("x_{}", k - 1)))
+        .join("\n")
+}
+
+#[test]
+fn each_limit_is_named_when_it_is_passed() {
+    let model = |rest: String| format!("board 8 by 8 piece Q = queen {rest}");
+    let many = |text: &str| text.repeat(100_000);
+    let cases: Vec<(Limit, String)> = vec![
+        (limits::FILE_SIZE, " ".repeat(5_000_000)),
+        (limits::SQUARES, "board 100000 by 100000".into()),
+        (limits::SQUARES, "board 2^62 by 2^62 by 2^62".into()),
+        (limits::LIST_LENGTH, model("require true for k in 1..10^15".into())),
+        (limits::LIST_LENGTH, model("require [a for a in 1..2000 for b in 1..1000] == []".into())),
+        (
+            limits::LIST_LENGTH,
+            model(format!("let x_0 = [1] {} require x_40 == []", chain(40, "let NEW = OLD + OLD"))),
+        ),
+        (limits::NESTING, model(format!("require {}", many("(")))),
+        (limits::NESTING, model(format!("require {}", many("[f({")))),
+        (limits::NESTING, model(format!("require {}", many("not -")))),
+        (limits::NESTING, model(format!("require 2{}", many("^2")))),
+        (limits::NESTING, model(format!("require rows{}", many("[1]")))),
+        (limits::NESTING, many("case a {")),
+        (
+            limits::NESTING,
+            model(format!("let x_0 = 1 {}", chain(5000, "let NEW = [OLD] require len(NEW) == 1"))),
+        ),
+        (
+            limits::DEPTH,
+            model(format!("let x_0 = 1 {} maximize x_50000", chain(50_000, "let NEW = OLD + 1"))),
+        ),
+        (
+            limits::DEPTH,
+            model(format!(
+                "let x_0(a) = a {} maximize x_900(1)",
+                chain(900, "let NEW(a) = sum(OLD(b) for b in [a])")
+            )),
+        ),
+        (limits::DEPTH, model(format!("require true{}", many(" for a in [1]")))),
+        (
+            limits::WORK,
+            model(format!("let x_0(a) = a {} maximize x_40(1)", chain(40, "let NEW(a) = OLD(a) + OLD(a)"))),
+        ),
+        (
+            limits::WORK,
+            model(format!("let x_0 = 1 {} require x_60 == x_60", chain(60, "let NEW = [OLD, OLD]"))),
+        ),
+        (limits::WORK, "board 500 by 500 piece Q = queen maximize count(attacks(Q))".into()),
+        (limits::WORK, "board 500 by 500 require lines == []".into()),
+        (limits::KINDS, model("piece L[1..100000]".into())),
+        (limits::DECISIONS, "board 500 by 500 piece L[1..100]".into()),
+        (limits::LAYERS, model(chain(200, "layer NEW { piece NEW }"))),
+        (limits::LEAP, model("piece L = leaper(1, 10^9)".into())),
+        (limits::INTEGER_BITS, model("claim \"\": 9^9^9 is 1".into())),
+    ];
+    on_a_small_stack(|| {
+        for (limit, text) in &cases {
+            let message = refusal(text);
+            assert!(
+                message.contains(&limit.refusal()) && message.len() < 2000,
+                "{text:.200}\n{message:.2000}"
+            );
+        }
+    });
+}
+
+#[test]
+fn long_flat_chains_and_deep_nesting_within_the_limits_work() {
+    on_a_small_stack(|| {
+        for link in ["1 + ", "true and ", "true implies ", "if false then 0 else "] {
+            puzzle(&format!("board 1 by 1 maximize {}true", link.repeat(50_000)));
+        }
+        let depth = limits::NESTING.most - 1;
+        let nested =
+            puzzle(&format!("board 1 by 1 maximize {}1{}", "sum(1, ".repeat(depth), ")".repeat(depth)));
+        assert_eq!(nested.objective.unwrap().value.least(), depth as i64 + 1);
+        let rungs = "(1 * 1 + 1 & 1 | 1 .. 1 == 1 and 1 or 1 implies 1)";
+        let ladder = (1..depth / 2).fold("1".to_string(), |inner, _| rungs.replacen('1', &inner, 1));
+        assert!(refusal(&format!("board 1 by 1 maximize {ladder}")).contains(&limits::DEPTH.refusal()));
+    });
+}
+
+/// Cuts, copies and replaces a few pieces of a text.
+fn damaged(rng: &mut Rng, text: &str) -> String {
+    let spare = "( ) [ ] { } , \" \"\"\" # \n .. - ^ / % * 0 -1 99 9223372036854775807 for in if not true Q a1 z9:9 é ♛ ≤ \0 \r : | +";
+    let mut pieces = text.split_inclusive(|c: char| !c.is_alphanumeric()).collect_vec();
+    for _ in 0..rng.usize(1..=3) {
+        let (at, other) = (rng.usize(..pieces.len()), pieces[rng.usize(..pieces.len())]);
+        let spare = rng.choice(spare.split(' ').collect_vec()).unwrap();
+        match rng.u8(..5) {
+            0 => pieces[at] = "",
+            1 => pieces[at] = other,
+            2 => pieces[at] = spare,
+            3 => pieces.insert(at, other),
+            _ => pieces.insert(at, spare),
+        }
+    }
+    pieces.concat()
+}
+
+fn rounds(usual: usize) -> usize {
+    std::env::var("DUDENEY_FUZZ").map_or(usual, |rounds| rounds.parse().expect("DUDENEY_FUZZ is a number"))
+}
+
+#[test]
+fn damaged_models_get_an_answer_or_an_error() {
+    let (models, mut rng) = (Model::builtins().unwrap(), Rng::with_seed(4));
+    let mut accepted = 0;
+    for _ in 0..rounds(3000) {
+        let model = rng.choice(&models).unwrap();
+        let text = damaged(&mut rng, model.text());
+        assert!(crate::lang::highlight(&text).iter().all(|(place, _)| text.get(place.clone()).is_some()));
+        let outcome = parse(&text).and_then(|model| {
+            model.puzzle(&Variant { case: rng.choice(model.cases()), ..Variant::default() })
+        });
+        assert!(!matches!(outcome, Err(Error::Fault(_))), "{text}");
+        accepted += usize::from(outcome.is_ok());
+    }
+    assert!(accepted > 100);
+}
+
+#[test]
+fn damaged_positions_get_a_placement_or_an_error() {
+    let models = [
+        "4 by 3 piece Q = queen",
+        "30 by 1 by 2 piece L[1..12] route R = king",
+        "2 by 2 route R = king closed",
+    ];
+    let puzzles = models.map(|model| puzzle(&format!("board {model}")));
+    let texts = [
+        "3 . Q . .\n2 ♛ . . .\n1 . . . .\n  a b c d",
+        "4/1Q2/q3 w",
+        "Qa1, ♕B2",
+        "1 2 3 1",
+        "L[2]aa1:2 R: a1 b1",
+        "1 2\n4 3",
+    ];
+    let mut rng = Rng::with_seed(5);
+    let mut accepted = 0;
+    for _ in 0..rounds(30_000) {
+        let (puzzle, text) = (rng.choice(&puzzles).unwrap(), rng.choice(texts).unwrap());
+        let text = damaged(&mut rng, text);
+        match read_position(puzzle, "position", &text) {
+            Ok(placement) => accepted += usize::from(!puzzle.diagram(&placement).is_empty()),
+            Err(error) => assert!(!matches!(error, Error::Fault(_)), "{text}"),
+        }
+    }
+    assert!(accepted > 100);
+}
+
+#[test]
+fn the_manual_states_the_limits_and_its_examples_run() {
+    use limits::*;
+    let manual = include_str!("../../../docs/language.md");
+    for limit in
+        [FILE_SIZE, NESTING, DEPTH, SQUARES, KINDS, LAYERS, DECISIONS, LIST_LENGTH, LEAP, INTEGER_BITS, WORK]
+    {
+        let stated = limit
+            .refusal()
+            .replace("this passes the limit of", "|")
+            .replace(&format!(" {}", limit.unit), " | ");
+        assert!(manual.contains(&(stated + limit.unit)), "{limit:?}");
+    }
+    let examples = manual.split("```puzzle\n").skip(1).filter_map(|rest| rest.split("```").next());
+    let models: Vec<Model> = examples.map(|example| parse(example).unwrap()).collect();
+    let mut claims = 0;
+    let outcome =
+        crate::answer::check(&models, &|_| true, &Default::default(), &Default::default(), &mut |report| {
+            assert!(report.checked.unwrap().holds, "{}", report.claim.text);
+            claims += 1;
+            std::ops::ControlFlow::Continue(())
+        });
+    assert!(
+        outcome.is_ok()
+            && claims == manual.matches("\nclaim \"").count() + manual.matches("  claim \"").count()
+    );
+}

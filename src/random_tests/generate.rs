@@ -1,0 +1,215 @@
+//! Random model text over the whole language, one statement to a line and small enough for brute force.
+//!
+//! Most rules are kept only if a planted placement obeys them, so most models have solutions.
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use super::brute::choices;
+use super::expressions::Writer;
+use super::ground;
+use crate::model::{Placement, Puzzle};
+use crate::referee::judge;
+
+/// The most placements that brute force is asked to try.
+pub const MOST_TRIED: usize = 1 << 16;
+
+const BOARDS: [&str; 16] = [
+    "n by n",
+    "n by n",
+    "n by n",
+    "n by n",
+    "n by n",
+    "2 by 2",
+    "2 by 2",
+    "n by 2",
+    "2 by n",
+    "4 by 2",
+    "4 by n",
+    "n + 2 by 1",
+    "4 by 4",
+    "2 by 2 by 2",
+    "2 by 2 by n",
+    "n by 1 by 2",
+];
+
+/// Declarations, the kinds that they make, and the routes. MOVES and ENDS are filled in.
+const CASTS: [(&str, &[&str], &[&str]); 12] = [
+    ("piece A = MOVES", &["A"], &[]),
+    ("piece A = MOVES", &["A"], &[]),
+    ("piece A = MOVES", &["A"], &[]),
+    ("piece A = MOVES\npiece B = MOVES", &["A", "B"], &[]),
+    ("piece A = MOVES\npiece B", &["A", "B"], &[]),
+    ("piece L[1..2] = MOVES", &["L[1]", "L[2]"], &[]),
+    ("piece L[\"xyz\"] = MOVES", &["L[1]", "L[2]", "L[3]"], &[]),
+    ("piece L[1..2] = MOVES\nlayer top { piece A = MOVES }", &["L[1]", "L[2]", "A"], &[]),
+    ("layer low { piece A = king }\nlayer top { piece B = king }", &["A", "B"], &[]),
+    ("route R = MOVES ENDS", &[], &["R"]),
+    ("route R = MOVES ENDS\npiece A = MOVES", &["A"], &["R"]),
+    ("route R = MOVES ENDS\nroute S = MOVES ENDS", &[], &["R", "S"]),
+];
+
+/// The shapes that real puzzles have, and that engines have shortcuts for.
+const PLAIN_RULES: [&str; 20] = [
+    "peaceful(P) for P in kinds",
+    "peaceful(P) for P in kinds",
+    "peaceful(KIND)",
+    "count(P) == SMALL for P in kinds",
+    "count(P) ORDER SMALL for P in kinds",
+    "count(occupied) ORDER SMALL",
+    "count(KIND) == count(KIND)",
+    "count(P & l) == 1 for P in kinds for l in LINES",
+    "count(P & l) <= 1 for P in kinds for l in LINES",
+    "count(occupied & l) ORDER SMALL for l in LINES",
+    "count(occupied & l) ORDER 1 for l in LINES if len(l) > 1",
+    "count(KIND & l) <= 2 for l in LINES",
+    "occupied | union(attacks(P) for P in kinds) == squares",
+    "KIND <= attacks(KIND)",
+    "KIND & reach(KIND) == {}",
+    "kinds[i] & attacks(kinds[j]) == {} for i in 1..len(kinds) for j in 1..len(kinds) if i != j",
+    "attackers(KIND, s) ORDER 1 for s in squares",
+    "occupied <= FIXED",
+    "occupied == squares",
+    "SQUARE in KIND",
+];
+
+const ROUTE_RULES: [&str; 5] = [
+    "ROUTE == squares",
+    "count(ROUTE) ORDER SMALL + 2",
+    "legs(ROUTE) ORDER SMALL",
+    "SQUARE in ROUTE",
+    "FIXED <= ROUTE",
+];
+
+const PLAIN_OBJECTIVES: [&str; 4] = [
+    "count(occupied)",
+    "count(KIND)",
+    "count(squares - occupied - attacks(KIND))",
+    "min(count(P) for P in kinds)",
+];
+
+const IDENTITIES: [&str; 8] = [
+    "distinct by [SET]",
+    "distinct by [occupied]",
+    "distinct by [KIND]",
+    "distinct by kinds + [SET]",
+    "interchangeable kinds",
+    "interchangeable kinds",
+    "interchangeable [KIND, KIND]",
+    "interchangeable kinds\ndistinct by [KIND, KIND]",
+];
+
+const SYMMETRIES: [&str; 5] = ["none", "turns", "reflections", "shifts", "turns, reflections, shifts"];
+
+/// Only their values are compared, so what they expect does not matter.
+const CLAIMS: [&str; 5] = [
+    "solvable, total, fundamental, classes_of(2^SMALL)",
+    "always(BOOLEAN), somewhere(SET)",
+    "valid(POSITION), class_size(POSITION), represents([POSITION])",
+    "class_size(POSITION), at(POSITION, INTEGER)",
+    "if solvable then OPTIMUM else 0, fundamental(n = 2)",
+];
+
+pub fn generate(seed: u64) -> String {
+    let mut rng = Rng::with_seed(seed);
+    let (mut writer, mut text, puzzle) = loop {
+        if let Some(declared) = declarations(&mut rng) {
+            break declared;
+        }
+    };
+    let planted = plant(&puzzle, &mut rng);
+    let is_plain = rng.bool();
+    let header = text.clone();
+    let (mut wanted, in_case) = (rng.usize(1..=4), rng.u8(..6) == 0);
+    for _ in 0..40 {
+        let rule = format!("require {}\n", rule(&mut writer, is_plain));
+        let Ok((_, alone)) = ground(&format!("{header}{rule}")) else { continue };
+        let says_something = alone.rules.iter().any(|rule| !rule.origin.implied);
+        if says_something && (judge(&alone, &planted).is_valid() || rng.u8(..25) == 0) {
+            text += &rule;
+            wanted -= 1;
+        }
+        if wanted == 0 {
+            break;
+        }
+    }
+    let add = |line: String, text: &mut String| {
+        if ground(&format!("{text}{line}\n")).is_ok() {
+            *text += &format!("{line}\n");
+        }
+    };
+    let has_objective = rng.u8(..5) < 2;
+    let mut own = String::new();
+    if has_objective {
+        let value = if is_plain { writer.pick(&PLAIN_OBJECTIVES) } else { "INTEGER" };
+        let value = if writer.kinds.is_empty() && is_plain { "legs(ROUTE)" } else { value };
+        own += &writer.fill(&format!("{} {value}\n", if rng.bool() { "minimize" } else { "maximize" }), 2);
+    }
+    if rng.u8(..5) < 2 {
+        own += &(writer.one_of(&IDENTITIES, 1) + "\n");
+    }
+    if rng.u8(..3) == 0 {
+        own += &format!("symmetry {}\n", writer.pick(&SYMMETRIES));
+    }
+    let before = text.len();
+    own.lines().for_each(|line| add(line.to_string(), &mut text));
+    let optimum = if text.contains("imize ") { "optimum" } else { "total" };
+    let claim =
+        writer.pick(&CLAIMS).replace("OPTIMUM", optimum).replace("POSITION", &position(&puzzle, &planted));
+    text += &format!("claim \"c\": [{}] is []\n", writer.fill(&claim, 1));
+    if in_case {
+        text.insert_str(before, "require \"dropped\": false\ncase c {\nwithout \"dropped\"\n");
+        text += "}\n";
+    }
+    text
+}
+
+fn declarations(rng: &mut Rng) -> Option<(Writer, String, Puzzle)> {
+    let (cast, kinds, routes) = rng.choice(CASTS)?;
+    let mut writer =
+        Writer { rng: rng.fork(), kinds, routes, lopsided: rng.u8(..3) == 0, squares: Vec::new() };
+    let wrap = writer.pick(&["", "", "", "", " torus", " cylinder"]);
+    let mut text = format!("param n = 3\nboard {}{wrap}\n", writer.pick(&BOARDS));
+    let board = ground(&text).ok()?.1.layout.board;
+    writer.squares = board.names(board.squares());
+    let rows = (0..board.ranks * board.levels)
+        .map(|_| (0..board.files).map(|_| writer.pick(&["#", ".", "x"])).join(" "));
+    text += &format!("let picture = diagram \"\"\"{}\"\"\"\n", { rows }.join("\n"));
+    text += &writer.fill(cast, 1);
+    text += &format!("\nlet kinds = [{}]\nlet f(S, k) = count(S) + k\n", kinds.join(", "));
+    let puzzle = ground(&text).ok()?.1;
+    // The largest searches are made rare, since they take most of the time.
+    let most = if rng.u8(..8) == 0 { MOST_TRIED } else { 7_000 };
+    let tried =
+        choices(&puzzle, most)?.iter().try_fold(1usize, |product, ways| product.checked_mul(ways.len()))?;
+    (10..=most).contains(&tried).then_some((writer, text, puzzle))
+}
+
+fn plant(puzzle: &Puzzle, rng: &mut Rng) -> Placement {
+    let (choices, density) = (choices(puzzle, MOST_TRIED).expect("they were listed before"), rng.u8(2..=8));
+    let chosen = choices.iter().filter_map(|ways| {
+        let is_left_empty = ways.last().is_some_and(Vec::is_empty) && rng.u8(..8) >= density;
+        rng.choice(ways).filter(|_| !is_left_empty)
+    });
+    chosen.flatten().copied().collect()
+}
+
+fn rule(writer: &mut Writer, is_plain: bool) -> String {
+    if !is_plain && writer.rng.u8(..3) > 0 {
+        writer.one_of(&["BOOLEAN", "BOOLEAN", "\"label\": (s in SET) implies (s in SET) for s in FIXED"], 2)
+    } else if writer.kinds.is_empty() || !writer.routes.is_empty() && writer.rng.bool() {
+        writer.one_of(&ROUTE_RULES, 0)
+    } else {
+        writer.one_of(&PLAIN_RULES, 0)
+    }
+}
+
+/// A placement as a model writes it. Every cast declares its routes first.
+fn position(puzzle: &Puzzle, placement: &Placement) -> String {
+    let (layout, board) = (&puzzle.layout, puzzle.layout.board);
+    let walks = layout.routes().map(|route| placement.walks(layout, route).concat());
+    let walks = walks.map(|walk| format!("[{}]", walk.iter().map(|&square| board.name(square)).join(", ")));
+    let sets =
+        layout.kinds().map(|kind| format!("{{{}}}", board.names(placement.squares(layout, kind)).join(", ")));
+    format!("[{}]", walks.chain(sets).join(", "))
+}

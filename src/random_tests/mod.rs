@@ -1,0 +1,92 @@
+//! Seeded random models, on which every way of answering must agree with brute force.
+//!
+//! `DUDENEY_MODELS` sets how many models are tried, and `DUDENEY_SEED` the seed of the first. Each model
+//! meets every engine, with one of the four settings of symmetry and threads; with `DUDENEY_THOROUGH` set,
+//! with all four. A failure is shrunk and printed. Once it is mended, keep it in `regressions/`.
+
+pub mod brute;
+mod expressions;
+mod generate;
+mod shrink;
+mod trial;
+
+use itertools::{Itertools, iproduct};
+
+use self::trial::{Trial, Way};
+use crate::answer::EngineChoice;
+use crate::error::Result;
+use crate::model::{Model, Puzzle, Variant};
+
+/// A run ends after so many failures, since shrinking each takes a while.
+const MOST_FAILURES: usize = 5;
+
+/// A model, with the puzzle of its last case.
+fn ground(text: &str) -> Result<(Model, Puzzle)> {
+    let model = Model::parse("random", "random.puzzle", text)?;
+    let puzzle = model.puzzle(&Variant { case: model.cases().pop(), ..Variant::default() })?;
+    Ok((model, puzzle))
+}
+
+/// Every way of answering or, given a seed, one setting for each engine.
+fn ways(seed: Option<u64>) -> Vec<Way> {
+    let engines = [EngineChoice::Search, EngineChoice::Sat, EngineChoice::Mip, EngineChoice::Auto];
+    let mut rng = seed.map(|seed| fastrand::Rng::with_seed(!seed));
+    let mut ways = vec![Way::Export];
+    for engine in engines {
+        let mut settings = iproduct!([true, false], [1, 2]).collect_vec();
+        if let Some(rng) = &mut rng {
+            settings = vec![(rng.u8(..4) > 0, rng.usize(1..=2))];
+        }
+        let way = |(symmetry, threads)| Way::Engine { engine: engine.clone(), symmetry, threads };
+        ways.extend(settings.into_iter().map(way));
+    }
+    ways
+}
+
+/// The first failure on a model, shrunk, as the text of a `.puzzle` file.
+fn failure(text: &str, trial: &Trial, ways: &[Way]) -> Option<String> {
+    let (way, first) = ways.iter().find_map(|way| Some((way, trial.fault(way)?)))?;
+    let fault = |text: &str| Trial::new(text)?.fault(way);
+    let shrunk = shrink::shrink(text.to_string(), |text| fault(text).is_some());
+    Some(format!("# {way:?}\n# {}\n{shrunk}", fault(&shrunk).unwrap_or(first).replace('\n', "\n# ")))
+}
+
+fn setting(name: &str) -> Option<u64> {
+    std::env::var(name).ok().map(|value| value.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
+}
+
+#[test]
+fn every_way_of_answering_agrees_with_brute_force() {
+    let (first, models) = (setting("DUDENEY_SEED").unwrap_or(0), setting("DUDENEY_MODELS").unwrap_or(150));
+    let is_thorough = std::env::var_os("DUDENEY_THOROUGH").is_some();
+    let (mut solvable, mut telling, mut failures) = (0, 0, 0);
+    for seed in first..first + models {
+        let text = generate::generate(seed);
+        let trial = Trial::new(&text).unwrap_or_else(|| panic!("seed {seed} gave a bad model:\n{text}"));
+        let (good, tried) = (trial.truth.good.len(), trial.truth.tried);
+        solvable += u64::from(good > 0);
+        telling += u64::from(0 < good && good < tried);
+        if let Some(failure) = failure(&text, &trial, &ways((!is_thorough).then_some(seed))) {
+            println!("# Seed {seed}\n{failure}");
+            failures += 1;
+            assert!(failures < MOST_FAILURES, "too many failures");
+        }
+    }
+    println!(
+        "{models} models: {solvable} have solutions, and in {telling} some placements are good and some are not"
+    );
+    assert_eq!(failures, 0, "the failures are printed above");
+    assert!(models < 100 || telling * 3 > models * 2, "too many of the models are trivial");
+}
+
+#[test]
+fn past_failures_stay_mended() {
+    let folder = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/random_tests/regressions");
+    assert!(folder.files().count() > 0);
+    for file in folder.files() {
+        let trial = file.contents_utf8().and_then(Trial::new).expect("it is a small model");
+        for way in ways(None) {
+            assert_eq!(trial.fault(&way), None, "{} with {way:?}", file.path().display());
+        }
+    }
+}

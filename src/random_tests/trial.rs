@@ -1,0 +1,157 @@
+//! One model against brute force, in one way of answering.
+
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use itertools::Itertools;
+use varisat::{ExtendFormula, Lit, Solver};
+
+use super::brute::{BruteForce, Truth, solution};
+use super::generate::MOST_TRIED;
+use super::ground;
+use crate::answer::{self, EngineChoice, Options, Status};
+use crate::engine::Control;
+use crate::error::{Error, Result};
+use crate::export::{self, Format, Request};
+use crate::model::{Checked, Model, Placement, Puzzle};
+
+/// Past so many placements, those ways that meet them one by one are not asked to count.
+const MOST_LISTED: usize = 500;
+const MOST_LISTED_BY_MIP: usize = 40;
+
+#[derive(Clone, Debug)]
+pub enum Way {
+    Engine { engine: EngineChoice, symmetry: bool, threads: usize },
+    Export,
+}
+
+pub struct Trial {
+    model: Model,
+    pub puzzle: Puzzle,
+    pub truth: Truth,
+}
+
+fn agree<T: PartialEq + Debug>(what: &str, found: T, expected: T) -> Result<()> {
+    let disagreement = || Error::Fault(format!("{what} gives {found:?}, but brute force gives {expected:?}"));
+    if found == expected { Ok(()) } else { Err(disagreement()) }
+}
+
+impl Trial {
+    /// `None` if the text is no model, or too large a one.
+    pub fn new(text: &str) -> Option<Trial> {
+        let (model, puzzle) = ground(text).ok()?;
+        Some(Trial { truth: Truth::of(&puzzle, MOST_TRIED)?, model, puzzle })
+    }
+
+    /// What goes wrong, be it a wrong answer, an error or a panic.
+    pub fn fault(&self, way: &Way) -> Option<String> {
+        match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.run(way))) {
+            Ok(outcome) => outcome.err().map(|error| error.to_string()),
+            Err(_) => Some("a panic".into()),
+        }
+    }
+
+    fn run(&self, way: &Way) -> Result<()> {
+        let Way::Engine { engine, symmetry, threads } = way.clone() else { return self.export() };
+        let most = match engine {
+            EngineChoice::Mip => MOST_LISTED_BY_MIP,
+            _ => MOST_LISTED,
+        };
+        let counts_quickly = self.truth.good.len() <= most || engine == EngineChoice::Search;
+        let control = Control::with_time_limit(Some(Duration::from_secs(120)));
+        let options = Options { engine, symmetry, threads, bound: None, control };
+        self.solve(&options)?;
+        if counts_quickly {
+            self.count(&options)?;
+        }
+        if self.truth.good.len() <= most {
+            self.list(&options, false)?;
+            self.list(&options, true)?;
+            self.claims(&options)?;
+        }
+        Ok(())
+    }
+
+    fn solve(&self, options: &Options) -> Result<()> {
+        let answer = answer::solve(&self.puzzle, options)?;
+        let status = if self.truth.good.is_empty() { Status::Impossible } else { Status::Proved };
+        agree("solve", (answer.status, answer.optimum), (status, self.truth.optimum))?;
+        let is_good = answer.solution.is_some_and(|board| self.truth.good.contains(&board));
+        agree("whether solve's board is good", is_good, status == Status::Proved)
+    }
+
+    fn count(&self, options: &Options) -> Result<()> {
+        let answer = answer::count(&self.puzzle, options)?;
+        let expected = (Some(self.truth.solutions.len().into()), Some(self.truth.classes_of()));
+        agree("count", (answer.total, answer.classes_of), expected)
+    }
+
+    fn list(&self, options: &Options, classes: bool) -> Result<()> {
+        let mut listed = Vec::new();
+        answer::list(&self.puzzle, options, classes, &mut |placement, size| {
+            listed.push((placement.clone(), size));
+            ControlFlow::Continue(())
+        })?;
+        let (truth, puzzle) = (&self.truth, &self.puzzle);
+        let firsts = truth.good.iter().unique_by(|good| solution(puzzle, good));
+        let class = |good: &Placement| truth.class(puzzle, good);
+        let expected = match classes {
+            true => firsts
+                .unique_by(|good| class(good))
+                .map(|g| (g.clone(), class(g).map(|c| truth.class_sizes[c])))
+                .collect_vec(),
+            false => firsts.map(|good| (good.clone(), None)).collect(),
+        };
+        agree("the length of list", listed.len(), expected.len())?;
+        listed.into_iter().zip(expected).try_for_each(|(found, expected)| agree("list", found, expected))
+    }
+
+    fn claims(&self, options: &Options) -> Result<()> {
+        let mut brute_force = BruteForce([(self.puzzle.variant.clone(), self.truth.clone())].into());
+        let mut outcome = Ok(());
+        let params = BTreeMap::new();
+        answer::check(std::slice::from_ref(&self.model), &|_| true, &params, options, &mut |report| {
+            let expected = self.model.check(&report.claim, &params, &mut brute_force);
+            let shown =
+                |checked: Result<_>| checked.map_or_else(|e| e.to_string(), |c: Checked| c.value.to_string());
+            outcome = agree("the claim", shown(report.checked), shown(expected));
+            ControlFlow::Break(())
+        })?;
+        outcome
+    }
+
+    /// Projected on the decision variables, the DIMACS file has exactly the placements within its bound.
+    fn export(&self) -> Result<()> {
+        let is_bounded = self.truth.valid.len() > MOST_LISTED || self.truth.valid.len().is_multiple_of(2);
+        let expected = if is_bounded { &self.truth.good } else { &self.truth.valid };
+        if expected.len() > MOST_LISTED {
+            return Ok(());
+        }
+        let bound = self.truth.optimum.filter(|_| is_bounded);
+        let fault = |cause: &dyn ToString| Error::Fault(cause.to_string());
+        let mut file = Vec::new();
+        let request = Request { format: Format::Dimacs, bound, break_symmetry: false };
+        export::export(&self.puzzle, request, |write| write(&mut file).map_err(|cause| fault(&cause)))?;
+        let mut solver = Solver::new();
+        solver.add_dimacs_cnf(&file[..]).map_err(|cause| fault(&cause))?;
+        let decisions = self.puzzle.layout.variables();
+        let mut found = Vec::new();
+        while found.len() <= expected.len() && solver.solve().map_err(|cause| fault(&cause))? {
+            let held = solver.model().unwrap_or_default();
+            let placement: Placement = decisions
+                .clone()
+                .filter(|variable| held.contains(&Lit::from_index(variable.index(), true)))
+                .collect();
+            let another = decisions
+                .clone()
+                .map(|variable| Lit::from_index(variable.index(), !placement.holds(variable)));
+            solver.add_clause(&another.collect_vec());
+            found.push(placement);
+        }
+        found.sort();
+        agree("the export's count", found.len(), expected.len())?;
+        agree("the export", &found, expected)
+    }
+}
