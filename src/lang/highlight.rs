@@ -28,3 +28,21 @@ pub fn highlight(text: &str) -> Vec<(Range<usize>, Highlight)> {
     });
     coloured.collect()
 }
+
+#[test]
+fn keywords_comments_strings_and_numbers_are_highlighted() {
+    let text = "require \"a # b\": x1 in 12 # note";
+    let coloured: Vec<_> =
+        highlight(text).into_iter().map(|(place, colour)| (&text[place], colour)).collect();
+    let (keyword, string, number) = (Highlight::Keyword, Highlight::Text, Highlight::Number);
+    assert_eq!(
+        coloured,
+        [
+            ("require", keyword),
+            ("\"a # b\"", string),
+            ("in", keyword),
+            ("12", number),
+            ("# note", Highlight::Comment)
+        ]
+    );
+}

@@ -9,7 +9,7 @@ mod statements;
 pub mod syntax;
 mod text;
 
-pub use highlight::{Highlight, highlight};
+pub use highlight::highlight;
 pub use mistake::{Mistake, Span, alternatives, nearest};
 pub use statements::parse;
 pub use text::read_text;

@@ -83,7 +83,8 @@ impl Reader<'_> {
 
     fn pieces(&self, text: &str) -> Read {
         let is_one_line = text.trim().lines().count() == 1;
-        let is_list = words(text).all(|word| split_square(word).is_some() || self.owner(word).is_some())
+        let is_list = !text.contains('/')
+            && words(text).all(|word| split_square(word).is_some() || self.owner(word).is_some())
             && (words(text).any(|word| split_square(word).is_some()) || text.contains(['{', ':']));
         let is_word = is_one_line && words(text).all(|word| word.bytes().all(|byte| byte.is_ascii_digit()));
         match Diagram::read(self.board, text) {

@@ -12,6 +12,7 @@ use super::brute::{BruteForce, Truth, solution};
 use super::generate::MOST_TRIED;
 use super::ground;
 use crate::answer::{self, EngineChoice, Options, Status};
+use crate::certificate;
 use crate::engine::Control;
 use crate::error::{Error, Result};
 use crate::export::{self, Format, Request};
@@ -20,11 +21,13 @@ use crate::model::{Checked, Model, Placement, Puzzle};
 /// Past so many placements, those ways that meet them one by one are not asked to count.
 const MOST_LISTED: usize = 500;
 const MOST_LISTED_BY_MIP: usize = 40;
+const MOST_CERTIFIED: usize = 100;
 
 #[derive(Clone, Debug)]
 pub enum Way {
     Engine { engine: EngineChoice, symmetry: bool, threads: usize },
     Export,
+    Certificate { count: bool },
 }
 
 pub struct Trial {
@@ -54,7 +57,27 @@ impl Trial {
     }
 
     fn run(&self, way: &Way) -> Result<()> {
-        let Way::Engine { engine, symmetry, threads } = way.clone() else { return self.export() };
+        match way.clone() {
+            Way::Engine { engine, symmetry, threads } => self.engine(engine, symmetry, threads),
+            Way::Export => self.export(),
+            Way::Certificate { count } => self.certificate(count && self.truth.good.len() <= MOST_CERTIFIED),
+        }
+    }
+
+    fn certificate(&self, count: bool) -> Result<()> {
+        let scratch = tempfile::tempdir().expect("there is room for a folder");
+        let folder = scratch.path().join("certificate");
+        let request = certificate::Request { count, format: certificate::Format::Veripb };
+        let options = Options { threads: 1, ..Options::default() };
+        certificate::prove(&self.model, self.puzzle.clone(), request, &options, &folder)?;
+        let claim = certificate::verify(&folder)?.0.claim;
+        agree("the certified optimum", claim.optimum, self.truth.optimum)?;
+        let counts = [claim.total, claim.fundamental].map(|number| number.map(|number| number.to_string()));
+        let expected = [self.truth.solutions.len(), self.truth.class_sizes.len()];
+        agree("the certified count", counts, expected.map(|number| count.then(|| number.to_string())))
+    }
+
+    fn engine(&self, engine: EngineChoice, symmetry: bool, threads: usize) -> Result<()> {
         let most = match engine {
             EngineChoice::Mip => MOST_LISTED_BY_MIP,
             _ => MOST_LISTED,

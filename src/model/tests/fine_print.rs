@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::{check, parse, puzzle};
-use crate::lang::{Highlight, highlight};
 use crate::model::Variant;
 use crate::random_tests::brute::BruteForce;
 
@@ -296,15 +295,4 @@ fn files_read_the_same_however_they_are_saved() {
         assert_eq!((loaded.rules[0].origin.line, loaded.rules[0].origin.label.as_deref()), (4, Some("é")));
         assert!(loaded.circuit.gates().eq(clean.circuit.gates()));
     }
-}
-
-#[test]
-fn keywords_comments_strings_and_numbers_are_highlighted() {
-    let text = "require \"a # b\": x1 in 12 # note";
-    let coloured: Vec<_> = highlight(text).into_iter().map(|(place, colour)| (&text[place], colour)).collect();
-    let (keyword, string, number) = (Highlight::Keyword, Highlight::Text, Highlight::Number);
-    assert_eq!(
-        coloured,
-        [("require", keyword), ("\"a # b\"", string), ("in", keyword), ("12", number), ("# note", Highlight::Comment)]
-    );
 }

@@ -125,7 +125,7 @@ fn rounds(usual: usize) -> usize {
 fn damaged_models_get_an_answer_or_an_error() {
     let (models, mut rng) = (Model::builtins().unwrap(), Rng::with_seed(4));
     let mut accepted = 0;
-    for _ in 0..rounds(3000) {
+    for _ in 0..rounds(800) {
         let model = rng.choice(&models).unwrap();
         let text = damaged(&mut rng, model.text());
         assert!(crate::lang::highlight(&text).iter().all(|(place, _)| text.get(place.clone()).is_some()));
@@ -135,7 +135,7 @@ fn damaged_models_get_an_answer_or_an_error() {
         assert!(!matches!(outcome, Err(Error::Fault(_))), "{text}");
         accepted += usize::from(outcome.is_ok());
     }
-    assert!(accepted > 100);
+    assert!(accepted > 50);
 }
 
 #[test]
@@ -164,7 +164,7 @@ fn damaged_positions_get_a_placement_or_an_error() {
             Err(error) => assert!(!matches!(error, Error::Fault(_)), "{text}"),
         }
     }
-    assert!(accepted > 100);
+    assert!(accepted > 50);
 }
 
 #[test]

@@ -27,6 +27,7 @@ fn every_form_gives_the_same_queens() {
         "4 . Q . .\n3 . . . Q\n2 Q . . .\n1 . . Q .\n  a b c d\n",
         "  A B C D\n +-------+\n4|· ♛ · ·|4\n3|· · · ♕|3\n2|♛\u{fe0e} · · ·|2\n1|· · ♛ ·|1\n +-------+",
         "1Q2/3q/Q3/2Q1 w - - 0 1",
+        "1Q2/3Q/Q3/2Q1",
         "Qa2 Qb4, QC1\n♛d3",
         "{a2, B4, c1, d3}",
         r#"{"Q": ["a2", "b4", "c1", "d3"]}"#,
