@@ -11,6 +11,7 @@ mod optimum;
 mod ordered;
 #[cfg(test)]
 mod snapshots;
+mod part;
 
 use std::collections::BTreeMap;
 
@@ -25,6 +26,7 @@ pub use good::Good;
 pub use lens::Lens;
 pub use list::list;
 pub use optimum::{refereed, solve};
+pub use part::{Finding, Inquiry, Question, TallySort, Witness};
 
 use crate::engine::{Control, Found, Worker};
 use crate::error::{Error, Result};

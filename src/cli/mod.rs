@@ -3,11 +3,13 @@
 mod book;
 mod check;
 mod decode;
+mod checkpoint;
 mod exit;
 mod explain;
 mod export;
 mod judge;
 mod list;
+mod merge;
 mod models;
 mod options;
 mod output;
@@ -17,8 +19,10 @@ mod prove;
 mod session;
 mod solve;
 mod sources;
+mod split;
 mod sweep;
 mod verify;
+mod work;
 
 use std::process::ExitCode;
 use std::time::Duration;
@@ -103,6 +107,15 @@ enum Command {
     /// Write a static site of models, their claims and their boards
     #[command(after_help = "Example:\n  dudeney book my-puzzles -o site")]
     Book(book::Book),
+    /// Cut a count or an optimisation into independent parts, for many machines
+    #[command(after_help = "Example:\n  dudeney split queens -p n=18 --parts 500 -o job")]
+    Split(split::Split),
+    /// Do one part of a job, or every unfinished one
+    #[command(after_help = "Example:\n  dudeney work job --part 7")]
+    Work(work::Work),
+    /// Add up the parts of a job
+    #[command(after_help = "Example:\n  dudeney merge job")]
+    Merge(merge::Merge),
 }
 
 impl Command {
@@ -122,6 +135,9 @@ impl Command {
             Command::Sweep(command) => command.run(session),
             Command::Relatives(command) => command.run(session),
             Command::Book(command) => command.run(session),
+            Command::Split(command) => command.run(session),
+            Command::Work(command) => command.run(session),
+            Command::Merge(command) => command.run(session),
         }
     }
 }

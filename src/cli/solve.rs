@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use clap::Args;
 
+use super::checkpoint::CheckpointArgs;
 use super::options::{BoundArgs, EngineArgs, OutputArgs, PictureArgs, PuzzleArgs};
 use super::{Exit, Session};
-use crate::answer::{self, Answer, Options, Status};
+use crate::answer::{self, Answer, Options, Question, Status};
 use crate::engine::Control;
 use crate::error::Result;
 use crate::model::{Model, Puzzle, Variant};
@@ -15,7 +16,7 @@ use crate::render::{Look, Report};
 #[derive(Args)]
 pub struct Solve {
     #[command(flatten)]
-    question: Question,
+    query: Query,
     #[command(flatten)]
     picture: PictureArgs,
 }
@@ -23,24 +24,24 @@ pub struct Solve {
 impl Solve {
     pub fn run(self, session: &Session) -> Result<Exit> {
         self.picture.check()?;
-        self.question.run(session, "solving", answer::solve, self.picture)
+        self.query.run(session, "solving", Question::Solve, self.picture)
     }
 }
 
 #[derive(Args)]
 pub struct Count {
     #[command(flatten)]
-    question: Question,
+    query: Query,
 }
 
 impl Count {
     pub fn run(self, session: &Session) -> Result<Exit> {
-        self.question.run(session, "counting", answer::count, PictureArgs::default())
+        self.query.run(session, "counting", Question::Count, PictureArgs::default())
     }
 }
 
 #[derive(Args)]
-struct Question {
+struct Query {
     #[command(flatten)]
     puzzle: PuzzleArgs,
     #[command(flatten)]
@@ -49,12 +50,18 @@ struct Question {
     output: OutputArgs,
     #[command(flatten)]
     engine: EngineArgs,
+    #[command(flatten)]
+    checkpoint: CheckpointArgs,
 }
 
-type Measure = fn(&Puzzle, &Options) -> Result<Answer>;
-
-impl Question {
-    fn run(self, session: &Session, activity: &str, measure: Measure, picture: PictureArgs) -> Result<Exit> {
+impl Query {
+    fn run(
+        self,
+        session: &Session,
+        activity: &str,
+        question: Question,
+        picture: PictureArgs,
+    ) -> Result<Exit> {
         let model = Model::find(&self.puzzle.model)?;
         let options = Options { bound: self.bound.bound, ..self.engine.options(session.begin(activity))? };
         let show = move |session: &Session, report: &Report| {
@@ -64,6 +71,7 @@ impl Question {
             }
             picture.save(session, report.scene().as_slice())
         };
+        let measure = self.checkpoint.measure(session, &model, question);
         ask(session, &model, &self.puzzle.variant(), &options, measure, show)
     }
 }
@@ -74,7 +82,7 @@ pub fn ask(
     model: &Model,
     variant: &Variant,
     options: &Options,
-    measure: Measure,
+    measure: impl FnOnce(&Puzzle, &Options) -> Result<Answer>,
     show: impl Fn(&Session, &Report) -> Result<()> + Clone + Send + 'static,
 ) -> Result<Exit> {
     let started = session.seconds();

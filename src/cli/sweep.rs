@@ -4,10 +4,11 @@ use std::ops::RangeInclusive;
 
 use clap::{Args, ValueEnum};
 
+use super::checkpoint::CheckpointArgs;
 use super::options::{EngineArgs, OutputArgs, PuzzleArgs, integer};
 use super::solve::ask;
 use super::{Exit, Session};
-use crate::answer::{self, Status};
+use crate::answer::{Question, Status};
 use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::render::{Report, duration};
@@ -29,6 +30,8 @@ pub struct Sweep {
     output: OutputArgs,
     #[command(flatten)]
     engine: EngineArgs,
+    #[command(flatten)]
+    checkpoint: CheckpointArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -43,7 +46,7 @@ impl Sweep {
     pub fn run(self, session: &Session) -> Result<Exit> {
         let model = Model::find(&self.puzzle.model)?;
         let (name, values) = &self.range;
-        let measure = if self.bfile == Some(Term::Optimum) { answer::solve } else { answer::count };
+        let question = if self.bfile == Some(Term::Optimum) { Question::Solve } else { Question::Count };
         for value in values.clone() {
             let mut variant = self.puzzle.variant();
             variant.params.insert(name.clone(), value);
@@ -54,6 +57,7 @@ impl Sweep {
                 None if self.output.json => session.print(report.json()),
                 None => session.print(row.in_table(report)),
             };
+            let measure = self.checkpoint.measure_in_sweep(session, &model, question, &variant, name);
             if ask(session, &model, &variant, &options, measure, show)? == Exit::Stopped {
                 return Ok(Exit::Stopped);
             }

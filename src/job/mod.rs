@@ -1,1 +1,19 @@
-//! Long runs, as folders of independent parts.
+//! Long runs: a folder of independent parts, which any number of processes may work on, and be killed at.
+//!
+//! Nothing in a folder is ever edited. A file appears whole or not at all, carries its own checksum and its
+//! job's fingerprint, and has one name whoever writes it. So no part can be lost unnoticed, or counted twice.
+
+mod checkpoint;
+mod folder;
+mod format;
+mod merge;
+mod seal;
+mod slurm;
+mod split;
+mod work;
+
+pub use checkpoint::SweepFolder;
+pub use folder::Job;
+pub use format::MOST_PARTS;
+pub use split::Request;
+pub use work::{Event, Pace};

@@ -1,0 +1,264 @@
+//! A question in independent parts, whose findings add up to the answer in any order.
+//!
+//! A part is a list of weighted cubes. Its finding names the best board that it knew of, its own or not,
+//! and says that nothing in its cubes is better and what they hold of just that value. So a finding stands
+//! by itself: it stays true whatever becomes of the part that the board came from.
+
+use std::cmp::Ordering;
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+
+use super::optimum::{bounded, find, refereed};
+use super::{Answer, Floor, Good, Options, Status, Tally};
+use crate::compile::{Problem, Source, translate};
+use crate::engine::{Control, Cube, EngineChoice, Found, Incumbent, Piece, Search, Survey, Task, Worker};
+use crate::error::{Error, Result};
+use crate::logic::Inequality;
+use crate::model::{Placement, Puzzle, Sense};
+use crate::symmetry::Group;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Question {
+    Solve,
+    Count,
+}
+
+/// What a part's tally holds. Tallies of different sorts do not add up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TallySort {
+    Weights,
+    /// The solutions in its cubes, and their images under so many board symmetries.
+    Solutions {
+        symmetries: usize,
+    },
+}
+
+/// A refereed board, and its objective's value.
+#[derive(Clone, Debug)]
+pub struct Witness {
+    pub board: Placement,
+    pub value: Option<i64>,
+}
+
+/// What one part, or several, came to.
+#[derive(Debug, Default)]
+pub struct Finding {
+    pub best: Option<Witness>,
+    pub tally: Tally,
+    pub engine: &'static str,
+}
+
+/// The question that all the parts share.
+#[derive(Clone, Copy)]
+pub struct Inquiry<'a> {
+    pub puzzle: &'a Puzzle,
+    pub question: Question,
+    /// Asks for an objective of this value or better, in place of the best.
+    pub bound: Option<i64>,
+    /// A value that the objective is proved not to beat.
+    pub limit: Option<i64>,
+}
+
+impl Inquiry<'_> {
+    /// Whether the answer has a board or an optimum, which a first search of the whole may help to find.
+    pub fn seeks_board(&self) -> bool {
+        self.question == Question::Solve || self.sense().is_some()
+    }
+
+    /// Whether no better board is wanted, or none can exist.
+    pub fn is_unbeatable(&self, best: Option<&Witness>) -> bool {
+        best.is_some_and(|best| self.sense().is_none() || best.value == self.limit)
+    }
+
+    /// Whether this board is the whole answer, so that no part need be searched.
+    pub fn is_settled_by(&self, best: Option<&Witness>) -> bool {
+        self.question == Question::Solve && self.is_unbeatable(best)
+    }
+
+    pub fn witness(&self, board: Placement) -> Result<Witness> {
+        Ok(Witness { value: refereed(self.puzzle, &board, self.bound)?, board })
+    }
+
+    /// Better boards come first, and no board last.
+    pub fn compare(&self, a: Option<&Witness>, b: Option<&Witness>) -> Ordering {
+        let cost = |best: &Witness| self.sense().zip(best.value).map(|(sense, value)| sense.orient(value));
+        (a.is_none(), a.map(cost)).cmp(&(b.is_none(), b.map(cost)))
+    }
+
+    /// What a count's tallies hold, and the number of variables that a solution in them is written on.
+    pub fn tally_sort(&self) -> Result<(TallySort, usize)> {
+        let options = Options::default();
+        let good = Good::new(self.puzzle, self.bound, &options)?;
+        let sort = match good.is_plain() {
+            true => TallySort::Weights,
+            false => TallySort::Solutions { symmetries: good.steady_boards(self.puzzle.symmetries).len() },
+        };
+        Ok((sort, good.lens.layout.decisions()))
+    }
+
+    /// Cubes that cover, exactly once, all that can still matter once `best` is known. The group keeps the
+    /// objective, so they serve for any better value too.
+    pub fn cut(&self, best: Option<&Witness>, pieces: usize, options: &Options) -> Result<Vec<Piece>> {
+        let value = match self.question {
+            Question::Solve => self.better_by(1, best),
+            Question::Count => self.better_by(0, best),
+        };
+        let good = Good::new(self.puzzle, value, options)?;
+        let task = Task { problem: good.problem(), group: &good.pruning(self.puzzle.symmetries) };
+        let cut =
+            |_: Worker, control: &Control| Search { threads: options.threads }.cut(task, pieces, control);
+        Ok(EngineChoice::Search.run(options.threads, &options.control, cut)?.value)
+    }
+
+    /// Does one part, given the best board known. `announce` hears of each better one at once.
+    pub fn search(
+        &self,
+        cubes: &[Cube],
+        best: Option<Witness>,
+        options: &Options,
+        announce: &dyn Fn(&Witness) -> Result<()>,
+    ) -> Result<Finding> {
+        let mut finding = Finding { best, ..Finding::default() };
+        if cubes.is_empty() {
+            return Ok(finding);
+        }
+        // The engines do better with the whole search if they may choose how to cut it.
+        let cubes = (cubes != [Cube::whole()]).then_some(cubes);
+        let is_empty = self.seeks_board() && !self.climb(cubes, &mut finding, options, announce)?;
+        if self.question == Question::Count && !is_empty {
+            let good = Good::new(self.puzzle, self.better_by(0, finding.best.as_ref()), options)?;
+            let Found { value, engine } = good.tally(self.puzzle.symmetries, cubes, &Floor::default())?;
+            (finding.tally, finding.engine) = (value, engine);
+        }
+        Ok(finding)
+    }
+
+    /// Adds a part's finding to those of other parts. Only tallies at the best value are kept.
+    pub fn add(&self, sum: &mut Finding, finding: Finding) {
+        let engine = if finding.engine.is_empty() { sum.engine } else { finding.engine };
+        match self.compare(finding.best.as_ref(), sum.best.as_ref()) {
+            Ordering::Less => *sum = finding,
+            Ordering::Equal => sum.tally.absorb(finding.tally),
+            Ordering::Greater => {}
+        }
+        sum.engine = engine;
+    }
+
+    /// The answer, from the sum of all the parts' findings.
+    pub fn answer(&self, Finding { best, tally, engine }: Finding) -> Result<Answer> {
+        let optimum = self.sense().and(best.as_ref()).and_then(|best| best.value);
+        if self.question == Question::Solve {
+            let Some(Witness { board, value }) = best else {
+                return Ok(Answer::new(Status::Impossible, engine));
+            };
+            let best = value.filter(|_| optimum.is_none());
+            return Ok(Answer {
+                optimum,
+                best,
+                solution: Some(board),
+                ..Answer::new(Status::Proved, engine)
+            });
+        }
+        let options = Options::default();
+        let good = Good::new(self.puzzle, optimum.or(self.bound), &options)?;
+        let answer = Answer::counted(engine, optimum, good.classes(self.puzzle.symmetries, tally)?);
+        if best.is_some() && answer.status == Status::Impossible {
+            return Err(Error::Fault("there is a best board, and yet no part counts it".into()));
+        }
+        Ok(answer)
+    }
+
+    /// What the sum of only some parts' findings shows.
+    pub fn answer_so_far(&self, Finding { best, tally, engine }: Finding) -> Result<Answer> {
+        let at_least = match self.question {
+            Question::Solve => None,
+            Question::Count if self.sense().is_none() || self.is_unbeatable(best.as_ref()) => {
+                Some(Good::new(self.puzzle, self.bound, &Options::default())?.at_least(&tally))
+            }
+            // One better board in a missing part would void all that has been counted.
+            Question::Count => Some(BigUint::ZERO),
+        };
+        let at_least = at_least.map(|found| found.max(u8::from(best.is_some()).into()));
+        let (best, solution) = best.map_or((None, None), |best| (best.value, Some(best.board)));
+        Ok(Answer { best, bound: self.limit, at_least, solution, ..Answer::new(Status::Stopped, engine) })
+    }
+
+    fn sense(&self) -> Option<Sense> {
+        self.puzzle.objective.as_ref().filter(|_| self.bound.is_none()).map(|objective| objective.sense)
+    }
+
+    /// The value to ask for, if it is to beat `best` by so much.
+    fn better_by(&self, margin: i64, best: Option<&Witness>) -> Option<i64> {
+        let known = self.sense().zip(best.and_then(|best| best.value));
+        known.map(|(sense, value)| sense.orient(sense.orient(value).saturating_sub(margin))).or(self.bound)
+    }
+
+    /// Improves the finding's board until the cubes hold no better. Says whether they may hold its equal.
+    fn climb(
+        &self,
+        cubes: Option<&[Cube]>,
+        finding: &mut Finding,
+        options: &Options,
+        announce: &dyn Fn(&Witness) -> Result<()>,
+    ) -> Result<bool> {
+        let rules = translate(self.puzzle);
+        // A count first asks for a tie: most parts have none, and are then done in one search.
+        let mut margin = i64::from(self.question == Question::Solve);
+        let mut streak = 0;
+        while !self.is_unbeatable(finding.best.as_ref()) {
+            let wanted = self.better_by(margin, finding.best.as_ref());
+            let problem = Problem { cost: None, ..bounded(self.puzzle, rules.clone(), wanted)? };
+            let Found { value: board, engine } = find_among(&problem, cubes, options)?;
+            finding.engine = engine;
+            match board {
+                None if margin <= 1 => return Ok(margin == 1),
+                None => streak = 0,
+                Some(board) => {
+                    let found = Witness { value: refereed(self.puzzle, &board, wanted)?, board };
+                    if self.compare(Some(&found), finding.best.as_ref()).is_lt() {
+                        announce(&found)?;
+                    }
+                    (finding.best, streak) = (Some(found), streak + 1);
+                }
+            }
+            margin = 1 << (streak / 3).min(40);
+        }
+        Ok(true)
+    }
+}
+
+/// Any placement of a problem with no cost that lies in one of the cubes.
+fn find_among(
+    problem: &Problem,
+    cubes: Option<&[Cube]>,
+    options: &Options,
+) -> Result<Found<Option<Placement>>> {
+    let Some(cubes) = cubes else {
+        return Ok(Found { value: find(problem, options)?, engine: options.engine.name() });
+    };
+    let group = &Group::default();
+    options.run(|worker, control| match worker {
+        Worker::Search(search) => {
+            let (survey, found) =
+                (Survey { task: Task { problem, group }, shown: None, cubes: Some(cubes) }, OnceLock::new());
+            let outcome = search.survey(survey, control, &|placement, _| {
+                found.get_or_init(|| placement);
+                ControlFlow::Break(())
+            });
+            outcome.map(|()| found.into_inner())
+        }
+        // One call for all the cubes, so that what the solver learns in one serves in the next.
+        Worker::Solver(engine) => {
+            let (mut problem, incumbent) = (problem.clone(), Incumbent::default());
+            let gates: Vec<_> = cubes.iter().map(|cube| problem.circuit.and(cube.literals.clone())).collect();
+            problem.require(Inequality::clause(gates), Source::Restriction);
+            engine.optimize(Task { problem: &problem, group }, &incumbent, control)?;
+            Ok(incumbent.best().map(|(placement, _)| placement))
+        }
+    })
+}

@@ -1,0 +1,65 @@
+//! `split`: writes a job's folder, and says what to do with it.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::options::{BoundArgs, EngineArgs, OutputArgs, PuzzleArgs};
+use super::{Exit, Session};
+use crate::answer::{Options, Question};
+use crate::error::Result;
+use crate::job::{MOST_PARTS, Request};
+use crate::render::{Fields, heading, json};
+
+#[derive(Args)]
+pub struct Split {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+
+    /// How many parts to make
+    #[arg(long, value_name = "N", value_parser = parts)]
+    parts: usize,
+
+    /// The folder to write, which must be new or empty
+    #[arg(short = 'o', long = "output", value_name = "DIR")]
+    folder: PathBuf,
+
+    /// Ask only for what `solve` gives, and count nothing
+    #[arg(long)]
+    solve: bool,
+
+    #[command(flatten)]
+    bound: BoundArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl Split {
+    pub fn run(self, session: &Session) -> Result<Exit> {
+        let options =
+            &Options { bound: self.bound.bound, ..self.engine.options(session.begin("splitting"))? };
+        let (model, puzzle) = &self.puzzle.load()?;
+        let question = if self.solve { Question::Solve } else { Question::Count };
+        Request { model, puzzle, question, options }.split(self.parts, &self.folder)?;
+        let folder = self.folder.display();
+        match self.output.json {
+            true => session.print(json::heading(model.name(), &puzzle.variant).with("parts", self.parts))?,
+            false => session.print(
+                Fields::default()
+                    .with("model", heading(model.name(), &puzzle.variant))
+                    .with("parts", self.parts)
+                    .with("next", format!("dudeney work {folder}"))
+                    .with("or", format!("sbatch --wait {}", self.folder.join("slurm.sh").display()))
+                    .with("then", format!("dudeney merge {folder}")),
+            )?,
+        }
+        Ok(Exit::Answered)
+    }
+}
+
+fn parts(text: &str) -> Result<usize, String> {
+    let parts = text.parse().ok().filter(|parts| (1..=MOST_PARTS).contains(parts));
+    parts.ok_or_else(|| format!("expected a whole number from 1 to {MOST_PARTS}"))
+}

@@ -1,0 +1,164 @@
+//! An open job: where its files are, and what must hold of each before it is believed.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::format::{BoardRecord, MOST_PARTS, Manifest, PartRecord, ResultRecord, unseal_versioned};
+use super::seal::{self, Fingerprint, damaged, refusal, seal, unseal};
+use crate::answer::{Finding, Inquiry, Question, Witness};
+use crate::engine::Cube;
+use crate::error::{Error, Result};
+use crate::model::{Model, Puzzle};
+
+pub const MANIFEST: &str = "job.json";
+pub const MODEL: &str = "model.puzzle";
+pub const PARTS: &str = "parts";
+const RESULTS: &str = "results";
+const BEST: &str = "best";
+
+pub struct Job {
+    pub(super) folder: PathBuf,
+    pub(super) manifest: Manifest,
+    fingerprint: Fingerprint,
+    puzzle: Puzzle,
+    /// The manifest's board.
+    first: Option<Witness>,
+    /// The number of variables that a remembered solution is written on.
+    solution_variables: usize,
+}
+
+/// What the folder holds of one part's result.
+pub enum Saved {
+    Missing,
+    /// Names the file, and says why it is not believed.
+    Refused(Error),
+    Done {
+        finding: Finding,
+        seconds: f64,
+    },
+}
+
+impl Job {
+    pub fn open(folder: &Path) -> Result<Job> {
+        let (path, model_path) = (folder.join(MANIFEST), folder.join(MODEL));
+        let no_job =
+            || Error::Input(format!("{} is not a job's folder: it has no {MANIFEST}", folder.display()));
+        let bytes = seal::read(&path)?.ok_or_else(no_job)?;
+        let (manifest, fingerprint): (Manifest, _) = unseal_versioned(&bytes).map_err(refusal(&path))?;
+        let text = fs::read(&model_path).map_err(Error::file("read", &model_path))?;
+        if Fingerprint::of(&text) != manifest.subject.model_sha256 {
+            return Err(refusal(&model_path)("has changed since the job was split".into()));
+        }
+        let model = Model::parse(
+            &manifest.model,
+            &model_path.display().to_string(),
+            &String::from_utf8_lossy(&text),
+        )?;
+        let puzzle = model.puzzle(&manifest.subject.variant())?;
+        let job =
+            Job { folder: folder.into(), manifest, fingerprint, puzzle, first: None, solution_variables: 0 };
+        job.checked()
+    }
+
+    pub fn puzzle(&self) -> &Puzzle {
+        &self.puzzle
+    }
+
+    pub fn parts(&self) -> usize {
+        self.manifest.parts
+    }
+
+    pub fn inquiry(&self) -> Inquiry<'_> {
+        let Manifest { subject, limit, .. } = &self.manifest;
+        Inquiry { puzzle: &self.puzzle, question: subject.question, bound: subject.bound, limit: *limit }
+    }
+
+    /// Makes sure that the cubes and tallies mean to this program what they meant to the one that split.
+    fn checked(self) -> Result<Job> {
+        let (manifest, inquiry, path) = (&self.manifest, self.inquiry(), self.folder.join(MANIFEST));
+        if !(1..=MOST_PARTS).contains(&manifest.parts) {
+            return Err(refusal(&path)(damaged(format!("a job cannot have {} parts", manifest.parts))));
+        }
+        let (sort, solution_variables) =
+            (inquiry.question == Question::Count).then(|| inquiry.tally_sort()).transpose()?.unzip();
+        if manifest.variables != self.puzzle.layout.decisions() || manifest.tally != sort {
+            let flaw =
+                "was written by a dudeney that reads the model in another way: finish the job with that one";
+            return Err(refusal(&path)(flaw.into()));
+        }
+        let first = self.witness(manifest.best.as_ref()).map_err(refusal(&path))?;
+        Ok(Job { first, solution_variables: solution_variables.unwrap_or(0), ..self })
+    }
+
+    pub(super) fn part_path(&self, part: usize) -> PathBuf {
+        numbered(&self.folder.join(PARTS), part)
+    }
+
+    pub(super) fn cubes(&self, part: usize) -> Result<Vec<Cube>> {
+        let path = self.part_path(part);
+        let bytes = fs::read(&path).map_err(Error::file("read", &path))?;
+        let cubes = unseal(&bytes).and_then(|(record, _): (PartRecord, _)| {
+            self.expect_own(&record.job, record.part, part)?;
+            record.cubes.iter().map(|cube| cube.cube(self.manifest.variables)).try_collect()
+        });
+        cubes.map_err(refusal(&path))
+    }
+
+    pub(super) fn saved(&self, part: usize) -> Result<Saved> {
+        let path = numbered(&self.folder.join(RESULTS), part);
+        let Some(bytes) = seal::read(&path)? else { return Ok(Saved::Missing) };
+        let done = unseal(&bytes).and_then(|(record, _): (ResultRecord, _)| {
+            self.expect_own(&record.job, record.part, part)?;
+            let (best, tally) = (self.witness(record.best.as_ref())?, record.tally(self.solution_variables)?);
+            Ok(Saved::Done {
+                finding: Finding { best, tally, engine: record.engine() },
+                seconds: record.seconds,
+            })
+        });
+        Ok(done.map_err(refusal(&path)).unwrap_or_else(Saved::Refused))
+    }
+
+    pub(super) fn save(&self, part: usize, finding: &Finding, seconds: f64) -> Result<()> {
+        let record = ResultRecord::of(self.fingerprint.clone(), part, finding, seconds);
+        seal::save(&numbered(&self.folder.join(RESULTS), part), &seal(&record).0)
+    }
+
+    /// The best board that any part has announced. Any that the referee passes will do, whoever wrote it,
+    /// and to miss one costs only time.
+    pub(super) fn best_known(&self) -> Option<Witness> {
+        let read = |entry: fs::DirEntry| {
+            let (record, _): (BoardRecord, _) = unseal(&fs::read(entry.path()).ok()?).ok()?;
+            record.witness(self.inquiry()).ok()
+        };
+        let entries = fs::read_dir(self.folder.join(BEST)).into_iter().flatten().flatten();
+        let announced = entries.filter_map(read).filter(|_| self.inquiry().seeks_board());
+        self.first
+            .clone()
+            .into_iter()
+            .chain(announced)
+            .min_by(|a, b| self.inquiry().compare(Some(a), Some(b)))
+    }
+
+    pub(super) fn announce(&self, best: &Witness) -> Result<()> {
+        let path = numbered(&self.folder.join(BEST), best.value.unwrap_or(0));
+        seal::save(&path, &seal(&BoardRecord::of(best)).0)
+    }
+
+    fn witness(&self, record: Option<&BoardRecord>) -> Result<Option<Witness>, String> {
+        record.map(|record| record.witness(self.inquiry())).transpose()
+    }
+
+    fn expect_own(&self, job: &Fingerprint, found: usize, part: usize) -> Result<(), String> {
+        match *job == self.fingerprint {
+            false => Err("is from another job".into()),
+            true if found != part => Err(format!("belongs to part {found}")),
+            true => Ok(()),
+        }
+    }
+}
+
+pub fn numbered(folder: &Path, number: impl std::fmt::Display) -> PathBuf {
+    folder.join(format!("{number}.json"))
+}

@@ -1,0 +1,179 @@
+//! Makes a job's folder. The manifest is written last, so a folder that has one is complete.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::folder::{MANIFEST, MODEL, PARTS, numbered};
+use super::format::{BoardRecord, CubeRecord, Manifest, PartRecord, Subject, VERSION};
+use super::seal::{self, Fingerprint, seal};
+use super::slurm;
+use crate::answer::{self, Inquiry, Options, Question, Status, Witness};
+use crate::engine::{Cube, Piece};
+use crate::error::{Error, Result};
+use crate::model::{Model, Puzzle};
+
+/// How long the search for a first board may take. The better that is, the less the parts have to do.
+const FIRST_SEARCH: Duration = Duration::from_secs(2);
+/// The search is cut this much finer than into parts, so that errors in the pieces' estimates cancel.
+const PIECES_PER_PART: usize = 4;
+/// Lies in a folder from before its first file until after its manifest. A draft, by its name.
+const UNFINISHED: &str = ".dudeney-splitting";
+
+/// The question that a job is to answer. A bound is in the options.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub model: &'a Model,
+    pub puzzle: &'a Puzzle,
+    pub question: Question,
+    pub options: &'a Options,
+}
+
+/// A request, and what a first search of the whole has shown.
+pub struct Plan<'a> {
+    request: Request<'a>,
+    pub inquiry: Inquiry<'a>,
+    pub best: Option<Witness>,
+    pub engine: &'static str,
+    /// Whether that search has left nothing to do.
+    pub is_settled: bool,
+}
+
+impl<'a> Request<'a> {
+    /// Cuts the question into so many parts, in a folder that must be new or empty.
+    pub fn split(self, parts: usize, folder: &Path) -> Result<()> {
+        let taken = || Error::Input(format!("{} holds a job already", folder.display()));
+        if !is_free(folder)? {
+            return Err(taken());
+        }
+        let plan = self.plan()?;
+        let pieces = plan.cut(parts * PIECES_PER_PART)?;
+        plan.write(&pack(pieces, parts), folder)?.then_some(()).ok_or_else(taken)
+    }
+
+    pub(super) fn subject(self) -> Subject {
+        Subject::new(self.question, self.model, &self.puzzle.variant, self.options.bound)
+    }
+
+    pub(super) fn plan(self) -> Result<Plan<'a>> {
+        let Request { puzzle, question, options, .. } = self;
+        let inquiry = Inquiry { puzzle, question, bound: options.bound, limit: None };
+        if !inquiry.seeks_board() {
+            return Ok(Plan { request: self, inquiry, best: None, engine: "", is_settled: false });
+        }
+        let first = within(FIRST_SEARCH, options, |options| answer::solve(puzzle, options))?;
+        let inquiry = Inquiry { limit: first.optimum.or(first.bound), ..inquiry };
+        let best = first.solution.map(|board| inquiry.witness(board)).transpose()?;
+        let is_settled = first.status == Status::Impossible || inquiry.is_settled_by(best.as_ref());
+        Ok(Plan { request: self, inquiry, best, engine: first.engine, is_settled })
+    }
+}
+
+impl Plan<'_> {
+    pub fn cut(&self, pieces: usize) -> Result<Vec<Piece>> {
+        match self.is_settled {
+            true => Ok(Vec::new()),
+            false => self.inquiry.cut(self.best.as_ref(), pieces, self.request.options),
+        }
+    }
+
+    /// Says whether it wrote the job, which it does not if another process has just put one there.
+    pub fn write(&self, parts: &[Vec<Cube>], folder: &Path) -> Result<bool> {
+        let marker = folder.join(UNFINISHED);
+        let lock = fs::create_dir_all(folder).and_then(|()| File::create(&marker));
+        let lock = lock.map_err(Error::file("write", folder))?;
+        // Where there are no locks, two writers can spoil a folder, but the fingerprints would show it.
+        let _ = lock.lock();
+        let is_first = !folder.join(MANIFEST).exists();
+        if is_first {
+            self.fill(parts, folder)?;
+        }
+        let _ = fs::remove_file(marker);
+        Ok(is_first)
+    }
+
+    fn fill(&self, parts: &[Vec<Cube>], folder: &Path) -> Result<()> {
+        let parts = parts.iter().map(|cubes| cubes.iter().map(CubeRecord::of).collect_vec()).collect_vec();
+        let (manifest, job) = seal(&self.manifest(&parts)?);
+        let script = slurm::script(parts.len());
+        let records = (1..).zip(parts).map(|(part, cubes)| PartRecord { job: job.clone(), part, cubes });
+        write_parts(&folder.join(PARTS), records)?;
+        seal::save(&folder.join(MODEL), self.request.model.text())?;
+        seal::save(&folder.join(slurm::SCRIPT), &script)?;
+        seal::save(&folder.join(MANIFEST), &manifest)
+    }
+
+    fn manifest(&self, parts: &[Vec<CubeRecord>]) -> Result<Manifest> {
+        let Plan { request, inquiry, best, .. } = self;
+        let tally = (inquiry.question == Question::Count).then(|| inquiry.tally_sort()).transpose()?;
+        Ok(Manifest {
+            version: VERSION,
+            model: request.model.name().into(),
+            subject: request.subject(),
+            variables: request.puzzle.layout.decisions(),
+            tally: tally.map(|(sort, _)| sort),
+            parts: parts.len(),
+            cubes_sha256: Fingerprint::of(serde_json::to_vec(parts).expect("cubes have a JSON form")),
+            best: best.as_ref().map(BoardRecord::of),
+            limit: inquiry.limit,
+        })
+    }
+}
+
+/// Whether a job is yet to be made in the folder. One that holds other things is refused.
+pub fn is_free(folder: &Path) -> Result<bool> {
+    // In this order, so that a folder that another process is filling is never taken for a stranger's.
+    let is_ours = seal::is_vacant(folder)? || folder.join(UNFINISHED).exists();
+    match folder.join(MANIFEST).exists() {
+        true => Ok(false),
+        false if is_ours => Ok(true),
+        false => Err(Error::Input(format!("{} is neither empty nor a job's folder", folder.display()))),
+    }
+}
+
+/// Gives each piece, largest first, to the part that has least so far.
+pub fn pack(pieces: Vec<Piece>, parts: usize) -> Vec<Vec<Cube>> {
+    let whole = pieces.iter().map(|piece| piece.nodes).sum::<f64>().max(1.0);
+    let mut packed = vec![Vec::new(); parts];
+    let mut loads: BinaryHeap<_> = (0..parts).map(|part| Reverse((0u64, part))).collect();
+    for piece in pieces.into_iter().sorted_by(|a, b| b.nodes.total_cmp(&a.nodes)) {
+        let mut lightest = loads.peek_mut().expect("a job has a part");
+        let Reverse((load, part)) = &mut *lightest;
+        *load += 1 + (piece.nodes / whole * 1e15) as u64;
+        packed[*part].push(piece.cube);
+    }
+    packed
+}
+
+/// Does some work that is told to stop after `limit`, while the run goes on.
+pub fn within<T>(limit: Duration, options: &Options, work: impl FnOnce(&Options) -> T) -> T {
+    let options = Options { control: options.control.part(), ..options.clone() };
+    let (control, (working, finished)) = (&options.control, mpsc::channel::<()>());
+    thread::scope(|scope| {
+        scope.spawn(move || finished.recv_timeout(limit).map_err(|_| control.stop()));
+        let _working = working;
+        work(&options)
+    })
+}
+
+/// Writes them all before it waits for any, which spares the disk most of its trips.
+fn write_parts(folder: &Path, records: impl Iterator<Item = PartRecord>) -> Result<()> {
+    // An earlier attempt may have left some.
+    let _ = fs::remove_dir_all(folder);
+    fs::create_dir_all(folder).map_err(Error::file("write", folder))?;
+    let write = |record: PartRecord| {
+        let path = numbered(folder, record.part);
+        let written = File::create(&path).and_then(|mut file| file.write_all(seal(&record).0.as_bytes()));
+        written.map_err(Error::file("write", &path)).map(|()| path)
+    };
+    let paths: Vec<PathBuf> = records.map(write).try_collect()?;
+    let sync = |path: &Path| -> io::Result<()> { File::options().write(true).open(path)?.sync_all() };
+    paths.iter().try_for_each(|path| sync(path).map_err(Error::file("write", path)))
+}

@@ -1,0 +1,121 @@
+//! Does parts, and saves each result as it comes. A part that is done twice gives two results that each
+//! hold, under one name.
+
+use std::fs::{File, TryLockError};
+use std::time::Instant;
+
+use super::folder::{Job, Saved};
+use crate::answer::Options;
+use crate::error::{Error, Result};
+
+/// What happens during the work.
+pub enum Event<'a> {
+    /// A saved result is not believed, so its part will be done again.
+    Refused(&'a Error),
+    /// How far the job has come, before each part that is done in turn.
+    Pace(Pace),
+    Done {
+        part: usize,
+        seconds: f64,
+    },
+}
+
+pub type Listener<'a> = &'a mut dyn FnMut(Event) -> Result<()>;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    pub done: usize,
+    pub parts: usize,
+    /// What the finished parts took between them.
+    seconds: f64,
+}
+
+impl Pace {
+    pub fn share(self) -> f64 {
+        self.done as f64 / self.parts as f64
+    }
+
+    /// The parts were cut to be of one size.
+    pub fn seconds_left(self) -> Option<f64> {
+        (self.done > 0).then(|| self.seconds / self.done as f64 * (self.parts - self.done) as f64)
+    }
+
+    fn add(&mut self, seconds: f64) {
+        (self.done, self.seconds) = (self.done + 1, self.seconds + seconds);
+    }
+}
+
+impl Job {
+    /// Does a part unless it is finished. Says whether it did.
+    pub fn work_on(&self, part: usize, options: &Options, listen: Listener) -> Result<bool> {
+        if !(1..=self.parts()).contains(&part) {
+            let (folder, parts) = (self.folder.display(), self.parts());
+            return Err(Error::Input(format!(
+                "there is no part {part}: {folder} has the parts 1 to {parts}"
+            )));
+        }
+        let is_due = self.finished_in(part, listen)?.is_none();
+        if is_due {
+            let _claim = self.claim(part);
+            self.search(part, options, listen)?;
+        }
+        Ok(is_due)
+    }
+
+    /// Does every unfinished part. Those that another process is at are left until last.
+    pub fn work(&self, options: &Options, listen: Listener) -> Result<()> {
+        let (mut pace, mut pending) = (Pace { done: 0, parts: self.parts(), seconds: 0.0 }, Vec::new());
+        for part in 1..=self.parts() {
+            match self.finished_in(part, listen)? {
+                Some(seconds) => pace.add(seconds),
+                None => pending.push(part),
+            }
+        }
+        for defers in [true, false] {
+            for part in std::mem::take(&mut pending) {
+                let claim = self.claim(part);
+                if let Saved::Done { seconds, .. } = self.saved(part)? {
+                    pace.add(seconds);
+                } else if defers && claim.is_err() {
+                    pending.push(part);
+                } else if self.inquiry().is_settled_by(self.best_known().as_ref()) {
+                    return Ok(());
+                } else {
+                    listen(Event::Pace(pace))?;
+                    pace.add(self.search(part, options, listen)?);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The seconds that a part took, if it has a result that is believed.
+    fn finished_in(&self, part: usize, listen: Listener) -> Result<Option<f64>> {
+        match self.saved(part)? {
+            Saved::Done { seconds, .. } => Ok(Some(seconds)),
+            Saved::Refused(why) => listen(Event::Refused(&why)).map(|()| None),
+            Saved::Missing => Ok(None),
+        }
+    }
+
+    /// Fails if another process is at the part. The lock only saves effort, and ends with its process.
+    fn claim(&self, part: usize) -> Result<Option<File>, TryLockError> {
+        // Where locks are binding, it would keep the part from being read.
+        let file = File::open(self.part_path(part)).ok().filter(|_| cfg!(unix));
+        match file.as_ref().map(File::try_lock) {
+            Some(Err(taken @ TryLockError::WouldBlock)) => Err(taken),
+            _ => Ok(file),
+        }
+    }
+
+    /// Gives the seconds that it took.
+    fn search(&self, part: usize, options: &Options, listen: Listener) -> Result<f64> {
+        options.control.check()?;
+        let (start, cubes) = (Instant::now(), self.cubes(part)?);
+        let finding =
+            self.inquiry().search(&cubes, self.best_known(), options, &|best| self.announce(best))?;
+        let seconds = start.elapsed().as_micros() as f64 / 1e6;
+        self.save(part, &finding, seconds)?;
+        listen(Event::Done { part, seconds }).map(|()| seconds)
+    }
+}
