@@ -10,25 +10,29 @@ use super::seal::{self, refusal, seal};
 use super::split::{Plan, Request, is_free, pack, within};
 use super::work::Listener;
 use crate::answer::{Answer, Finding, Question};
-use crate::engine::Cube;
+use crate::engine::{Cube, Piece};
 use crate::error::{Error, Result};
 use crate::model::{Model, Variant};
 
 const SWEEP: &str = "sweep.json";
 
-/// A count that ends in this time is saved as one part.
-const QUICK_COUNT: Duration = Duration::from_millis(500);
-/// A part should be about a second's work, within these limits on their number.
-const NODES_PER_PART: f64 = 1e7;
+/// About what the search does in a second. A part should be that much, within these limits on their number.
+const NODES_PER_SECOND: f64 = 2e7;
 const FEWEST_PARTS: usize = 32;
 const MOST_PARTS: usize = 1024;
+/// Work that is over in this time is saved as one part.
+const FIRST_TRIAL: Duration = Duration::from_millis(500);
+/// Sweeps and clause learning can be far quicker than the estimate, and cutting spoils both. So the whole
+/// gets a second trial, for this share of the estimate.
+const TRIAL_SHARE: f64 = 0.01;
+const LONGEST_TRIAL: Duration = Duration::from_secs(30);
 
-impl Request<'_> {
+impl<'a> Request<'a> {
     /// Answers the question, going on from whatever the folder holds.
     pub fn answer_in(self, folder: &Path, listen: Listener) -> Result<Answer> {
         if is_free(folder)? {
-            let plan = self.plan()?;
-            match self.start(&plan, folder) {
+            let mut plan = self.plan(FIRST_TRIAL)?;
+            match self.start(&mut plan, folder) {
                 Err(Error::Stopped) => {
                     return plan.inquiry.answer_so_far(Finding { best: plan.best, ..Finding::default() });
                 }
@@ -43,37 +47,45 @@ impl Request<'_> {
         }
     }
 
-    fn start(self, plan: &Plan, folder: &Path) -> Result<()> {
-        let start = Instant::now();
-        let whole = Vec::from_iter((!plan.is_settled).then(Cube::whole));
-        if let Some(finding) = self.finish_quickly(plan, &whole)? {
-            let seconds = start.elapsed().as_secs_f64();
-            let is_written = plan.write(&[whole], folder)?;
-            return if is_written { Job::open(folder)?.save(1, &finding, seconds) } else { Ok(()) };
+    fn start(self, plan: &mut Plan<'a>, folder: &Path) -> Result<()> {
+        if self.finish_within(FIRST_TRIAL, plan, folder)? {
+            return Ok(());
         }
-        let mut pieces = plan.cut(FEWEST_PARTS)?;
-        let nodes: f64 = pieces.iter().map(|piece| piece.nodes).sum();
-        let parts = ((nodes / NODES_PER_PART) as usize).clamp(FEWEST_PARTS, MOST_PARTS);
-        if parts > FEWEST_PARTS {
-            pieces = plan.cut(parts)?;
+        let estimate =
+            |pieces: &[Piece]| pieces.iter().map(|piece| piece.nodes).sum::<f64>() / NODES_PER_SECOND;
+        let seconds = estimate(&plan.cut(FEWEST_PARTS)?);
+        let trial = Duration::from_secs_f64((seconds * TRIAL_SHARE).min(LONGEST_TRIAL.as_secs_f64()));
+        if trial > 2 * FIRST_TRIAL {
+            if plan.is_open() {
+                *plan = self.plan(trial)?;
+            }
+            if self.finish_within(trial, plan, folder)? {
+                return Ok(());
+            }
         }
-        plan.write(&pack(pieces, parts), folder).map(drop)
+        let parts = (seconds as usize).clamp(FEWEST_PARTS, MOST_PARTS);
+        plan.write(&pack(plan.cut(parts)?, parts), folder).map(drop)
     }
 
-    fn finish_quickly(self, plan: &Plan, whole: &[Cube]) -> Result<Option<Finding>> {
-        let Plan { inquiry, best, engine, .. } = plan;
-        if plan.is_settled {
-            return Ok(Some(Finding { best: best.clone(), engine, ..Finding::default() }));
+    /// Tries to do the whole as one part, and says whether the folder now holds a job.
+    fn finish_within(self, limit: Duration, plan: &Plan, folder: &Path) -> Result<bool> {
+        let Plan { inquiry, best, engine, is_settled, .. } = plan;
+        let (start, whole) = (Instant::now(), Vec::from_iter((!is_settled).then(Cube::whole)));
+        let finding = match is_settled {
+            true => Ok(Finding { best: best.clone(), engine, ..Finding::default() }),
+            false if plan.is_open() => return Ok(false),
+            false => within(limit, self.options, |options| {
+                inquiry.search(&whole, best.clone(), options, &|_| Ok(()))
+            }),
+        };
+        if matches!(finding, Err(Error::Stopped)) {
+            return Ok(false);
         }
-        if inquiry.seeks_board() && !inquiry.is_unbeatable(best.as_ref()) {
-            return Ok(None);
+        let (finding, seconds) = (finding?, start.elapsed().as_secs_f64());
+        if plan.write(&[whole], folder)? {
+            Job::open(folder)?.save(1, &finding, seconds)?;
         }
-        match within(QUICK_COUNT, self.options, |options| {
-            inquiry.search(whole, best.clone(), options, &|_| Ok(()))
-        }) {
-            Err(Error::Stopped) => Ok(None),
-            finding => finding.map(Some),
-        }
+        Ok(true)
     }
 }
 

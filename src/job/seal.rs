@@ -33,7 +33,7 @@ pub fn seal(record: &impl Serialize) -> (String, Fingerprint) {
     let object = serde_json::to_string(record).expect("our records have a JSON form");
     let rest = format!("{}\n", &object[1..]);
     let checksum = Fingerprint::of(&rest);
-    (checksum.first_line() + &rest, checksum)
+    (checksum.first_line() + rest.as_str(), checksum)
 }
 
 /// The record in a sealed file and its checksum, or what is wrong with it.

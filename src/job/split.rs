@@ -53,7 +53,7 @@ impl<'a> Request<'a> {
         if !is_free(folder)? {
             return Err(taken());
         }
-        let plan = self.plan()?;
+        let plan = self.plan(FIRST_SEARCH)?;
         let pieces = plan.cut(parts * PIECES_PER_PART)?;
         plan.write(&pack(pieces, parts), folder)?.then_some(()).ok_or_else(taken)
     }
@@ -62,13 +62,14 @@ impl<'a> Request<'a> {
         Subject::new(self.question, self.model, &self.puzzle.variant, self.options.bound)
     }
 
-    pub(super) fn plan(self) -> Result<Plan<'a>> {
+    /// Searches the whole for a board, if one is wanted, for at most so long.
+    pub(super) fn plan(self, limit: Duration) -> Result<Plan<'a>> {
         let Request { puzzle, question, options, .. } = self;
         let inquiry = Inquiry { puzzle, question, bound: options.bound, limit: None };
         if !inquiry.seeks_board() {
             return Ok(Plan { request: self, inquiry, best: None, engine: "", is_settled: false });
         }
-        let first = within(FIRST_SEARCH, options, |options| answer::solve(puzzle, options))?;
+        let first = within(limit, options, |options| answer::solve(puzzle, options))?;
         let inquiry = Inquiry { limit: first.optimum.or(first.bound), ..inquiry };
         let best = first.solution.map(|board| inquiry.witness(board)).transpose()?;
         let is_settled = first.status == Status::Impossible || inquiry.is_settled_by(best.as_ref());
@@ -77,6 +78,11 @@ impl<'a> Request<'a> {
 }
 
 impl Plan<'_> {
+    /// Whether the search for a board, or a better one, has yet to end.
+    pub fn is_open(&self) -> bool {
+        !self.is_settled && self.inquiry.seeks_board() && !self.inquiry.is_unbeatable(self.best.as_ref())
+    }
+
     pub fn cut(&self, pieces: usize) -> Result<Vec<Piece>> {
         match self.is_settled {
             true => Ok(Vec::new()),

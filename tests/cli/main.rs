@@ -6,6 +6,7 @@ mod certificates;
 mod check;
 mod desk;
 mod explain;
+mod jobs;
 mod judge;
 mod manual;
 mod pictures;
