@@ -7,6 +7,7 @@ mod check;
 mod desk;
 mod explain;
 mod jobs;
+mod exports;
 mod judge;
 mod manual;
 mod pictures;
