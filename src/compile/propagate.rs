@@ -16,6 +16,7 @@ pub struct Propagator {
     trail: Vec<Literal>,
     /// How many literals of the trail the slacks account for.
     propagated: usize,
+    work: u64,
 }
 
 #[derive(Debug)]
@@ -65,7 +66,7 @@ impl Propagator {
         let (terms, slack): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
         let holds = vec![false; losses.len()];
         let rows = Rows { terms, losses }.into();
-        let mut propagator = Propagator { rows, slack, holds, trail: Vec::new(), propagated: 0 };
+        let mut propagator = Propagator { rows, slack, holds, trail: Vec::new(), propagated: 0, work: 0 };
         for (terms, &slack) in propagator.rows.terms.iter().zip(&propagator.slack) {
             if slack < 0 {
                 return Ok(None);
@@ -91,7 +92,9 @@ impl Propagator {
         }
         let mut consistent = true;
         while consistent && self.propagated < self.trail.len() {
-            for loss in &self.rows.losses[self.trail[self.propagated].index()] {
+            let losses = &self.rows.losses[self.trail[self.propagated].index()];
+            self.work += 1 + losses.len() as u64;
+            for loss in losses {
                 let slack = self.slack[loss.row] - loss.weight;
                 self.slack[loss.row] = slack;
                 consistent &= slack >= 0;
@@ -102,6 +105,11 @@ impl Propagator {
             self.propagated += 1;
         }
         consistent
+    }
+
+    /// How many times a row has been looked at: a measure of time that is the same on every run.
+    pub fn work(&self) -> u64 {
+        self.work
     }
 
     pub fn mark(&self) -> Mark {

@@ -30,10 +30,8 @@ impl Draft<'_> {
     pub fn tightened(mut self) -> Self {
         self.pass_bounds_through_balances();
         self.settle();
-        let open = self.open();
-        let caps = self.caps(&open).into_iter().sorted_by(|a, b| a.density().total_cmp(&b.density()));
-        let tiling = self.tile(&open, &mut caps.collect());
-        self.budget = self.forced.count() + tiling.iter().map(|tile| tile.count).sum::<usize>();
+        self.pass_bounds_through_implications();
+        self.budget = self.capacity(&self.allowed);
 
         let needy = self.quotas.iter().filter(|(_, quota)| quota.least > 0);
         let needy = needy.sorted_by_key(|(_, quota)| usize::MAX - quota.least).take(MOST_TILED);
@@ -62,6 +60,33 @@ impl Draft<'_> {
                 self.at_most(losses, (quota.most as i64 - margin).max(0) as usize);
             }
         }
+    }
+
+    /// If each of some variables needs one of a set of its own, no more of them hold than of those sets.
+    fn pass_bounds_through_implications(&mut self) {
+        let (mut needy, mut needed) = (self.forced.none(), self.forced.none());
+        for balance in &self.balances {
+            let ([gain], [loss], 0) = (&balance.gains[..], &balance.losses[..], balance.least) else {
+                continue;
+            };
+            let is_fresh = !gain.members.meets(&needed) && !loss.members.meets(&needy);
+            if is_fresh && gain.weight == loss.weight && gain.members.count() > 1 {
+                needy.add(&loss.members);
+                needed.add(&gain.members);
+            }
+        }
+        let most = self.capacity(&needed);
+        if most < self.capacity(&needy) {
+            self.at_most(needy, most);
+        }
+    }
+
+    /// The most variables of a set that can hold, as far as one tiling shows.
+    fn capacity(&self, set: &Wide) -> usize {
+        let region = set.and(&self.open());
+        let caps = self.caps(&region).into_iter().sorted_by(|a, b| a.density().total_cmp(&b.density()));
+        let tiling = self.tile(&region, &mut caps.collect());
+        set.count_in(&self.forced) + tiling.iter().map(|tile| tile.count).sum::<usize>()
     }
 
     /// Disallows what the forced variables rule out.

@@ -48,6 +48,12 @@ for_this_processor! {
         if left == 1 {
             rules.keep_finishers(state)?;
         }
+        for duty in &rules.duties {
+            if duty.limit.members.count_in(&state.ones) + 1 == duty.limit.count {
+                let finishers = rules.hitting_all(state, &duty.limit.members, &duty.covers)?;
+                state.live.subtract(&duty.limit.members.minus(&finishers));
+            }
+        }
         for reserve in &rules.reserves {
             rules.spare(state, &reserve.members, reserve.count, &rules.all_variables)?;
         }
@@ -83,16 +89,23 @@ impl<B: Bits> Rules<'_, B> {
         &self.flagged[flag - self.variables.len()]
     }
 
-    /// The last variable to hold must meet everything that is still needed.
+    /// Those live `variables` that hit all the unmet `covers`. `None` if some are unmet and none does.
     #[inline(always)]
-    fn keep_finishers(&self, state: &mut State<B>) -> Option<()> {
-        let mut finishers = self.undecided(state);
-        for flag in state.live.and(&self.covers).members() {
-            finishers.keep(self.set_of(flag));
-            if finishers.is_empty() {
+    fn hitting_all(&self, state: &State<B>, variables: &B, covers: &B) -> Option<B> {
+        let mut hitters = variables.and(&state.live);
+        for flag in state.live.and(covers).members() {
+            hitters.keep(self.set_of(flag));
+            if hitters.is_empty() {
                 return None;
             }
         }
+        Some(hitters)
+    }
+
+    /// The last variable to hold must meet everything that is still needed.
+    #[inline(always)]
+    fn keep_finishers(&self, state: &mut State<B>) -> Option<()> {
+        let mut finishers = self.hitting_all(state, &self.all_variables, &self.covers)?;
         for demand in &self.demands {
             match demand.least.saturating_sub(demand.members.count_in(&state.ones)) {
                 0 => {}

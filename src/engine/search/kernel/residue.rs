@@ -1,32 +1,44 @@
 //! General propagation for the constraints that the bit sets do not hold.
 //!
-//! It costs far more than a node does, so it is skipped at depths where it has seldom helped. It is never
-//! skipped when every variable is decided, and there it is exact.
+//! It costs far more than a node does. So at each depth the search tries both with it and without, and keeps
+//! to whichever has made the subtrees there cheaper. It is never skipped when the bit sets are satisfied,
+//! and once every variable is decided it is exact.
 
 use super::super::bits::Bits;
 use super::rules::{Rules, State};
 use crate::compile::{Mark, Propagator};
 use crate::error::Result;
 
-/// Propagation is always tried so many times at a depth, and after that must help once in so many.
-const TRIAL: u32 = 32;
+/// The work of a node, in the propagator's units.
+const NODE_WORK: u64 = 32;
+/// Each way is tried on so many subtrees before it is judged, and the worse one once in so many after that.
+const TRIAL: u32 = 24;
 
 #[derive(Clone)]
 pub struct Residue<B> {
     propagator: Propagator,
     /// The variables whose values the propagator has not been told.
     untold: B,
+    nodes: u64,
+    /// By depth.
     records: Vec<Record>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Record {
-    chances: u32,
-    tries: u32,
-    successes: u32,
+    visits: u32,
+    /// The running mean of a subtree's work, without propagation and with it.
+    work: [f32; 2],
 }
 
-pub struct Saved<B>(Mark, B);
+/// What is needed to leave a node again.
+pub struct Entry<B> {
+    mark: Mark,
+    untold: B,
+    depth: usize,
+    work_before: u64,
+    pub propagates: bool,
+}
 
 #[derive(PartialEq, Eq)]
 pub enum News {
@@ -46,40 +58,47 @@ impl<B: Bits> Residue<B> {
         Ok(propagator.and_then(|mut propagator| {
             let records = vec![Record::default(); rules.variables.len() + 1];
             let is_consistent = propagator.assume(disallowed.map(|variable| variable.is(false)));
-            is_consistent.then(|| Residue { propagator, untold: rules.all_variables.clone(), records })
+            is_consistent.then(|| Residue {
+                propagator,
+                untold: rules.all_variables.clone(),
+                nodes: 0,
+                records,
+            })
         }))
     }
 
-    pub fn save(&self) -> Saved<B> {
-        Saved(self.propagator.mark(), self.untold.clone())
+    pub fn work(&self) -> u64 {
+        self.propagator.work() + NODE_WORK * self.nodes
     }
 
-    pub fn restore(&mut self, Saved(mark, untold): Saved<B>) {
-        self.propagator.go_back(mark);
-        self.untold = untold;
+    pub fn enter(&mut self, state: &State<B>) -> Entry<B> {
+        let Record { visits, work } = self.records[state.placed];
+        let propagates = match visits / TRIAL {
+            0 => true,
+            1 => false,
+            _ => (work[1] <= work[0]) != visits.is_multiple_of(TRIAL),
+        };
+        let (mark, untold, work_before) = (self.propagator.mark(), self.untold.clone(), self.work());
+        self.nodes += 1;
+        Entry { mark, untold, depth: state.placed, work_before, propagates }
     }
 
-    pub fn consult(&mut self, rules: &Rules<B>, state: &mut State<B>, is_optional: bool) -> News {
-        let depth = state.placed;
-        let record = &mut self.records[depth];
-        record.chances = record.chances.wrapping_add(1);
-        if is_optional
-            && record.tries > TRIAL * (record.successes + 1)
-            && !record.chances.is_multiple_of(TRIAL)
-        {
-            return News::None;
-        }
-        let news = self.propagate(rules, state);
-        let record = &mut self.records[depth];
-        record.tries += u32::from(is_optional);
-        record.successes += u32::from(is_optional && news != News::None);
-        if record.tries == 1 << 12 {
-            (record.tries, record.successes) = (record.tries / 2, record.successes / 2);
-        }
-        news
+    pub fn leave(&mut self, entry: Entry<B>) {
+        let work = (self.work() - entry.work_before) as f32;
+        let record = &mut self.records[entry.depth];
+        let mean = &mut record.work[usize::from(entry.propagates)];
+        *mean += (work - *mean) / (record.visits / 8).clamp(TRIAL / 2, 4 * TRIAL) as f32;
+        record.visits = record.visits.wrapping_add(1);
+        self.abandon(entry);
     }
 
-    fn propagate(&mut self, rules: &Rules<B>, state: &mut State<B>) -> News {
+    /// Leaves a node whose subtree was not searched, and so says nothing of its cost.
+    pub fn abandon(&mut self, entry: Entry<B>) {
+        self.propagator.go_back(entry.mark);
+        self.untold = entry.untold;
+    }
+
+    pub fn propagate(&mut self, rules: &Rules<B>, state: &mut State<B>) -> News {
         let decided = self.untold.minus(&state.live);
         self.untold.keep(&state.live);
         // Those that hold come first, since a contradiction is likeliest to follow from them.

@@ -31,6 +31,7 @@ pub struct Rules<'a, B> {
     pub(super) limits: Vec<Limit<B>>,
     pub(super) limits_of: Vec<Vec<Limit<B>>>,
     pub(super) demands: Vec<Demand<B>>,
+    pub(super) duties: Vec<Duty<B>>,
     /// Flags of which at least so many must stay live.
     pub(super) reserves: Vec<Limit<B>>,
     /// Flags of which at most so many may stay live.
@@ -64,6 +65,12 @@ pub(super) struct Demand<B> {
     pub tilings: Vec<Vec<B>>,
     /// The variables outside the members that conflict with some of them.
     pub rivals: B,
+}
+
+/// A limit on only some of the variables, and the covers that those alone can hit.
+pub(super) struct Duty<B> {
+    pub limit: Limit<B>,
+    pub covers: B,
 }
 
 #[derive(Clone)]
@@ -115,6 +122,13 @@ impl<'a, B: Bits> Rules<'a, B> {
         for limit in &limits {
             limit.members.members().for_each(|item| limits_of[item].push(limit.clone()));
         }
+        let duty = |limit: &Limit<B>| {
+            let own =
+                covers.members().filter(|flag| flagged[flag - variables.len()].is_within(&limit.members));
+            Duty { limit: limit.clone(), covers: B::of(width, own) }
+        };
+        let duties = limits.iter().filter(|limit| limit.count < draft.budget).map(duty);
+        let duties = duties.filter(|duty| duty.covers.count() > duty.limit.count).collect();
         let all_variables = B::of(width, 0..variables.len());
         let demands = draft.quotas.iter().filter(|(_, quota)| quota.least > 0).map(|(set, quota)| {
             let members = pack(set);
@@ -157,6 +171,7 @@ impl<'a, B: Bits> Rules<'a, B> {
             problem,
             residue: draft.residue.clone(),
             demands: demands.collect(),
+            duties,
             balances_of: triggers(&balances, variables.len()),
             loose: pack(&loose(draft)),
             budget: draft.budget,

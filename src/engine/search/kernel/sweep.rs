@@ -90,7 +90,7 @@ impl<'a, B: Bits> Sweep<'a, B> {
         // A ban late in one examination can break what was examined early, so it is repeated until none comes.
         let fork = loop {
             let live = state.live.clone();
-            match self.walker.step(&mut state)? {
+            match self.walker.step(&mut state, true)? {
                 None => return Ok(Count::default()),
                 Some(fork) if state.live == live => break fork,
                 Some(_) => {}

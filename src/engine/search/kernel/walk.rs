@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::super::bits::Bits;
 use super::count::Count;
 use super::examine::{Fork, Rest, examine};
-use super::residue::{News, Residue};
+use super::residue::{Entry, News, Residue};
 use super::rules::{Rules, State};
 use crate::error::Result;
 use crate::model::Placement;
@@ -56,9 +56,9 @@ impl<'a, B: Bits> Walker<'a, B> {
 
     /// Knuth's estimate of the number of nodes below a state, from one random path.
     pub fn probe(&mut self, mut state: State<B>, random: &mut fastrand::Rng) -> Result<f64, Halt> {
-        let saved = self.residue.as_ref().map(Residue::save);
+        let entry = self.enter(&state);
         let (mut nodes, mut breadth) = (1.0, 1.0f64);
-        while let Some(mut fork) = self.step(&mut state)? {
+        while let Some(mut fork) = self.step(&mut state, true)? {
             if self.is_last(&state, &fork) {
                 break;
             }
@@ -78,29 +78,41 @@ impl<'a, B: Bits> Walker<'a, B> {
             breadth = (breadth * children as f64).min(1e100);
             nodes += breadth;
         }
-        self.restore(saved);
+        if let (Some(residue), Some(entry)) = (&mut self.residue, entry) {
+            residue.abandon(entry);
+        }
         Ok(nodes)
     }
 
     /// Examines a node by all the rules. If the fork's rest is a solution, it is one of the whole problem.
     #[inline(always)]
-    pub(super) fn step(&mut self, state: &mut State<B>) -> Result<Option<Fork<B>>, Halt> {
+    pub(super) fn step(&mut self, state: &mut State<B>, propagates: bool) -> Result<Option<Fork<B>>, Halt> {
         self.nodes += 1;
         match self.until_poll.checked_sub(state.live.words().len()) {
             Some(rest) => self.until_poll = rest,
             None if (self.should_go_on)() => self.until_poll = WORK_BETWEEN_POLLS,
             None => return Err(Halt),
         }
-        Ok(if self.residue.is_some() { self.step_with_residue(state) } else { examine(self.rules, state) })
+        Ok(if self.residue.is_some() {
+            self.step_with_residue(state, propagates)
+        } else {
+            examine(self.rules, state)
+        })
     }
 
     #[inline(never)]
-    fn step_with_residue(&mut self, state: &mut State<B>) -> Option<Fork<B>> {
+    fn step_with_residue(&mut self, state: &mut State<B>, propagates: bool) -> Option<Fork<B>> {
         let (rules, residue) = (self.rules, self.residue.as_mut()?);
-        self.until_poll = self.until_poll.saturating_sub(64);
+
         let fork = loop {
             let fork = examine(rules, state)?;
-            match residue.consult(rules, state, fork.rest != Rest::Solution) {
+            if !propagates && fork.rest != Rest::Solution {
+                return Some(fork);
+            }
+            let before = residue.work();
+            let news = residue.propagate(rules, state);
+            self.until_poll = self.until_poll.saturating_sub((residue.work() - before) as usize / 8);
+            match news {
                 News::None => break fork,
                 News::Decided => {}
                 News::Refuted => return None,
@@ -150,9 +162,14 @@ impl<'a, B: Bits> Walker<'a, B> {
     }
 
     #[inline(always)]
-    fn restore(&mut self, saved: Option<super::residue::Saved<B>>) {
-        if let (Some(residue), Some(saved)) = (&mut self.residue, saved) {
-            residue.restore(saved);
+    fn enter(&mut self, state: &State<B>) -> Option<Entry<B>> {
+        self.residue.as_mut().map(|residue| residue.enter(state))
+    }
+
+    #[inline(always)]
+    fn leave(&mut self, entry: Option<Entry<B>>) {
+        if let (Some(residue), Some(entry)) = (&mut self.residue, entry) {
+            residue.leave(entry);
         }
     }
 }
@@ -160,9 +177,9 @@ impl<'a, B: Bits> Walker<'a, B> {
 for_this_processor! {
     fn count<B: Bits>(walker: &mut Walker<B>, state: State<B>) -> Result<Count, Halt> {
         let (rules, mut state) = (walker.rules, state);
-        let saved = walker.residue.as_ref().map(Residue::save);
+        let entry = walker.enter(&state);
         let mut total = Count::default();
-        while let Some(mut fork) = walker.step(&mut state)? {
+        while let Some(mut fork) = walker.step(&mut state, entry.as_ref().is_some_and(|entry| entry.propagates))? {
             let itself = usize::from(fork.rest == Rest::Solution);
             if walker.is_last(&state, &fork) {
                 total.add(Count::new(itself + state.live.count_in(&rules.all_variables)));
@@ -178,7 +195,7 @@ for_this_processor! {
                 break;
             }
         }
-        walker.restore(saved);
+        walker.leave(entry);
         Ok(total)
     }
 }
@@ -187,9 +204,9 @@ for_this_processor! {
     /// Says whether there was a solution. With `once`, it stops at the first.
     fn visit<B: Bits>(walker: &mut Walker<B>, state: State<B>, once: bool, visitor: Visit) -> Result<bool, Halt> {
         let (rules, mut state, mut once) = (walker.rules, state, once);
-        let saved = walker.residue.as_ref().map(Residue::save);
+        let entry = walker.enter(&state);
         let mut found = false;
-        'forks: while let Some(mut fork) = walker.step(&mut state)? {
+        'forks: while let Some(mut fork) = walker.step(&mut state, entry.as_ref().is_some_and(|entry| entry.propagates))? {
             if let Some(telling) = walker.telling.as_ref().filter(|_| !once) {
                 let is_forced = fork.tries == 1 && fork.rest == Rest::Nothing;
                 match telling.and(&state.live).first() {
@@ -213,7 +230,7 @@ for_this_processor! {
             }
             break;
         }
-        walker.restore(saved);
+        walker.leave(entry);
         Ok(found)
     }
 }
