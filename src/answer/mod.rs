@@ -9,9 +9,9 @@ mod lens;
 mod list;
 mod optimum;
 mod ordered;
+mod part;
 #[cfg(test)]
 mod snapshots;
-mod part;
 
 use std::collections::BTreeMap;
 

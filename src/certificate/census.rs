@@ -35,7 +35,15 @@ impl<'a> Census<'a> {
         let problem;
         (problem, lens.shown) = translate_watching(puzzle, &lens.shown);
         let symmetries = detect(&problem).breakers(&problem.layout);
-        Census { puzzle, optimum, problem, lens, symmetries, solutions: BTreeSet::new(), blocked: BigUint::ZERO }
+        Census {
+            puzzle,
+            optimum,
+            problem,
+            lens,
+            symmetries,
+            solutions: BTreeSet::new(),
+            blocked: BigUint::ZERO,
+        }
     }
 
     /// Counts the solutions in a good placement's orbit, and says whether they are new.
@@ -101,7 +109,9 @@ impl<'a> Census<'a> {
         };
         let clauses = interchanged(&lens, solutions).iter().map(differs).collect_vec();
         let clauses = clauses.into_iter().filter(|clause| clause.as_constant() != Some(true));
-        problem.constraints.extend(clauses.map(|inequality| Constraint { inequality, source: Source::Restriction }));
+        problem
+            .constraints
+            .extend(clauses.map(|inequality| Constraint { inequality, source: Source::Restriction }));
         problem
     }
 }

@@ -63,11 +63,15 @@ impl Claim {
         let damaged = |cause| Error::Rejected(format!("{CLAIM} is damaged: {cause}"));
         let Versioned { version } = serde_json::from_str(text).map_err(damaged)?;
         if version != VERSION {
-            return Err(Error::Input(format!("{CLAIM} has format version {version}, and this dudeney reads only version {VERSION}")));
+            return Err(Error::Input(format!(
+                "{CLAIM} has format version {version}, and this dudeney reads only version {VERSION}"
+            )));
         }
         let claim: Claim = serde_json::from_str(text).map_err(damaged)?;
         if claim.model.chars().any(char::is_control) {
-            return Err(Error::Rejected(format!("{CLAIM} is damaged: the model's name has a control character")));
+            return Err(Error::Rejected(format!(
+                "{CLAIM} is damaged: the model's name has a control character"
+            )));
         }
         Ok(claim)
     }
@@ -97,11 +101,18 @@ impl Statement {
         }
         let optimum = claim.optimum.zip(puzzle.objective.as_ref()).map(|(optimum, objective)| {
             let beyond = if objective.sense == Sense::Maximize { "more" } else { "less" };
-            format!("The optimum of `{}` is {optimum}: a placement reaches it, and none gives {beyond}.", objective.origin.text)
+            format!(
+                "The optimum of `{}` is {optimum}: a placement reaches it, and none gives {beyond}.",
+                objective.origin.text
+            )
         });
         let count = claim.total.zip(claim.fundamental).map(|(total, classes)| {
             let best = if optimum.is_some() { "best " } else { "" };
-            let solutions = if total == 1 { format!("is exactly 1 {best}solution") } else { format!("are exactly {total} {best}solutions") };
+            let solutions = if total == 1 {
+                format!("is exactly 1 {best}solution")
+            } else {
+                format!("are exactly {total} {best}solutions")
+            };
             format!("There {solutions}, in {classes} {}.", if classes == 1 { "class" } else { "classes" })
         });
         let sentences: Vec<String> = optimum.into_iter().chain(count).collect();

@@ -17,10 +17,14 @@ pub fn restate(drat: impl BufRead, out: &mut dyn Write) -> io::Result<()> {
         let line = line?;
         let deleted = line.strip_prefix("d ");
         let clause = clause(deleted.unwrap_or(&line)).ok_or_else(|| {
-            io::Error::new(io::ErrorKind::InvalidData, format!("line {number} is cut short, or is not a clause"))
+            io::Error::new(
+                io::ErrorKind::InvalidData,
+                format!("line {number} is cut short, or is not a clause"),
+            )
         })?;
         if deleted.is_none() {
-            let terms = clause.iter().map(|&l| format!("1 {}x{} ", if l < 0 { "~" } else { "" }, l.unsigned_abs()));
+            let terms =
+                clause.iter().map(|&l| format!("1 {}x{} ", if l < 0 { "~" } else { "" }, l.unsigned_abs()));
             writeln!(out, "@c{number} rup {}>= 1;", terms.format(""))?;
             labels.entry(clause).or_default().push(number);
         } else if let Some(label) = labels.get_mut(&clause).and_then(Vec::pop) {
@@ -34,5 +38,6 @@ pub fn restate(drat: impl BufRead, out: &mut dyn Write) -> io::Result<()> {
 
 fn clause(line: &str) -> Option<Vec<i32>> {
     let mut literals: Vec<i32> = line.split_ascii_whitespace().map(str::parse).try_collect().ok()?;
-    (literals.pop() == Some(0) && !literals.contains(&0)).then(|| literals.into_iter().sorted().dedup().collect())
+    (literals.pop() == Some(0) && !literals.contains(&0))
+        .then(|| literals.into_iter().sorted().dedup().collect())
 }

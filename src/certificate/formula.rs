@@ -45,7 +45,10 @@ impl<'a> Formula<'a> {
             let file = Clausal { puzzle, cnf, preamble: vec![format!("the rules, and that {BLOCKED}")] };
             save(&|out| file.write_dimacs(out))
         } else {
-            let bound = self.least_cost().zip(puzzle.objective.as_ref()).map(|(cost, goal)| goal.sense.orient(cost - 1));
+            let bound = self
+                .least_cost()
+                .zip(puzzle.objective.as_ref())
+                .map(|(cost, goal)| goal.sense.orient(cost - 1));
             let request = export::Request { format: export::Format::Dimacs, bound, break_symmetry: false };
             export::export(puzzle, request, save)
         }
@@ -53,7 +56,10 @@ impl<'a> Formula<'a> {
 
     fn least_cost(&self) -> Option<i64> {
         let Statement { claim, puzzle } = self.statement;
-        claim.optimum.zip(puzzle.objective.as_ref()).map(|(optimum, objective)| objective.sense.orient(optimum))
+        claim
+            .optimum
+            .zip(puzzle.objective.as_ref())
+            .map(|(optimum, objective)| objective.sense.orient(optimum))
     }
 
     /// What stands after `conclusion` in the VeriPB proof of the claim.

@@ -25,7 +25,13 @@ pub struct Request {
 }
 
 /// The options' engine finds the answer, and varisat then proves it.
-pub fn prove(model: &Model, puzzle: Puzzle, request: Request, options: &Options, folder: &Path) -> Result<Statement> {
+pub fn prove(
+    model: &Model,
+    puzzle: Puzzle,
+    request: Request,
+    options: &Options,
+    folder: &Path,
+) -> Result<Statement> {
     expect_room(folder)?;
     let answer = answer::solve(&puzzle, options)?;
     let status = match answer.status {
@@ -37,7 +43,9 @@ pub fn prove(model: &Model, puzzle: Puzzle, request: Request, options: &Options,
     let boards = match (&mut census, answer.solution) {
         (_, None) => Vec::new(),
         (None, Some(witness)) => vec![witness],
-        (Some(census), Some(_)) => orbits(&puzzle, census, &Options { bound: answer.optimum, ..options.clone() })?,
+        (Some(census), Some(_)) => {
+            orbits(&puzzle, census, &Options { bound: answer.optimum, ..options.clone() })?
+        }
     };
     let Variant { case, params } = puzzle.variant.clone();
     let claim = Claim {
@@ -90,7 +98,13 @@ fn write_boards(out: &mut dyn Write, statement: &Statement, boards: &[Placement]
     })
 }
 
-fn write_proof(statement: &Statement, formula: &Formula, witness: Option<&Placement>, options: &Options, folder: &Path) -> Result<()> {
+fn write_proof(
+    statement: &Statement,
+    formula: &Formula,
+    witness: Option<&Placement>,
+    options: &Options,
+    folder: &Path,
+) -> Result<()> {
     let (claim, problem, control) = (&statement.claim, &formula.problem, &options.control);
     if claim.format == Format::Drat && claim.is_existence() {
         return Ok(());
@@ -109,13 +123,15 @@ fn write_proof(statement: &Statement, formula: &Formula, witness: Option<&Placem
     } else {
         let group = if options.symmetry { detect(problem) } else { Group::default() };
         let best = witness.filter(|_| problem.cost.is_some());
-        Refutation { task: Task { problem, group: &group }, numbering: &numbering, best, control }.write(&mut file)?;
+        Refutation { task: Task { problem, group: &group }, numbering: &numbering, best, control }
+            .write(&mut file)?;
     }
     file.write_all(footer(&formula.conclusion()?).as_bytes()).map_err(&unwritable)
 }
 
 fn file_names() -> impl Iterator<Item = &'static str> {
-    let proofs = [Format::Veripb, Format::Drat].into_iter().flat_map(|format| [format.formula(), format.proof()]);
+    let proofs =
+        [Format::Veripb, Format::Drat].into_iter().flat_map(|format| [format.formula(), format.proof()]);
     proofs.chain([MODEL, SOLUTIONS, README, CLAIM])
 }
 
@@ -138,7 +154,10 @@ fn expect_room(folder: &Path) -> Result<()> {
 fn replace(folder: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let is_new = !folder.exists();
     fs::create_dir_all(folder).map_err(Error::file("create", folder))?;
-    let draft = tempfile::Builder::new().prefix("draft-").tempdir_in(folder).map_err(Error::file("write in", folder))?;
+    let draft = tempfile::Builder::new()
+        .prefix("draft-")
+        .tempdir_in(folder)
+        .map_err(Error::file("write in", folder))?;
     if let Err(error) = write(draft.path()) {
         drop(draft);
         if is_new {

@@ -41,7 +41,9 @@ WHAT IS LEFT TO TRUST
 
 fn veripb(conclusion: &str) -> String {
     let (verdict, note) = match conclusion.split(' ').collect_vec()[..] {
-        ["BOUNDS", "INF", _] => ("BOUNDS INF <= obj <= INF".to_owned(), "which means that there is no solution, "),
+        ["BOUNDS", "INF", _] => {
+            ("BOUNDS INF <= obj <= INF".to_owned(), "which means that there is no solution, ")
+        }
         ["BOUNDS", value, _] => (
             format!("BOUNDS {value} <= obj <= {value}"),
             "where obj is the sum after `min:` in formula.opb (the comment there turns it into the\nobjective), ",
@@ -90,4 +92,5 @@ const COUNT_TRUST: &str = "\
   rules. The proof shows only that there is no other.
 ";
 
-const WITNESS_TRUST: &str = "- That the board in solutions.txt obeys the rules, and has any value that is claimed.\n";
+const WITNESS_TRUST: &str =
+    "- That the board in solutions.txt obeys the rules, and has any value that is claimed.\n";

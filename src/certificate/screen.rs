@@ -12,8 +12,27 @@ pub const HEADER: &str = "pseudo-Boolean proof version 3.0";
 
 /// Every rule here is checked in full.
 const WORDS: &[&str] = &[
-    "rup", "pol", "deld", "red", "dom", "f", "sol", "soli", "d", "s", "w", "def_order", "load_order", "first", "vars",
-    "left", "right", "fresh_right", "def", "transitivity", "end",
+    "rup",
+    "pol",
+    "deld",
+    "red",
+    "dom",
+    "f",
+    "sol",
+    "soli",
+    "d",
+    "s",
+    "w",
+    "def_order",
+    "load_order",
+    "first",
+    "vars",
+    "left",
+    "right",
+    "fresh_right",
+    "def",
+    "transitivity",
+    "end",
 ];
 const SIGNS: &[&str] = &[">=", "+", "*", "~", "->"];
 const OPENERS: &[&str] = &["subproof", "proof", "proofgoal"];
@@ -35,16 +54,22 @@ pub fn screen(name: &str, mut proof: impl BufRead, conclusion: &str) -> Result<(
         if length.map_err(|cause| Error::Rejected(format!("cannot read {name}: {cause}")))? == 0 {
             break;
         }
-        screen.line(number, &bytes).map_err(|flaw| Error::Rejected(format!("{name}, line {number}: {flaw}")))?;
+        screen
+            .line(number, &bytes)
+            .map_err(|flaw| Error::Rejected(format!("{name}, line {number}: {flaw}")))?;
     }
     let found = screen.footer.join(" ");
     if found == words(&footer(conclusion)).collect::<Vec<_>>().join(" ") {
         return Ok(());
     }
-    let stated = found.strip_prefix("output NONE conclusion ").and_then(|f| f.strip_suffix(" end pseudo-Boolean proof"));
+    let stated = found
+        .strip_prefix("output NONE conclusion ")
+        .and_then(|f| f.strip_suffix(" end pseudo-Boolean proof"));
     Err(Error::Rejected(match stated {
         Some(stated) => format!("{name} concludes `{stated}`, and the claim needs `{conclusion}`"),
-        None => format!("{name} is cut short or altered: it must end with `output NONE`, `conclusion {conclusion}` and `end`"),
+        None => format!(
+            "{name} is cut short or altered: it must end with `output NONE`, `conclusion {conclusion}` and `end`"
+        ),
     }))
 }
 
@@ -102,7 +127,8 @@ fn excerpt(word: &str) -> &str {
 
 /// A number, a literal, or a proof goal.
 fn is_operand(word: &str) -> bool {
-    let digits = word.strip_prefix("~x").or(word.strip_prefix(['x', 'u', 'v', 'w', '-', '+', '#'])).unwrap_or(word);
+    let digits =
+        word.strip_prefix("~x").or(word.strip_prefix(['x', 'u', 'v', 'w', '-', '+', '#'])).unwrap_or(word);
     !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 
@@ -141,7 +167,9 @@ mod tests {
         assert!(flaw(&format!("{}\n{right}", HEADER.replace('3', "2"))).contains("line 1: expected"));
         assert!(flaw(&format!("{HEADER}\n{}", footer("NONE"))).contains("concludes `NONE`"));
         assert!(flaw(&format!("{HEADER}\n{}{right}", footer("NONE"))).contains("the claim needs"));
-        for ending in ["", &right.replace("NONE", "DERIVABLE IMPLICIT"), &right.replace("conclusion", "% conclusion")] {
+        for ending in
+            ["", &right.replace("NONE", "DERIVABLE IMPLICIT"), &right.replace("conclusion", "% conclusion")]
+        {
             assert!(flaw(&format!("{HEADER}\n{ending}")).contains("cut short or altered"), "{ending}");
         }
     }

@@ -81,10 +81,15 @@ fn check_shape(Statement { claim, puzzle }: &Statement) -> Result<()> {
 }
 
 fn read_boards(puzzle: &Puzzle, file: impl BufRead) -> Result<Vec<Placement>> {
-    let lines: Vec<String> = file.lines().try_collect().map_err(|cause| Error::Rejected(format!("cannot read {SOLUTIONS}: {cause}")))?;
+    let lines: Vec<String> = file
+        .lines()
+        .try_collect()
+        .map_err(|cause| Error::Rejected(format!("cannot read {SOLUTIONS}: {cause}")))?;
     let diagrams = lines.split(|line| line.starts_with(HEADING)).map(|lines| lines.join("\n"));
     let diagrams = diagrams.filter(|diagram| !diagram.trim().is_empty()).zip(1..);
-    let read = |(diagram, number): (String, usize)| read_position(puzzle, &format!("{SOLUTIONS}, board {number}"), &diagram);
+    let read = |(diagram, number): (String, usize)| {
+        read_position(puzzle, &format!("{SOLUTIONS}, board {number}"), &diagram)
+    };
     diagrams.map(read).try_collect().map_err(rejection)
 }
 
@@ -99,15 +104,23 @@ fn check_boards<'a>(statement: &'a Statement, boards: &[Placement]) -> Result<Op
     for (board, number) in boards.iter().zip(1..) {
         let name = || format!("board {number} of {SOLUTIONS}");
         let verdict = referee::judge(puzzle, board);
-        require(verdict.is_valid(), || match verdict.broken.first().map(|&rule| &puzzle.rules[rule].origin) {
-            Some(origin) => format!("{} breaks the rule on line {}: {}", name(), origin.line, origin.text),
-            None => format!("{} has a route that is not a single walk", name()),
+        require(verdict.is_valid(), || {
+            match verdict.broken.first().map(|&rule| &puzzle.rules[rule].origin) {
+                Some(origin) => {
+                    format!("{} breaks the rule on line {}: {}", name(), origin.line, origin.text)
+                }
+                None => format!("{} has a route that is not a single walk", name()),
+            }
         })?;
         if let Some((score, optimum)) = verdict.score.zip(claim.optimum) {
-            require(score == optimum, || format!("{} scores {score}, but the claimed optimum is {optimum}", name()))?;
+            require(score == optimum, || {
+                format!("{} scores {score}, but the claimed optimum is {optimum}", name())
+            })?;
         }
         if let Some(census) = &mut census {
-            require(census.add(board).map_err(rejection)?, || format!("{} is in the orbit of an earlier one", name()))?;
+            require(census.add(board).map_err(rejection)?, || {
+                format!("{} is in the orbit of an earlier one", name())
+            })?;
         }
     }
     if let Some((census, claimed)) = census.as_ref().zip(claim.total.zip(claim.fundamental)) {
@@ -127,8 +140,11 @@ fn compare_formulas(format: Format, folder: &Path, rebuilt: &Path) -> Result<()>
     let name = format.formula();
     let comment = if format == Format::Veripb { b'*' } else { b'c' };
     let rows = |folder| -> Result<_> {
-        let lines = open(folder, name)?.split(b'\n').map(|line| line.ok().map(|line| line.trim_ascii_end().to_vec()));
-        let is_row = move |line: &Vec<u8>| line.first().is_some_and(|&first| first != comment) || line.contains(&b'\r');
+        let lines =
+            open(folder, name)?.split(b'\n').map(|line| line.ok().map(|line| line.trim_ascii_end().to_vec()));
+        let is_row = move |line: &Vec<u8>| {
+            line.first().is_some_and(|&first| first != comment) || line.contains(&b'\r')
+        };
         Ok(lines.zip(1usize..).filter(move |(line, _)| line.as_ref().is_none_or(is_row)))
     };
     let flaw = rows(folder)?.zip_longest(rows(rebuilt)?).find_map(|pair| match pair {
@@ -137,7 +153,9 @@ fn compare_formulas(format: Format, folder: &Path, rebuilt: &Path) -> Result<()>
         EitherOrBoth::Left((_, number)) => Some(format!("line {number} is extra")),
         EitherOrBoth::Right(_) => Some("it ends too soon".into()),
     });
-    flaw.map_or(Ok(()), |flaw| Err(Error::Rejected(format!("{name} is not the formula of the model and the claim: {flaw}"))))
+    flaw.map_or(Ok(()), |flaw| {
+        Err(Error::Rejected(format!("{name} is not the formula of the model and the claim: {flaw}")))
+    })
 }
 
 fn check_proof(claim: &Claim, conclusion: &str, folder: &Path, scratch: &Path) -> Result<()> {

@@ -2,8 +2,8 @@
 
 mod book;
 mod check;
-mod decode;
 mod checkpoint;
+mod decode;
 mod exit;
 mod explain;
 mod export;
@@ -14,8 +14,8 @@ mod models;
 mod options;
 mod output;
 mod progress;
-mod relatives;
 mod prove;
+mod relatives;
 mod session;
 mod solve;
 mod sources;
@@ -87,7 +87,9 @@ enum Command {
     #[command(after_help = "Example:\n  cadical knights.cnf | dudeney decode 306 -")]
     Decode(decode::Decode),
     /// Write a certificate of the answer, which other people's programs can check
-    #[command(after_help = "Examples:\n  dudeney prove 306 -o knights\n  dudeney prove queens --count -o queens")]
+    #[command(
+        after_help = "Examples:\n  dudeney prove 306 -o knights\n  dudeney prove queens --count -o queens"
+    )]
     Prove(prove::Prove),
     /// Check a certificate, without running a solver
     #[command(after_help = "Example:\n  dudeney verify knights")]

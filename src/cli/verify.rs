@@ -37,7 +37,10 @@ impl Verify {
         let has_proof = format == Format::Veripb || !claim.is_existence();
         let trusted = match format {
             Format::Veripb => format!("that {} says what the puzzle says", format.formula()),
-            Format::Drat => format!("that {} says what the puzzle says, its counters and cliques included", format.formula()),
+            Format::Drat => format!(
+                "that {} says what the puzzle says, its counters and cliques included",
+                format.formula()
+            ),
         };
         let fields = fields(&statement, "verified")
             .maybe("refereed", (boards > 0).then(|| quantity(boards, "board", "boards")))

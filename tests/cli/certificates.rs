@@ -72,7 +72,11 @@ fn every_sort_of_claim_is_certified_in_both_formats() {
         (KINGS, "m.puzzle", json!({"optimum": 4})),
         (&format!("{KINGS} require count(K) > 4"), "m.puzzle", json!({"status": "impossible"})),
         ("board 2 by 2 piece P maximize 7", "m.puzzle", json!({"optimum": 7})),
-        ("board 2 by 2 piece P minimize count(P) - 3", "m.puzzle --count", json!({"optimum": -3, "total": 1})),
+        (
+            "board 2 by 2 piece P minimize count(P) - 3",
+            "m.puzzle --count",
+            json!({"optimum": -3, "total": 1}),
+        ),
         (latin, "m.puzzle --count", json!({"total": 12})),
         (&format!("{latin} interchangeable L"), "m.puzzle --count", json!({"total": 2, "fundamental": 1})),
         (hidden, "m.puzzle --count", json!({"optimum": 2, "total": 3, "fundamental": 2})),
@@ -105,14 +109,22 @@ fn a_changed_claim_is_rejected() {
     };
     changed("m.puzzle", "\"optimum\": 4", "\"optimum\": 5", "scores 4, but the claimed optimum is 5");
     changed("m.puzzle", "\"optimum\": 4", "\"optimum\": 4, \"unique\": true", "unknown field `unique`");
-    changed("queens", "proved", "impossible", "says that there is no solution, but solutions.txt has a board");
+    changed(
+        "queens",
+        "proved",
+        "impossible",
+        "says that there is no solution, but solutions.txt has a board",
+    );
     changed("queens --count", "92", "93", "stand for 92 solutions in 12 classes, but the claim is 93 in 12");
     changed("queens -p n=3", "\"n\": 3", "\"n\": 4", "formula.opb is not the formula");
 }
 
 #[test]
 fn a_worse_optimum_with_its_own_witness_is_rejected() {
-    for (format, reason) in [("veripb", "concludes `BOUNDS -4 -4`, and the claim needs `BOUNDS -1 -1`"), ("drat", "not the formula")] {
+    for (format, reason) in [
+        ("veripb", "concludes `BOUNDS -4 -4`, and the claim needs `BOUNDS -1 -1`"),
+        ("drat", "not the formula"),
+    ] {
         proved(KINGS, &format!("m.puzzle --format {format}"))
             .alter("claim.json", |claim| claim.replace("\"optimum\": 4", "\"optimum\": 1"))
             .alter("solutions.txt", |_| "K...\n....\n....\n....\n".into())
@@ -134,19 +146,24 @@ fn a_dropped_or_repeated_solution_is_rejected() {
     let boards = desk.read("c/solutions.txt");
     desk.alter("solutions.txt", |_| format!("{boards}\n{}", &boards[last(&boards)..]))
         .is_rejected("board 13 of solutions.txt is in the orbit of an earlier one");
-    desk.alter("solutions.txt", |_| boards[..last(&boards)].into()).is_rejected("in 11 classes, but the claim is 92 in 12");
+    desk.alter("solutions.txt", |_| boards[..last(&boards)].into())
+        .is_rejected("in 11 classes, but the claim is 92 in 12");
 }
 
 #[test]
 fn an_extra_constraint_is_rejected() {
-    proved(KINGS, "m.puzzle").alter("formula.opb", |formula| format!("{formula}+1 x1 >= 1 ;\n")).is_rejected("is extra");
+    proved(KINGS, "m.puzzle")
+        .alter("formula.opb", |formula| format!("{formula}+1 x1 >= 1 ;\n"))
+        .is_rejected("is extra");
 }
 
 #[test]
 fn a_truncated_proof_is_rejected() {
     let half = |proof: &str| proof.lines().take(proof.lines().count() / 2).join("\n");
     proved("", "queens --count").alter("proof.pbp", half).is_rejected("proof.pbp is cut short");
-    proved("", "queens --count --format drat").alter("proof.drat", half).is_rejected("proof.drat does not prove the claim");
+    proved("", "queens --count --format drat")
+        .alter("proof.drat", half)
+        .is_rejected("proof.drat does not prove the claim");
 }
 
 #[test]
@@ -161,7 +178,8 @@ fn a_proof_that_assumes_or_dodges_its_conclusion_is_rejected() {
         ("3.0", "", "UNSAT", "does not prove the claim"),
     ] {
         let footer = format!("output NONE;\nconclusion {conclusion};\nend pseudo-Boolean proof;\n");
-        desk.alter("proof.pbp", |_| format!("pseudo-Boolean proof version {version}\n{steps}\n{footer}")).is_rejected(reason);
+        desk.alter("proof.pbp", |_| format!("pseudo-Boolean proof version {version}\n{steps}\n{footer}"))
+            .is_rejected(reason);
     }
 }
 
@@ -175,7 +193,9 @@ fn another_models_proof_is_rejected() {
 fn random_damage_never_ends_in_a_fault() {
     let (desk, mut rng) = (proved(KINGS, "m.puzzle"), fastrand::Rng::with_seed(1));
     let mut rejected = 0;
-    for name in ["proof.pbp", "proof.pbp", "claim.json", "formula.opb", "solutions.txt", "model.puzzle"].repeat(20) {
+    for name in
+        ["proof.pbp", "proof.pbp", "claim.json", "formula.opb", "solutions.txt", "model.puzzle"].repeat(20)
+    {
         let path = desk.path("c").join(name);
         let whole = fs::read(&path).unwrap();
         let mut damaged = whole.clone();
@@ -200,7 +220,10 @@ fn a_later_version_and_a_missing_folder_are_bad_input() {
 #[test]
 fn too_many_solutions_are_refused_and_nothing_is_lost() {
     let desk = proved(KINGS, "m.puzzle");
-    desk.write("many.puzzle", "board 3 by 3 piece L[1..9] require count(P) == 1 for P in L interchangeable L");
+    desk.write(
+        "many.puzzle",
+        "board 3 by 3 piece L[1..9] require count(P) == 1 for P in L interchangeable L",
+    );
     desk.run("prove many.puzzle --count -o c").exits(2).complains("the limit is 200000");
     desk.verifies(json!({"optimum": 4}));
     desk.write("notes/README.txt", "mine");

@@ -46,7 +46,10 @@ impl Locality {
     /// Puts a helper variable in the midst of the terms that it counts.
     pub fn adopt(&mut self, helper: Variable, terms: &[Term]) {
         let places = terms.iter().map(|term| self.0[term.literal.variable().index()]);
-        let place = Place { point: centre(places.map(|place| place.point)), ..self.0[terms[0].literal.variable().index()] };
+        let place = Place {
+            point: centre(places.map(|place| place.point)),
+            ..self.0[terms[0].literal.variable().index()]
+        };
         self.0.resize(self.0.len().max(helper.index() + 1), place);
         self.0[helper.index()] = place;
     }

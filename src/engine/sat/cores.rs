@@ -72,11 +72,15 @@ impl Ascent<'_> {
                 Outcome::Core(core) if core.is_empty() => return Ok(()),
                 Outcome::Core(core) => {
                     self.relax(&core);
-                    if super::knob("V", 0) > 0 { eprintln!("{:?} core {} bound {}", super::T.elapsed(), core.len(), self.bound); }
+                    if super::knob("V", 0) > 0 {
+                        eprintln!("{:?} core {} bound {}", super::T.elapsed(), core.len(), self.bound);
+                    }
                 }
                 Outcome::Found(placement) => {
                     let cost = self.solver.encoder.problem.cost_of(&placement);
-                    if super::knob("V", 0) > 0 { eprintln!("{:?} found {cost}", super::T.elapsed()); }
+                    if super::knob("V", 0) > 0 {
+                        eprintln!("{:?} found {cost}", super::T.elapsed());
+                    }
                     incumbent.offer(placement, cost);
                     let is_level_done = self.waiting.is_empty() || least_weight == i64::MAX;
                     self.charge_waiting()?;
@@ -106,7 +110,12 @@ impl Ascent<'_> {
 
     fn open(&mut self, counter: Counter, weight: i64, paid: i64) {
         self.waiting.push(self.accounts.len());
-        self.accounts.push(Account { counter, weight, paid, fact: self.solver.encoder.counters.floored(counter) });
+        self.accounts.push(Account {
+            counter,
+            weight,
+            paid,
+            fact: self.solver.encoder.counters.floored(counter),
+        });
     }
 
     fn charge_waiting(&mut self) -> Result<()> {
@@ -117,7 +126,8 @@ impl Ascent<'_> {
                 continue;
             }
             let penalty = encoder.counters.output(&mut encoder.clauses, account.counter, account.paid + 1)?;
-            let parts = std::iter::once((account.paid, account.fact)).chain(penalty.reached.map(|fact| (1, fact)));
+            let parts =
+                std::iter::once((account.paid, account.fact)).chain(penalty.reached.map(|fact| (1, fact)));
             encoder.locality.adopt(penalty.literal.variable(), &encoder.counters.terms(account.counter));
             account.paid += 1;
             account.fact = encoder.clauses.proof.add_and_divide(parts, account.paid as usize);

@@ -230,4 +230,5 @@ fn is_near_tight(partition: &Partition, most: i64) -> bool {
     3 * (partition.blocks.len() + partition.loose.len()) <= literals
         && most - partition.floor() <= partition.room() / 3
 }
-static DIRECT: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| super::knob("DIRECT", DIRECT_CLAUSES_PER_TERM as i64) as usize);
+static DIRECT: std::sync::LazyLock<usize> =
+    std::sync::LazyLock::new(|| super::knob("DIRECT", DIRECT_CLAUSES_PER_TERM as i64) as usize);

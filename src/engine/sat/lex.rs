@@ -40,7 +40,8 @@ impl Breaker {
         let decisions = problem.layout.decisions();
         let extended = permutations.into_iter().filter_map(|p| Some((extend(problem, &p)?, p)));
         // The checker would need a proof that an equality keeps the cost.
-        let extended = extended.filter(|(images, _)| problem.cost.iter().all(|cost| cost.substitute(images) == *cost));
+        let extended =
+            extended.filter(|(images, _)| problem.cost.iter().all(|cost| cost.substitute(images) == *cost));
         let extended = extended.take(if decisions <= MOST_ORDERED { 64 } else { 0 }).collect_vec();
         if extended.is_empty() {
             return Vec::new();
@@ -58,7 +59,8 @@ impl Breaker {
 }
 
 pub fn break_symmetries(clauses: &mut Clauses, breakers: &[Breaker], decisions: usize) -> Result<()> {
-    let length = (super::knob("LEX", MOST_COMPARISONS as i64) as usize).min(ALL_COMPARISONS / breakers.len().max(1));
+    let length =
+        (super::knob("LEX", MOST_COMPARISONS as i64) as usize).min(ALL_COMPARISONS / breakers.len().max(1));
     breakers.iter().try_for_each(|breaker| compare(clauses, breaker, decisions, length))
 }
 

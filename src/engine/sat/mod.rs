@@ -41,8 +41,12 @@ impl Engine for Sat {
     fn optimize(&self, task: Task, incumbent: &Incumbent, control: &Control) -> Result<()> {
         let _ = *T;
         match &task.problem.cost {
-            Some(cost) if knob("MODE", 2) == 1 => cores::ascend(Solver::new(task, control)?, cost, incumbent, proof::Fact::UNSTATED),
-            Some(cost) if knob("MODE", 2) == 0 => descent::descend(Solver::new(task, control)?, cost, incumbent),
+            Some(cost) if knob("MODE", 2) == 1 => {
+                cores::ascend(Solver::new(task, control)?, cost, incumbent, proof::Fact::UNSTATED)
+            }
+            Some(cost) if knob("MODE", 2) == 0 => {
+                descent::descend(Solver::new(task, control)?, cost, incumbent)
+            }
             Some(cost) => relay::optimize(task, cost, incumbent, control),
             None => descent::descend(Solver::new(task, control)?, &Sum::default(), incumbent),
         }

@@ -4,8 +4,8 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
-use std::fs::File;
 use std::fmt::{self, Display};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 
 use itertools::Itertools;

@@ -47,7 +47,9 @@ impl Refutation<'_> {
     /// Appends VeriPB steps that end in a contradiction.
     pub fn write(&self, file: &mut File) -> Result<()> {
         let tactics: &[Tactic] = match self.best {
-            Some(_) if super::knob("TACTIC", -1) >= 0 => &[[Tactic::Direct, Tactic::Cores, Tactic::Cubes][super::knob("TACTIC", -1) as usize]],
+            Some(_) if super::knob("TACTIC", -1) >= 0 => {
+                &[[Tactic::Direct, Tactic::Cores, Tactic::Cubes][super::knob("TACTIC", -1) as usize]]
+            }
             Some(_) => &[Tactic::Direct, Tactic::Cores, Tactic::Cubes],
             None => &[Tactic::Direct],
         };
@@ -69,7 +71,9 @@ impl Refutation<'_> {
         let journal = Journal::new(file.try_clone().map_err(unwritable)?, self.numbering.rows());
         let mut scribe = Scribe::new(&journal, self.control, effort);
         let outcome = self.derive(tactic, Proof(Some(&journal)), &mut scribe);
-        if super::knob("V", 0) > 0 { eprintln!("{:?} {tactic:?} used {}", super::T.elapsed(), effort - scribe.effort); }
+        if super::knob("V", 0) > 0 {
+            eprintln!("{:?} {tactic:?} used {}", super::T.elapsed(), effort - scribe.effort);
+        }
         let is_spent = scribe.effort == 0;
         journal.close().map_err(unwritable)?;
         match outcome {
@@ -81,7 +85,13 @@ impl Refutation<'_> {
     fn derive<'a>(&'a self, tactic: Tactic, proof: Proof<'a>, scribe: &'a mut Scribe) -> Result<()> {
         let Task { problem, group } = self.task;
         let is_cheaper = self.best.map_or(Fact::UNSTATED, |best| {
-            proof.step(1, format_args!("% The best placement. Suppose that another is better.\nsoli {};", spell(problem, best)))
+            proof.step(
+                1,
+                format_args!(
+                    "% The best placement. Suppose that another is better.\nsoli {};",
+                    spell(problem, best)
+                ),
+            )
         });
         let mut encoder = Encoder::tuned(problem, self.control).proving(proof, self.numbering);
         let breakers = Breaker::proved(proof, problem, group.breakers(&problem.layout));
@@ -115,8 +125,10 @@ impl Refutation<'_> {
         let mut lister = Solver::new(self.task, self.control)?;
         while let Outcome::Found(placement) = lister.solve(&[])? {
             // Pieces come first: they mostly force the empty squares, which then stay out of the core.
-            let empty = layout.variables().filter(|&variable| !placement.holds(variable)).map(|v| v.is(false));
-            let cube = placement.variables().iter().map(|variable| variable.positive()).chain(empty).collect_vec();
+            let empty =
+                layout.variables().filter(|&variable| !placement.holds(variable)).map(|v| v.is(false));
+            let cube =
+                placement.variables().iter().map(|variable| variable.positive()).chain(empty).collect_vec();
             let clause = expect_core(solver, &cube)?.into_iter().map(|literal| !literal).collect_vec();
             let clauses = &mut solver.encoder.clauses;
             if let Some(journal) = clauses.proof.0.filter(|_| !clause.is_empty()) {
@@ -146,7 +158,9 @@ fn expect_core(solver: &mut Solver, assumptions: &[Literal]) -> Result<Vec<Liter
 pub fn write_drat(dimacs: impl io::Read, mut file: &File, control: &Control) -> Result<()> {
     let mut varisat = tuned_varisat();
     varisat.write_proof(Interruptible(file, |_| control.check().is_ok()), ProofFormat::Drat);
-    varisat.add_dimacs_cnf(dimacs).map_err(|cause| Error::Fault(format!("varisat cannot read the formula: {cause}")))?;
+    varisat
+        .add_dimacs_cnf(dimacs)
+        .map_err(|cause| Error::Fault(format!("varisat cannot read the formula: {cause}")))?;
     let outcome = varisat.solve().and_then(|satisfiable| varisat.close_proof().map(|()| satisfiable));
     control.check()?;
     match outcome {

@@ -32,7 +32,8 @@ pub fn optimize(task: Task, cost: &Sum, incumbent: &Incumbent, control: &Control
         let descent = scope.spawn(descent);
         let hand_over = move || go.send(()).ok().and_then(|()| wait_for_back.recv().ok());
         let pause = by_turns(CORES_TURN, incumbent, hand_over);
-        let cores = Solver::pausing(task, control, &pause).and_then(|solver| ascend(solver, cost, incumbent, Fact::UNSTATED));
+        let cores = Solver::pausing(task, control, &pause)
+            .and_then(|solver| ascend(solver, cost, incumbent, Fact::UNSTATED));
         // Hanging up ends the other's wait.
         drop(pause);
         (cores, descent.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
@@ -46,7 +47,11 @@ pub fn optimize(task: Task, cost: &Sum, incumbent: &Incumbent, control: &Control
 }
 
 /// Hands over after each turn's work, and says whether there is any reason to go on.
-fn by_turns(turn: usize, incumbent: &Incumbent, hand_over: impl Fn() -> Option<()>) -> impl Fn(usize) -> bool {
+fn by_turns(
+    turn: usize,
+    incumbent: &Incumbent,
+    hand_over: impl Fn() -> Option<()>,
+) -> impl Fn(usize) -> bool {
     let done = Cell::new(0);
     move |work| {
         done.set(done.get() + work);

@@ -48,7 +48,11 @@ impl<'a> Solver<'a> {
     }
 
     /// `pause` is told of the work done, and may stop the solver by answering no.
-    pub fn pausing(task: Task<'a>, control: &'a Control, pause: &'a dyn Fn(usize) -> bool) -> Result<Solver<'a>> {
+    pub fn pausing(
+        task: Task<'a>,
+        control: &'a Control,
+        pause: &'a dyn Fn(usize) -> bool,
+    ) -> Result<Solver<'a>> {
         control.check()?;
         let encoder = encode(Encoder::tuned(task.problem, control), task)?;
         let mut varisat = tuned_varisat();
@@ -104,7 +108,9 @@ impl<'a> Solver<'a> {
             clauses.check()?;
             load(&mut self.varisat, batch);
         }
-        self.varisat.assume(&self.settled.iter().chain(assumptions).map(|&literal| to_varisat(literal)).collect::<Vec<_>>());
+        self.varisat.assume(
+            &self.settled.iter().chain(assumptions).map(|&literal| to_varisat(literal)).collect::<Vec<_>>(),
+        );
         let satisfiable = self.varisat.solve();
         clauses.check()?;
         satisfiable.map_err(|cause| match cause {

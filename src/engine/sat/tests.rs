@@ -51,7 +51,12 @@ const HUGE: i64 = 1 << 40;
 #[test]
 fn sums_of_every_weight_match_their_truth_tables() {
     let free = translate(&puzzle("board 3 by 3 piece P"));
-    for weights in [[1; 9], [1, 2, 3, 1, 2, 3, 5, 5, 8], [1, 1, 1, 1, 1000, 1000, 1000, 1000, 1000], [HUGE, HUGE + 1, 3 * HUGE - 7, 12_345_678_901, 5, HUGE / 3, HUGE / 7, 2 * HUGE + 9, 77_777_777]] {
+    for weights in [
+        [1; 9],
+        [1, 2, 3, 1, 2, 3, 5, 5, 8],
+        [1, 1, 1, 1, 1000, 1000, 1000, 1000, 1000],
+        [HUGE, HUGE + 1, 3 * HUGE - 7, 12_345_678_901, 5, HUGE / 3, HUGE / 7, 2 * HUGE + 9, 77_777_777],
+    ] {
         let literals = free.layout.variables().map(|v| v.is(v.index() % 4 != 1));
         let sum = Sum::new(weights.into_iter().zip(literals), 0).unwrap();
         let prefixes = (0..=9).map(|length| weights[..length].iter().sum::<i64>());
@@ -90,7 +95,8 @@ fn lex_leader_clauses_keep_exactly_the_placements_that_lead() {
         let group = detect(&problem);
         let breakers = group.breakers(&problem.layout);
         assert!(breakers.len() >= 7);
-        let leads = |placement: &Placement| breakers.iter().all(|p| *placement <= p.inverse().apply(placement));
+        let leads =
+            |placement: &Placement| breakers.iter().all(|p| *placement <= p.inverse().apply(placement));
         let cnf = Cnf::plain(Task { problem: &problem, group: &group }).unwrap();
         assert_truth_table(&problem, &cnf, |placement| problem.admits(placement) && leads(placement));
     }
@@ -101,7 +107,9 @@ fn random_puzzle(rng: &mut Rng) -> Puzzle {
     let mut pick = |options: &[&'static str]| options[rng.usize(..options.len())];
     let moves = pick(&["king", "rook", "bishop", "knight", "queen", "leaper(0, 1)"]);
     let pieces = match pick(&["3 by 3", "4 by 3", "6 by 2", "4 by 3 torus", "3 by 2", "5 by 1"]) {
-        small @ ("3 by 2" | "5 by 1") => format!("board {small} piece P = {moves} piece Q = {moves} require peaceful(Q)"),
+        small @ ("3 by 2" | "5 by 1") => {
+            format!("board {small} piece P = {moves} piece Q = {moves} require peaceful(Q)")
+        }
         large => format!("board {large} piece P = {moves}"),
     };
     let rules = [0, 1].map(|_| {
@@ -149,7 +157,11 @@ fn both_ways_of_optimising_and_the_listing_agree_with_brute_force() {
         let optimum = cheapest(&problem).map(|best| problem.cost_of(&best));
         for incumbent in incumbents {
             assert_eq!(incumbent.cost(), optimum, "{problem:?}");
-            assert!(incumbent.best().is_none_or(|(best, cost)| problem.admits(&best) && incumbent.bound() == Some(cost)));
+            assert!(
+                incumbent
+                    .best()
+                    .is_none_or(|(best, cost)| problem.admits(&best) && incumbent.bound() == Some(cost))
+            );
         }
 
         let canonical = |placement: Placement| group.canonical(&problem.layout, &placement);
@@ -170,18 +182,27 @@ fn the_checker_accepts_the_proof_of_every_tactic() {
     for _ in 0..150 {
         let puzzle = random_puzzle(&mut rng);
         let problem = translate(&puzzle);
-        let (opb, group, best) = (Opb::new(&puzzle, &problem, "").unwrap(), detect(&problem), cheapest(&problem));
+        let (opb, group, best) =
+            (Opb::new(&puzzle, &problem, "").unwrap(), detect(&problem), cheapest(&problem));
         opb.write(&mut std::fs::File::create(&formula).unwrap()).unwrap();
-        let value = best.as_ref().map_or("INF".into(), |best| (problem.cost_of(best) - opb.cost_offset()).to_string());
+        let value = best
+            .as_ref()
+            .map_or("INF".into(), |best| (problem.cost_of(best) - opb.cost_offset()).to_string());
         let task = Task { problem: &problem, group: &group };
         let refutation = Refutation { task, numbering: &opb, best: best.as_ref(), control: &control };
         for tactic in [Tactic::Direct, Tactic::Cores, Tactic::Cubes] {
             let mut file = std::fs::File::create(&derivation).unwrap();
             writeln!(file, "pseudo-Boolean proof version 3.0").unwrap();
             assert!(refutation.attempt(tactic, u64::MAX, &file).unwrap());
-            writeln!(file, "output NONE;\nconclusion BOUNDS {value} {value};\nend pseudo-Boolean proof;").unwrap();
+            writeln!(file, "output NONE;\nconclusion BOUNDS {value} {value};\nend pseudo-Boolean proof;")
+                .unwrap();
             let (formula, derivation) = (formula.clone(), derivation.clone());
-            let args = veripb::args::Args { formula, derivation, print_verification_result: false, ..Default::default() };
+            let args = veripb::args::Args {
+                formula,
+                derivation,
+                print_verification_result: false,
+                ..Default::default()
+            };
             if let Err(complaint) = veripb::run_checker(args) {
                 panic!("{tactic:?}, in {}: {complaint:#}", folder.keep().display());
             }
@@ -192,7 +213,8 @@ fn the_checker_accepts_the_proof_of_every_tactic() {
 #[test]
 fn a_stop_in_the_middle_of_a_hard_refutation_is_never_an_answer() {
     // No toroidal board of even size holds n queens, and clause learning cannot see why.
-    let problem = translate(&puzzle("board 20 by 20 torus piece Q = queen require peaceful(Q) maximize count(Q)"));
+    let problem =
+        translate(&puzzle("board 20 by 20 torus piece Q = queen require peaceful(Q) maximize count(Q)"));
     let task = Task { problem: &problem, group: &Group::default() };
     let control = Control::with_time_limit(Some(std::time::Duration::from_millis(200)));
     assert!(matches!(Sat.optimize(task, &Incumbent::default(), &control), Err(Error::Stopped)));
@@ -202,7 +224,9 @@ fn a_stop_in_the_middle_of_a_hard_refutation_is_never_an_answer() {
 fn a_tight_count_needs_no_counter() {
     let problem = translate(&puzzle("board 8 by 8 piece R = rook require peaceful(R) and count(R) == 8"));
     let cnf = Cnf::tuned(Task { problem: &problem, group: &Group::default() }).unwrap();
-    for line in (0..8).flat_map(|i| [(0..8).map(|j| 8 * i + j).collect_vec(), (0..8).map(|j| 8 * j + i).collect_vec()]) {
+    for line in (0..8)
+        .flat_map(|i| [(0..8).map(|j| 8 * i + j).collect_vec(), (0..8).map(|j| 8 * j + i).collect_vec()])
+    {
         let line = Inequality::clause(line.into_iter().map(|index| Variable::new(index).positive()));
         assert!(cnf.clauses.iter().any(|clause| line.literals().all(|literal| clause.contains(&literal))));
     }

@@ -36,8 +36,13 @@ fn a_run_killed_at_20_random_moments_ends_with_the_exact_total() {
         kill(child);
     }
     let saved = results(&desk);
-    let resumed = format!("resuming job: {:.1}% done ({saved} of 400 parts), about ", 100.0 * (saved as f64 / 400.0));
-    assert_counts(&desk.run(command).exits(0).complains(&resumed).complains(" left\n").record(), 14_200, 1_787);
+    let resumed =
+        format!("resuming job: {:.1}% done ({saved} of 400 parts), about ", 100.0 * (saved as f64 / 400.0));
+    assert_counts(
+        &desk.run(command).exits(0).complains(&resumed).complains(" left\n").record(),
+        14_200,
+        1_787,
+    );
 }
 
 #[test]

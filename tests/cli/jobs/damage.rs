@@ -120,7 +120,9 @@ fn nonsense_under_a_right_checksum_causes_no_panic() {
     for name in ["domination", "rook-lines"].repeat(60) {
         let desk = stored(name);
         let file = random.choice(["job/job.json", "job/parts/3.json", "job/results/1.json"]).unwrap();
-        reseal(&desk, file, |record| replace_within(record, random.choice(&odd).unwrap().clone(), &mut random));
+        reseal(&desk, file, |record| {
+            replace_within(record, random.choice(&odd).unwrap().clone(), &mut random)
+        });
         for run in [desk.run("merge job"), desk.run("work job"), desk.run("merge job")] {
             // Results that are sealed and yet do not add up can only be put down to us.
             let is_orderly = matches!(run.status, Some(0 | 2 | 3)) || run.err.contains("whole classes");

@@ -9,7 +9,8 @@ use crate::desk::Desk;
 
 /// It takes 3 queens to dominate 5 by 5, in 186 ways of 37 classes (OEIS A075458,
 /// A002564, A002563).
-const DOMINATION: &str = "board 5 by 5  piece Q = queen  require Q | attacks(Q) == squares  minimize count(Q)";
+const DOMINATION: &str =
+    "board 5 by 5  piece Q = queen  require Q | attacks(Q) == squares  minimize count(Q)";
 
 const MODELS: &[&str] = &[
     DOMINATION,
@@ -98,7 +99,10 @@ fn an_unproved_best_is_no_optimum_and_vouches_for_one_solution() {
     let desk = job_with_no_first_board("count");
     desk.run("work job --part 2").exits(0);
     let answer = desk.run("merge job --json").exits(3).record();
-    assert_eq!(measures(&answer), [&json!("stopped"), &Value::Null, &Value::Null, &Value::Null, &Value::Null]);
+    assert_eq!(
+        measures(&answer),
+        [&json!("stopped"), &Value::Null, &Value::Null, &Value::Null, &Value::Null]
+    );
     assert_eq!(answer["at_least"], 1);
     assert!(answer["best"].as_i64().unwrap() >= 3);
 }
@@ -128,7 +132,8 @@ fn missing_parts_are_named_and_the_rest_give_a_floor() {
     let desk = split("queens -p n=10 --parts 8");
     desk.run("work job --part 2").exits(0).prints("part 2 of 8 done");
     desk.run("work job --part 6").exits(0);
-    let answer = desk.run("merge job --json").exits(3).complains("missing 6 of 8 parts: 1, 3-5, 7, 8\n").record();
+    let answer =
+        desk.run("merge job --json").exits(3).complains("missing 6 of 8 parts: 1, 3-5, 7, 8\n").record();
     assert_eq!((&answer["missing"], &answer["total"]), (&json!([1, 3, 4, 5, 7, 8]), &Value::Null));
     assert!((1..724).contains(&answer["at_least"].as_u64().unwrap()), "{answer}");
 }
