@@ -60,13 +60,13 @@ fn a_kill_while_the_folder_is_being_written_loses_only_time() {
 #[test]
 fn a_long_count_is_cut_by_itself_and_stops_with_a_floor() {
     let desk = Desk::new();
-    let mut child = desk.command("count queens -p n=17 --checkpoint job").spawn().unwrap();
+    let mut child = desk.command("count queens -p n=17 --threads 1 --checkpoint job").spawn().unwrap();
     while !desk.path("job/job.json").exists() && child.try_wait().unwrap().is_none() {
         thread::sleep(Duration::from_millis(10));
     }
     kill(child);
     assert!(desk.path("job/parts/32.json").exists());
-    let answer = desk.run("count queens -p n=17 --checkpoint job --time-limit 1 --json").exits(3).record();
+    let answer = desk.run("count queens -p n=17 --threads 1 --checkpoint job --time-limit 1 --json").exits(3).record();
     assert_eq!((&answer["status"], &answer["total"]), (&json!("stopped"), &Value::Null));
 }
 
