@@ -8,20 +8,15 @@ use rustc_hash::FxHashMap;
 
 use super::screen::{HEADER, footer};
 
-/// Line n of the proof becomes line n + 1.
-pub fn restate(drat: impl BufRead, out: &mut dyn Write) -> io::Result<()> {
+/// Line n of the proof becomes line n + 1. The inner error is the number of a damaged line.
+pub fn restate(drat: impl BufRead, out: &mut dyn Write) -> io::Result<Result<(), usize>> {
     writeln!(out, "{HEADER}")?;
     // Only added clauses are deleted again, which is all that speed needs.
     let mut labels: FxHashMap<Vec<i32>, Vec<usize>> = FxHashMap::default();
     for (line, number) in drat.lines().zip(1..) {
-        let line = line?;
+        let Ok(line) = line else { return Ok(Err(number)) };
         let deleted = line.strip_prefix("d ");
-        let clause = clause(deleted.unwrap_or(&line)).ok_or_else(|| {
-            io::Error::new(
-                io::ErrorKind::InvalidData,
-                format!("line {number} is cut short, or is not a clause"),
-            )
-        })?;
+        let Some(clause) = clause(deleted.unwrap_or(&line)) else { return Ok(Err(number)) };
         if deleted.is_none() {
             let terms =
                 clause.iter().map(|&l| format!("1 {}x{} ", if l < 0 { "~" } else { "" }, l.unsigned_abs()));
@@ -33,7 +28,7 @@ pub fn restate(drat: impl BufRead, out: &mut dyn Write) -> io::Result<()> {
             writeln!(out)?;
         }
     }
-    out.write_all(footer("UNSAT").as_bytes())
+    out.write_all(footer("UNSAT").as_bytes()).map(Ok)
 }
 
 fn clause(line: &str) -> Option<Vec<i32>> {

@@ -164,12 +164,11 @@ fn check_proof(claim: &Claim, conclusion: &str, folder: &Path, scratch: &Path) -
         Format::Drat if claim.is_existence() => return Ok(()),
         Format::Drat => {
             let (drat, restated) = (open(folder, name)?, scratch.join("drat.pbp"));
-            let mut flaw = None;
-            save(&restated, |out| match drat::restate(drat, out) {
-                Err(cause) if cause.kind() == std::io::ErrorKind::InvalidData => Ok(drop(flaw.insert(cause))),
-                other => other,
-            })?;
-            flaw.map_or(Ok(restated), |cause| Err(Error::Rejected(format!("{name} is damaged: {cause}"))))?
+            let mut outcome = Ok(());
+            save(&restated, |out| drat::restate(drat, out).map(|read| outcome = read))?;
+            outcome.map(|()| restated).map_err(|line| {
+                Error::Rejected(format!("{name}, line {line}: this is cut short, or is no clause"))
+            })?
         }
         Format::Veripb => {
             screen(name, open(folder, name)?, conclusion)?;

@@ -61,7 +61,7 @@ fn add_bits(clauses: &mut Clauses, inputs: &[Literal]) -> Result<(Literal, Liter
     let carry = clauses.define(&terms, 2);
     terms.push(Term { literal: !carry.literal, weight: 2 });
     let low = clauses.define(&terms, 3);
-    for (&a, &b) in inputs.iter().tuple_combinations() {
+    for [&a, &b] in inputs.iter().array_combinations() {
         clauses.add([!a, !b, carry.literal], carry.missed)?;
     }
     for &input in inputs {

@@ -72,15 +72,9 @@ impl Ascent<'_> {
                 Outcome::Core(core) if core.is_empty() => return Ok(()),
                 Outcome::Core(core) => {
                     self.relax(&core);
-                    if super::knob("V", 0) > 0 {
-                        eprintln!("{:?} core {} bound {}", super::T.elapsed(), core.len(), self.bound);
-                    }
                 }
                 Outcome::Found(placement) => {
                     let cost = self.solver.encoder.problem.cost_of(&placement);
-                    if super::knob("V", 0) > 0 {
-                        eprintln!("{:?} found {cost}", super::T.elapsed());
-                    }
                     incumbent.offer(placement, cost);
                     let is_level_done = self.waiting.is_empty() || least_weight == i64::MAX;
                     self.charge_waiting()?;

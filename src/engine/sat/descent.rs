@@ -17,9 +17,6 @@ pub fn descend(mut solver: Solver, cost: &Sum, incumbent: &Incumbent) -> Result<
         match solver.solve(&[])? {
             Outcome::Found(placement) => {
                 let cost = solver.encoder.problem.cost_of(&placement);
-                if super::knob("V", 0) > 0 {
-                    eprintln!("{:?} found {cost}", super::T.elapsed());
-                }
                 incumbent.offer(placement, cost);
             }
             Outcome::Core(_) => {
@@ -28,5 +25,16 @@ pub fn descend(mut solver: Solver, cost: &Sum, incumbent: &Incumbent) -> Result<
             }
         }
     }
+    Ok(())
+}
+
+/// Lists every placement, and keeps the cheapest. The solver need know nothing of the cost.
+pub fn sift(mut solver: Solver, incumbent: &Incumbent) -> Result<()> {
+    while let Outcome::Found(placement) = solver.solve(&[])? {
+        solver.block(&placement, None)?;
+        let cost = solver.encoder.problem.cost_of(&placement);
+        incumbent.offer(placement, cost);
+    }
+    incumbent.cost().inspect(|&best| incumbent.raise_bound(best));
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! From a problem's gates and constraints to clauses.
 //!
-//! The problem's variables keep their numbers, and every gate is defined in both directions. Each inequality
-//! is read as a limit on the weight of its literals that fail.
+//! The problem's variables keep their numbers. Each inequality is read as
+//! a limit on the weight of its literals that fail.
 
 use std::ops::Range;
 
@@ -11,6 +11,7 @@ use super::adder::Adder;
 use super::clauses::Clauses;
 use super::counter::{Counter, Counters};
 use super::proof::{Fact, Proof};
+use super::reading::Reading;
 use crate::compile::Problem;
 use crate::compile::derive::{Block, Blocks, Locality, Partition, Reason};
 use crate::engine::Control;
@@ -76,21 +77,13 @@ impl<'a> Encoder<'a> {
     }
 
     /// Encodes the gates and the constraints.
-    pub fn rules(&mut self) -> Result<()> {
+    pub fn rules(&mut self, reading: Reading) -> Result<()> {
         let problem = self.problem;
+        let guarded = reading.guarded(problem);
         for (variable, gate) in problem.circuit.gates() {
-            let output = variable.positive();
-            match gate {
-                Gate::And(inputs) => {
-                    for (row, &input) in inputs.iter().enumerate() {
-                        self.clauses.add([!output, input], self.gate_fact(variable, row))?;
-                    }
-                    let all = inputs.iter().map(|&input| !input).chain([output]);
-                    self.clauses.add(all, self.gate_fact(variable, inputs.len()))?;
-                }
-                Gate::AtLeast(inequality) => {
-                    self.require(inequality, !output, self.gate_fact(variable, 0))?;
-                    self.require(&inequality.negated(), output, self.gate_fact(variable, 1))?;
+            for output in [variable.is(true), variable.is(false)] {
+                if guarded[output.index()] {
+                    self.guard(output, gate)?;
                 }
             }
         }
@@ -98,6 +91,29 @@ impl<'a> Encoder<'a> {
         inequalities.try_for_each(|(index, inequality)| {
             self.require(inequality, Literal::FALSE, self.constraint_fact(index))
         })
+    }
+
+    /// Lets a gate's output, or its negation, hold only when it really does.
+    fn guard(&mut self, output: Literal, gate: &Gate) -> Result<()> {
+        let variable = output.variable();
+        match (gate, output.is_positive()) {
+            (Gate::And(inputs), true) => {
+                let mut rows = inputs.iter().enumerate();
+                rows.try_for_each(|(row, &input)| {
+                    self.clauses.add([!output, input], self.gate_fact(variable, row))
+                })
+            }
+            (Gate::And(inputs), false) => {
+                let clause = inputs.iter().map(|&input| !input).chain([!output]);
+                self.clauses.add(clause, self.gate_fact(variable, inputs.len()))
+            }
+            (Gate::AtLeast(inequality), true) => {
+                self.require(inequality, !output, self.gate_fact(variable, 0))
+            }
+            (Gate::AtLeast(inequality), false) => {
+                self.require(&inequality.negated(), !output, self.gate_fact(variable, 1))
+            }
+        }
     }
 
     fn constraint_fact(&self, index: usize) -> Fact {
@@ -133,8 +149,8 @@ impl<'a> Encoder<'a> {
 
     pub fn budget(&self, terms: &[Term]) -> Budget {
         let partitions = match &self.blocks {
-            Some(blocks) if super::knob("PLAIN", 0) == 0 => blocks.partitions(terms),
-            _ => vec![Partition::plain(terms)],
+            Some(blocks) => blocks.partitions(terms),
+            None => vec![Partition::plain(terms)],
         };
         let partitions = partitions.into_iter().map(|partition| (partition, None)).collect();
         Budget { terms: terms.to_vec(), partitions, adder: None }
@@ -218,7 +234,7 @@ impl<'a> Encoder<'a> {
 
 fn has_few_subsets(terms: usize, size: usize) -> bool {
     let next = |subsets: usize, taken: usize| {
-        Some(subsets * (terms - taken) / (taken + 1)).filter(|&more| more <= *DIRECT * terms)
+        Some(subsets * (terms - taken) / (taken + 1)).filter(|&more| more <= DIRECT_CLAUSES_PER_TERM * terms)
     };
     (0..size.min(terms - size)).try_fold(1, next).is_some()
 }
@@ -230,5 +246,3 @@ fn is_near_tight(partition: &Partition, most: i64) -> bool {
     3 * (partition.blocks.len() + partition.loose.len()) <= literals
         && most - partition.floor() <= partition.room() / 3
 }
-static DIRECT: std::sync::LazyLock<usize> =
-    std::sync::LazyLock::new(|| super::knob("DIRECT", DIRECT_CLAUSES_PER_TERM as i64) as usize);

@@ -59,8 +59,7 @@ impl Breaker {
 }
 
 pub fn break_symmetries(clauses: &mut Clauses, breakers: &[Breaker], decisions: usize) -> Result<()> {
-    let length =
-        (super::knob("LEX", MOST_COMPARISONS as i64) as usize).min(ALL_COMPARISONS / breakers.len().max(1));
+    let length = MOST_COMPARISONS.min(ALL_COMPARISONS / breakers.len().max(1));
     breakers.iter().try_for_each(|breaker| compare(clauses, breaker, decisions, length))
 }
 

@@ -13,6 +13,7 @@ use super::cores::ascend;
 use super::encoder::{Encoder, Numbering};
 use super::lex::{Breaker, break_symmetries};
 use super::proof::{Fact, Journal, Name, Proof};
+use super::reading::{Reading, has_intricate_cost};
 use super::scribe::Scribe;
 use super::solver::{Interruptible, Outcome, Solver, tuned_varisat};
 use crate::compile::Problem;
@@ -21,7 +22,7 @@ use crate::error::{Error, Result};
 use crate::logic::{Literal, Variable};
 use crate::model::Placement;
 
-const FIRST_EFFORT: u64 = 100_000;
+const FIRST_EFFORT: u64 = 400_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Tactic {
@@ -47,10 +48,10 @@ impl Refutation<'_> {
     /// Appends VeriPB steps that end in a contradiction.
     pub fn write(&self, file: &mut File) -> Result<()> {
         let tactics: &[Tactic] = match self.best {
-            Some(_) if super::knob("TACTIC", -1) >= 0 => {
-                &[[Tactic::Direct, Tactic::Cores, Tactic::Cubes][super::knob("TACTIC", -1) as usize]]
+            Some(_) if has_intricate_cost(self.task.problem) => {
+                &[Tactic::Cubes, Tactic::Direct, Tactic::Cores]
             }
-            Some(_) => &[Tactic::Direct, Tactic::Cores, Tactic::Cubes],
+            Some(_) => &[Tactic::Direct, Tactic::Cores],
             None => &[Tactic::Direct],
         };
         let start = file.stream_position().map_err(unwritable)?;
@@ -71,9 +72,6 @@ impl Refutation<'_> {
         let journal = Journal::new(file.try_clone().map_err(unwritable)?, self.numbering.rows());
         let mut scribe = Scribe::new(&journal, self.control, effort);
         let outcome = self.derive(tactic, Proof(Some(&journal)), &mut scribe);
-        if super::knob("V", 0) > 0 {
-            eprintln!("{:?} {tactic:?} used {}", super::T.elapsed(), effort - scribe.effort);
-        }
         let is_spent = scribe.effort == 0;
         journal.close().map_err(unwritable)?;
         match outcome {
@@ -97,7 +95,7 @@ impl Refutation<'_> {
         let breakers = Breaker::proved(proof, problem, group.breakers(&problem.layout));
         break_symmetries(&mut encoder.clauses, &breakers, problem.layout.decisions())?;
         proof.say("% Cliques and counters, and then the solver's steps.");
-        encoder.rules()?;
+        encoder.rules(Reading::Cost)?;
         let mut solver = Solver::proving(encoder, scribe);
         match (self.best.zip(problem.cost.as_ref()), tactic) {
             (None, _) => expect_core(&mut solver, &[]).map(drop)?,
@@ -122,7 +120,7 @@ impl Refutation<'_> {
 
     fn conquer(&self, solver: &mut Solver) -> Result<()> {
         let layout = &self.task.problem.layout;
-        let mut lister = Solver::new(self.task, self.control)?;
+        let mut lister = Solver::new(self.task, Reading::Rules, self.control)?;
         while let Outcome::Found(placement) = lister.solve(&[])? {
             // Pieces come first: they mostly force the empty squares, which then stay out of the core.
             let empty =

@@ -1,65 +1,105 @@
-//! Runs the two ways of optimising by turns, as if on one thread.
+//! Runs several ways of optimising by turns, as if on one thread.
 //!
-//! Cores are best when the bound is the hard part, and descent when the cores are large; descent also finds
-//! good placements early, which a run that is cut short can show. varisat cannot resume once it is stopped,
-//! so each solver keeps a thread of its own, and waits inside its proof writer while the other works.
+//! Descent leads: it finds good placements early, and its counter over a tight partition usually proves the
+//! best one soonest. Cores get their share for as long as they raise the bound. varisat cannot resume once it
+//! is stopped, so each solver keeps a thread of its own, and waits inside its proof writer for its turn.
 
-use std::cell::Cell;
-use std::sync::mpsc::channel;
-use std::thread;
+use std::cell::{Cell, RefCell};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread::{self, Scope, ScopedJoinHandle};
 
 use super::cores::ascend;
-use super::descent::descend;
+use super::descent::{descend, sift};
 use super::proof::Fact;
-use super::solver::Solver;
+use super::reading::{Reading, has_intricate_cost};
+use super::solver::{Pause, Solver};
 use crate::engine::{Control, Incumbent, Task};
 use crate::error::{Error, Result};
 use crate::logic::Sum;
 
 /// Work is measured in bytes of varisat's proof, a few hundred for each conflict, so runs are repeatable.
-const CORES_TURN: usize = 1 << 17;
-const DESCENT_TURN: usize = 1 << 16;
+const TURN: usize = 1 << 17;
+/// Descent first has so many turns to itself, which settle most small puzzles.
+const HEAD_START: usize = 8;
+/// A helper that gets nowhere waits ever longer for a turn, but no more than this many of descent's.
+const LONGEST_WAIT: usize = 12;
 
-pub fn optimize(task: Task, cost: &Sum, incumbent: &Incumbent, control: &Control) -> Result<()> {
-    let ((go, wait_for_go), (back, wait_for_back)) = (channel(), channel());
-    let descent = move || {
-        let hand_back = || back.send(()).ok().and_then(|()| wait_for_go.recv().ok());
-        wait_for_go.recv().map_err(|_| Error::Stopped)?;
-        let pause = by_turns(DESCENT_TURN * super::knob("DT", 4) as usize / 4, incumbent, hand_back);
-        descend(Solver::pausing(task, control, &pause)?, cost, incumbent)
-    };
-    let results = thread::scope(|scope| {
-        let descent = scope.spawn(descent);
-        let hand_over = move || go.send(()).ok().and_then(|()| wait_for_back.recv().ok());
-        let pause = by_turns(CORES_TURN, incumbent, hand_over);
-        let cores = Solver::pausing(task, control, &pause)
-            .and_then(|solver| ascend(solver, cost, incumbent, Fact::UNSTATED));
-        // Hanging up ends the other's wait.
-        drop(pause);
-        (cores, descent.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    });
-    match results {
-        (Err(fault @ Error::Fault(_)), _) | (_, Err(fault @ Error::Fault(_))) => Err(fault),
-        (Ok(()), _) | (_, Ok(())) => Ok(()),
-        _ if incumbent.is_optimal() => Ok(()),
-        (Err(Error::Stopped), other) | (other, _) => other,
+/// The leader's end of the line to a helper. Hanging up stops the helper.
+struct Helper {
+    go: Sender<()>,
+    back: Receiver<()>,
+    /// How many turns it last had to wait, and may have to at most.
+    wait: usize,
+    longest_wait: usize,
+    due_in: usize,
+}
+
+impl Helper {
+    fn spawn<'scope>(
+        scope: &'scope Scope<'scope, '_>,
+        turn: usize,
+        longest_wait: usize,
+        work: impl FnOnce(Pause) -> Result<()> + Send + 'scope,
+    ) -> (Helper, ScopedJoinHandle<'scope, Result<()>>) {
+        let ((go, wait_for_go), (hand_back, back)) = (channel(), channel());
+        let thread = scope.spawn(move || {
+            wait_for_go.recv().map_err(|_| Error::Stopped)?;
+            work(&by_turns(turn, || hand_back.send(()).is_ok() && wait_for_go.recv().is_ok()))
+        });
+        (Helper { go, back, wait: 1, longest_wait, due_in: HEAD_START }, thread)
+    }
+
+    /// Lets the helper work if its turn has come, and says whether it is still unfinished.
+    fn tick(&mut self, incumbent: &Incumbent) -> bool {
+        self.due_in -= 1;
+        if self.due_in > 0 {
+            return true;
+        }
+        let bound = incumbent.bound();
+        let is_unfinished = self.go.send(()).is_ok() && self.back.recv().is_ok();
+        self.wait = if incumbent.bound() > bound { 1 } else { self.longest_wait.min(2 * self.wait) };
+        self.due_in = self.wait;
+        is_unfinished
     }
 }
 
-/// Hands over after each turn's work, and says whether there is any reason to go on.
-fn by_turns(
-    turn: usize,
-    incumbent: &Incumbent,
-    hand_over: impl Fn() -> Option<()>,
-) -> impl Fn(usize) -> bool {
+pub fn optimize(task: Task, cost: &Sum, incumbent: &Incumbent, control: &Control) -> Result<()> {
+    let cores = |pause: Pause| {
+        ascend(Solver::pausing(task, Reading::Cost, control, pause)?, cost, incumbent, Fact::UNSTATED)
+    };
+    let listing = |pause: Pause| sift(Solver::pausing(task, Reading::Rules, control, pause)?, incumbent);
+    let results: Vec<Result<()>> = thread::scope(|scope| {
+        let listing = has_intricate_cost(task.problem).then(|| Helper::spawn(scope, 4 * TURN, 1, listing));
+        let helpers = listing.into_iter().chain([Helper::spawn(scope, TURN, LONGEST_WAIT, cores)]);
+        let (helpers, threads): (Vec<_>, Vec<_>) = helpers.unzip();
+        let helpers = RefCell::new(helpers);
+        let pause = by_turns(TURN, move || {
+            helpers.borrow_mut().iter_mut().all(|helper| helper.tick(incumbent)) && !incumbent.is_optimal()
+        });
+        let descent = Solver::pausing(task, Reading::Cost, control, &pause)
+            .and_then(|solver| descend(solver, cost, incumbent));
+        drop(pause);
+        let others = threads
+            .into_iter()
+            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        others.chain([descent]).collect()
+    });
+    let telling = |result: &Result<()>| match result {
+        Err(Error::Fault(_)) => 3,
+        Ok(()) => 2,
+        Err(Error::Stopped) => 0,
+        Err(_) => 1,
+    };
+    let proved = incumbent.is_optimal().then_some(Ok(()));
+    results.into_iter().chain(proved).max_by_key(telling).expect("descent has a result")
+}
+
+/// Calls `hand_over` after each turn's work, and passes on whether there is any reason to go on.
+fn by_turns(turn: usize, hand_over: impl Fn() -> bool) -> impl Fn(usize) -> bool {
     let done = Cell::new(0);
     move |work| {
-        done.set(done.get() + work);
-        if done.get() >= turn {
-            done.set(0);
-            hand_over().is_some() && !incumbent.is_optimal()
-        } else {
-            true
-        }
+        let is_over = done.get() + work >= turn;
+        done.set(if is_over { 0 } else { done.get() + work });
+        !is_over || hand_over()
     }
 }

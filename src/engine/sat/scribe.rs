@@ -42,7 +42,7 @@ impl<'a> Scribe<'a> {
         if self.effort.is_multiple_of(32) {
             self.control.check()?;
         }
-        let hints = if hints.len() <= super::knob("HINTS", MOST_HINTS as i64) as usize { hints } else { &[] };
+        let hints = if hints.len() <= MOST_HINTS { hints } else { &[] };
         let hints = hints.iter().map(|&id| self.facts[id as usize].0).dedup().collect_vec();
         Ok(Proof(Some(self.journal)).propagate(&clause.map(from_varisat).collect_vec(), &hints))
     }

@@ -1,5 +1,6 @@
 //! An encoder feeding varisat, which can be stopped, and whose placements have connected routes.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use varisat::checker::ProofProcessor;
@@ -9,6 +10,7 @@ use varisat::{ExtendFormula, Lit, ProofFormat};
 use super::cnf::encode;
 use super::encoder::Encoder;
 use super::proof::Fact;
+use super::reading::Reading;
 use crate::engine::{Control, Task};
 use crate::error::{Error, Result};
 use crate::logic::{Literal, Variable};
@@ -19,8 +21,12 @@ pub struct Solver<'a> {
     varisat: varisat::Solver<'a>,
     /// Literals that hold outright, and whose negations were once assumed. varisat 0.2.2 leaves a mark on such
     /// a variable, which would cut a later core short if its number were reused. Assuming it prevents that.
-    settled: Vec<Literal>,
+    settled: BTreeSet<Literal>,
+    added: usize,
 }
+
+/// Is told of a solver's work as it is done, and stops the solver by answering no.
+pub type Pause<'a> = &'a dyn Fn(usize) -> bool;
 
 pub enum Outcome {
     Found(Placement),
@@ -43,33 +49,70 @@ impl<W: Write, F: Fn(usize) -> bool> Write for Interruptible<W, F> {
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(task: Task<'a>, control: &'a Control) -> Result<Solver<'a>> {
-        Solver::pausing(task, control, &|_| true)
+    pub fn new(task: Task<'a>, reading: Reading, control: &'a Control) -> Result<Solver<'a>> {
+        Solver::pausing(task, reading, control, &|_| true)
     }
 
-    /// `pause` is told of the work done, and may stop the solver by answering no.
     pub fn pausing(
         task: Task<'a>,
+        reading: Reading,
         control: &'a Control,
-        pause: &'a dyn Fn(usize) -> bool,
+        pause: Pause<'a>,
     ) -> Result<Solver<'a>> {
         control.check()?;
-        let encoder = encode(Encoder::tuned(task.problem, control), task)?;
+        let encoder = encode(Encoder::tuned(task.problem, control), task, reading)?;
         let mut varisat = tuned_varisat();
         let may_go_on = move |work| control.check().is_ok() && pause(work);
         varisat.write_proof(Interruptible(io::sink(), may_go_on), ProofFormat::Varisat);
-        Ok(Solver { encoder, varisat, settled: Vec::new() })
+        Ok(Solver { encoder, varisat, settled: BTreeSet::new(), added: 0 })
     }
 
     /// A solver whose own steps go into the encoder's proof.
     pub fn proving(encoder: Encoder<'a>, scribe: &'a mut dyn ProofProcessor) -> Solver<'a> {
         let mut varisat = tuned_varisat();
         varisat.add_proof_processor(scribe);
-        Solver { encoder, varisat, settled: Vec::new() }
+        Solver { encoder, varisat, settled: BTreeSet::new(), added: 0 }
     }
 
+    /// varisat simplifies all its clauses whenever a new one has a literal that is false outright, which would
+    /// make listing quadratic. So such literals are looked for now and then, and left out.
     pub fn add(&mut self, clause: impl IntoIterator<Item = Literal>) -> Result<()> {
+        let mut clause: Vec<Literal> = clause.into_iter().collect();
+        self.added += 1;
+        if self.added.is_multiple_of(clause.len().max(32) / 2) {
+            clause.iter().try_for_each(|&literal| self.probe(literal))?;
+        }
+        clause.retain(|&literal| !self.settled.contains(&!literal));
         self.encoder.clauses.add(clause, Fact::UNSTATED)
+    }
+
+    /// Assuming a literal both ways fails at once, and the core shows whether one way is enough.
+    fn probe(&mut self, literal: Literal) -> Result<()> {
+        if literal.as_constant().is_none() && !self.settled.contains(&!literal) {
+            self.is_satisfiable(&[!literal, literal])?;
+            self.core();
+        }
+        Ok(())
+    }
+
+    fn core(&mut self) -> Vec<Literal> {
+        let core = self.varisat.failed_core().unwrap_or_default();
+        let core: Vec<Literal> = core.iter().map(|&lit| from_varisat(lit)).collect();
+        if let [only] = core[..] {
+            self.settled.insert(!only);
+        }
+        core
+    }
+
+    /// Rules out the placements that agree with this one on all the literals.
+    pub fn block(&mut self, placement: &Placement, literals: Option<&[Literal]>) -> Result<()> {
+        let problem = self.encoder.problem;
+        let Some(literals) = literals else {
+            return self
+                .add(problem.layout.variables().map(|variable| variable.is(!placement.holds(variable))));
+        };
+        let values = problem.evaluate(placement);
+        self.add(literals.iter().map(|&literal| if values.holds(literal) { !literal } else { literal }))
     }
 
     /// No assumption may be a constant.
@@ -89,11 +132,7 @@ impl<'a> Solver<'a> {
     /// Refutes the core by itself until it stops shrinking.
     fn trimmed_core(&mut self, mut size: usize) -> Result<Vec<Literal>> {
         loop {
-            let core = self.varisat.failed_core().unwrap_or_default();
-            let core: Vec<Literal> = core.iter().map(|&lit| from_varisat(lit)).collect();
-            if let [only] = core[..] {
-                self.settled.push(!only);
-            }
+            let core = self.core();
             if core.is_empty() || core.len() >= std::mem::replace(&mut size, core.len()) {
                 return Ok(core);
             } else if self.is_satisfiable(&core)? {
@@ -120,13 +159,13 @@ impl<'a> Solver<'a> {
     }
 }
 
+/// Fewer restarts and fewer learnt clauses than the defaults, which saves a third of the time on the Amazons.
 pub fn tuned_varisat<'a>() -> varisat::Solver<'a> {
     let mut varisat = varisat::Solver::new();
     let mut settings = varisat::config::SolverConfigUpdate::new();
-    settings.vsids_decay = Some(super::knob("DECAY", 950) as f32 / 1000.0);
-    settings.luby_restart_interval_scale = Some(super::knob("LUBY", 128) as u64);
-    settings.reduce_locals_interval = Some(super::knob("LOCALS", 15000) as u64);
-    settings.reduce_mids_interval = Some(super::knob("MIDS", 10000) as u64);
+    settings.luby_restart_interval_scale = Some(512);
+    settings.reduce_locals_interval = Some(5000);
+    settings.reduce_mids_interval = Some(5000);
     varisat.config(&settings).expect("the settings are in range");
     varisat
 }

@@ -13,7 +13,7 @@ use super::*;
 use crate::compile::{Problem, Source, translate};
 use crate::error::Error;
 use crate::export::opb::Opb;
-use crate::logic::{Inequality, Sum};
+use crate::logic::{Inequality, Variable};
 use crate::model::{Model, Placement, Puzzle, Variant};
 use crate::symmetry::{Group, detect};
 
@@ -143,16 +143,17 @@ fn cheapest(problem: &Problem) -> Option<Placement> {
 }
 
 #[test]
-fn both_ways_of_optimising_and_the_listing_agree_with_brute_force() {
+fn every_way_of_optimising_and_the_listing_agree_with_brute_force() {
     let (mut rng, control) = (Rng::with_seed(1), Control::default());
     for _ in 0..200 {
         let problem = translate(&random_puzzle(&mut rng));
         let (group, cost) = (detect(&problem), problem.cost.as_ref().unwrap());
         let task = Task { problem: &problem, group: &group };
-        let incumbents = [(); 3].map(|()| Incumbent::default());
-        let solver = || Solver::new(task, &control).unwrap();
+        let incumbents = [(); 4].map(|()| Incumbent::default());
+        let solver = || Solver::new(task, Reading::Cost, &control).unwrap();
         cores::ascend(solver(), cost, &incumbents[0], proof::Fact::UNSTATED).unwrap();
         descent::descend(solver(), cost, &incumbents[1]).unwrap();
+        descent::sift(Solver::new(task, Reading::Rules, &control).unwrap(), &incumbents[3]).unwrap();
         Sat.optimize(task, &incumbents[2], &control).unwrap();
         let optimum = cheapest(&problem).map(|best| problem.cost_of(&best));
         for incumbent in incumbents {

@@ -1,0 +1,51 @@
+//! Which halves of the gates' definitions a solver needs (Plaisted and Greenbaum).
+//!
+//! A gate that is only ever wanted true needs only the clauses that stop it from being true wrongly. The
+//! decision variables of a solution then still obey the rules, and cost no more than the solver believes.
+
+use crate::compile::Problem;
+use crate::logic::{Gate, Literal};
+
+/// What a solver's clauses must get right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    Rules,
+    /// The rules, and limits on the cost.
+    Cost,
+    /// The value of every gate.
+    Gates,
+}
+
+impl Reading {
+    /// For each literal, whether it may hold only when it really does.
+    pub fn guarded(self, problem: &Problem) -> Vec<bool> {
+        let mut guarded = vec![self == Reading::Gates; 2 * problem.circuit.variables()];
+        let savings = costly(problem).filter(|_| self == Reading::Cost).map(|literal| !literal);
+        let wanted = problem.inequalities().flat_map(|inequality| inequality.literals()).chain(savings);
+        wanted.for_each(|literal| guarded[literal.index()] = true);
+        for (variable, gate) in problem.circuit.gates().rev() {
+            for value in [true, false] {
+                if guarded[variable.is(value).index()] {
+                    gate.inputs()
+                        .for_each(|input| guarded[if value { input } else { !input }.index()] = true);
+                }
+            }
+        }
+        guarded
+    }
+}
+
+/// Whether the cost stands behind so many layers of gates that a limit on it hardly guides a solver.
+pub fn has_intricate_cost(problem: &Problem) -> bool {
+    let mut depths = vec![0; problem.circuit.variables()];
+    let depth =
+        |gate: &Gate, depths: &[usize]| gate.inputs().map(|input| depths[input.variable().index()]).max();
+    for (variable, gate) in problem.circuit.gates() {
+        depths[variable.index()] = 1 + depth(gate, &depths).unwrap_or(0);
+    }
+    costly(problem).any(|literal| depths[literal.variable().index()] >= 3)
+}
+
+fn costly(problem: &Problem) -> impl Iterator<Item = Literal> {
+    problem.cost.iter().flat_map(|cost| cost.terms()).map(|term| term.literal)
+}
