@@ -3,6 +3,7 @@
 //! The constraints on each route are put in a [`table`], which a [`sweep`] turns into a [`diagram`] of all
 //! the routes that fit. If the table says everything, the diagram answers by itself. If not, a [`walk`]
 //! backtracks over the whole problem, and takes a route from its diagram where that holds only a few.
+//! If they all do, it is enough to [`sift`] their combinations.
 //! The detected group is not used, so each placement stands for itself.
 
 mod diagram;
@@ -10,6 +11,7 @@ mod optimize;
 mod position;
 mod run;
 mod share;
+mod sift;
 mod sweep;
 mod table;
 #[cfg(test)]
@@ -23,7 +25,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use num_bigint::BigUint;
 
-use run::{Limits, Run};
+use run::{Limits, Prepared, Run};
 use table::Table;
 use ties::Ties;
 use walk::{Event, Walker};
@@ -86,10 +88,13 @@ impl<'a> Routes<'a> {
                 Ok(ControlFlow::Break(()))
             };
             let flow = match run.prepare(cube)? {
-                Some(swept) => {
+                Prepared::Listed(list) => {
+                    list.into_iter().try_for_each(|placement| visit(placement, &cube.weight))
+                }
+                Prepared::Swept(swept) => {
                     swept.routes(&problem.layout, control, |placement| visit(placement, &cube.weight))?
                 }
-                None => share::spread(&mut run.walker, cube, threads, control, &walk)?,
+                Prepared::Unsettled => share::spread(&mut run.walker, cube, threads, control, &walk)?,
             };
             if flow.is_break() {
                 break;
@@ -139,8 +144,11 @@ impl RouteCounter<'_> {
                 outcome
             };
             match run.prepare(cube)? {
-                Some(swept) => add(swept.diagram.count(control)?),
-                None => share::spread(&mut run.walker, cube, threads, control, &walk).map(drop)?,
+                Prepared::Listed(list) => add(list.len().into()),
+                Prepared::Swept(swept) => add(swept.diagram.count(control)?),
+                Prepared::Unsettled => {
+                    share::spread(&mut run.walker, cube, threads, control, &walk).map(drop)?
+                }
             }
         }
         Ok(total.into_inner().expect("no holder panics"))

@@ -1,7 +1,7 @@
 //! One placement of a problem with routes; given a cost, a cheapest one.
 
 use super::Routes;
-use super::run::{self, Run};
+use super::run::{self, Prepared, Run};
 use super::ties::Ties;
 use super::walk::{Event, Walker};
 use crate::compile::Problem;
@@ -96,9 +96,15 @@ impl Routes<'_> {
         }
         let tables = &run::tables(problem, control)?;
         let mut run = Run { problem, ties, tables, walker, limits, control };
-        if let Some(swept) = run.prepare(&Cube::whole())? {
-            let any = swept.cheapest(&problem.layout, control)?;
-            return Ok(any.map_or(Outcome::Refuted, |(placement, _)| Outcome::Found(placement)));
+        let settled = |any: Option<Placement>| Ok(any.map_or(Outcome::Refuted, Outcome::Found));
+        match run.prepare(&Cube::whole())? {
+            Prepared::Swept(swept) => {
+                return settled(swept.cheapest(&problem.layout, control)?.map(|(any, _)| any));
+            }
+            Prepared::Listed(list) => {
+                return settled(list.into_iter().min_by_key(|each| problem.cost_of(each)));
+            }
+            Prepared::Unsettled => {}
         }
         walker = run.walker;
         walker.start(&[]);

@@ -9,6 +9,7 @@ use num_bigint::BigUint;
 use super::diagram::Diagram;
 use super::position::Position;
 use super::share;
+use super::sift::sift;
 use super::sweep::Sweep;
 use super::table::Table;
 use super::ties::Ties;
@@ -33,10 +34,13 @@ pub struct Limits {
     pub most_arcs: usize,
     /// The most ways for a route that a walk tries one by one.
     pub shortlist: usize,
+    /// The most combinations of shortlists that are all tried without a walk.
+    pub combinations: usize,
 }
 
 impl Limits {
-    pub const USUAL: Limits = Limits { trial_arcs: 2_000_000, most_arcs: 24_000_000, shortlist: 20_000 };
+    pub const USUAL: Limits =
+        Limits { trial_arcs: 2_000_000, most_arcs: 24_000_000, shortlist: 20_000, combinations: 50_000 };
 }
 
 /// The ways in which one route can go.
@@ -64,6 +68,16 @@ impl Swept {
     }
 }
 
+/// What sweeps make of a cube.
+pub enum Prepared {
+    /// Exactly its placements.
+    Swept(Swept),
+    /// The same, as a list.
+    Listed(Vec<Placement>),
+    /// It is left to the walker, which has been given what shortlists there are.
+    Unsettled,
+}
+
 pub struct Run<'a> {
     pub problem: &'a Problem,
     pub ties: &'a Ties,
@@ -87,14 +101,14 @@ pub fn walker(coloured: Option<&Coloured>, ties: &Ties, shown: Option<&[Literal]
 }
 
 impl Run<'_> {
-    /// Gives exactly the cube's placements, if a sweep can. If not, it gives the walker what shortlists it can.
-    pub fn prepare(&mut self, cube: &Cube) -> Result<Option<Swept>> {
+    pub fn prepare(&mut self, cube: &Cube) -> Result<Prepared> {
         let (layout, control) = (&self.problem.layout, self.control);
         layout.routes().for_each(|route| self.walker.use_shortlist(route, None));
+        let mut shortlists = Vec::new();
         for route in layout.routes() {
             let Some(swept) = self.sweep(route, cube)? else { continue };
             if swept.table.is_exact {
-                return Ok(Some(swept));
+                return Ok(Prepared::Swept(swept));
             }
             if swept.diagram.count(control)? <= BigUint::from(self.limits.shortlist) {
                 let mut shortlist = Vec::new();
@@ -102,10 +116,22 @@ impl Run<'_> {
                     shortlist.push(placement);
                     ControlFlow::Continue(())
                 })?;
-                self.walker.use_shortlist(route, Some(Arc::new(shortlist)));
+                if shortlist.is_empty() {
+                    return Ok(Prepared::Listed(Vec::new()));
+                }
+                shortlists.push(Arc::new(shortlist));
+                self.walker.use_shortlist(route, shortlists.last().cloned());
             }
         }
-        Ok(None)
+        // The sweeps have already kept to the cube and the ties, which join no two routes.
+        let combinations = shortlists.iter().map(|shortlist| shortlist.len()).fold(1, usize::saturating_mul);
+        if layout.kinds == 0
+            && shortlists.len() == layout.routes.len()
+            && combinations <= self.limits.combinations
+        {
+            return sift(self.problem, &shortlists, control).map(Prepared::Listed);
+        }
+        Ok(Prepared::Unsettled)
     }
 
     /// `None` if the diagram is too large.

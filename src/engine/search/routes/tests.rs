@@ -48,8 +48,8 @@ const MODELS: &[&str] = &[
 /// Sweeps as usual, sweeps that give out halfway, and walks alone.
 const LIMITS: [Limits; 3] = [
     Limits::USUAL,
-    Limits { trial_arcs: 300, most_arcs: 700, shortlist: 10 },
-    Limits { trial_arcs: 0, most_arcs: 0, shortlist: 0 },
+    Limits { trial_arcs: 300, most_arcs: 700, shortlist: 10, combinations: 0 },
+    Limits { trial_arcs: 0, most_arcs: 0, shortlist: 0, combinations: 0 },
 ];
 
 /// The steps of every single walk.
