@@ -1,8 +1,9 @@
 //! Optimising from above: ask for a placement that beats the best so far, until there is none.
 
 use super::proof::Fact;
-use super::solver::{Outcome, Solver};
-use crate::engine::Incumbent;
+use super::reading::{Reading, rules_alone};
+use super::solver::{Outcome, Pause, Solver};
+use crate::engine::{Control, Incumbent, Task};
 use crate::error::Result;
 use crate::logic::{Literal, Sum};
 
@@ -28,11 +29,13 @@ pub fn descend(mut solver: Solver, cost: &Sum, incumbent: &Incumbent) -> Result<
     Ok(())
 }
 
-/// Lists every placement, and keeps the cheapest. The solver need know nothing of the cost.
-pub fn sift(mut solver: Solver, incumbent: &Incumbent) -> Result<()> {
+/// Lists every placement, and keeps the cheapest. The solver knows nothing of the cost.
+pub fn sift(task: Task, incumbent: &Incumbent, control: &Control, pause: Pause) -> Result<()> {
+    let rules = rules_alone(task.problem);
+    let mut solver = Solver::pausing(Task { problem: &rules, ..task }, Reading::Rules, control, pause)?;
     while let Outcome::Found(placement) = solver.solve(&[])? {
         solver.block(&placement, None)?;
-        let cost = solver.encoder.problem.cost_of(&placement);
+        let cost = task.problem.cost_of(&placement);
         incumbent.offer(placement, cost);
     }
     incumbent.cost().inspect(|&best| incumbent.raise_bound(best));

@@ -4,7 +4,7 @@
 //! decision variables of a solution then still obey the rules, and cost no more than the solver believes.
 
 use crate::compile::Problem;
-use crate::logic::{Gate, Literal};
+use crate::logic::{Circuit, Gate, Literal, Variable};
 
 /// What a solver's clauses must get right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,22 @@ impl Reading {
         }
         guarded
     }
+}
+
+/// The problem without its cost and the gates that only the cost reads, which would slow every solution down.
+pub fn rules_alone(problem: &Problem) -> Problem {
+    let guarded = Reading::Rules.guarded(problem);
+    let mut circuit = Circuit::new(problem.circuit.inputs());
+    let mut images: Vec<Literal> = problem.layout.variables().map(Variable::positive).collect();
+    for (variable, gate) in problem.circuit.gates() {
+        let is_read = [true, false].into_iter().any(|value| guarded[variable.is(value).index()]);
+        images.push(if is_read { circuit.copy(gate, &images) } else { Literal::FALSE });
+    }
+    let mut rules = Problem { circuit, cost: None, ..problem.clone() };
+    for constraint in &mut rules.constraints {
+        constraint.inequality = constraint.inequality.substitute(&images);
+    }
+    rules
 }
 
 /// Whether the cost stands behind so many layers of gates that a limit on it hardly guides a solver.

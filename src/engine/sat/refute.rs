@@ -13,7 +13,7 @@ use super::cores::ascend;
 use super::encoder::{Encoder, Numbering};
 use super::lex::{Breaker, break_symmetries};
 use super::proof::{Fact, Journal, Name, Proof};
-use super::reading::{Reading, has_intricate_cost};
+use super::reading::{Reading, has_intricate_cost, rules_alone};
 use super::scribe::Scribe;
 use super::solver::{Interruptible, Outcome, Solver, tuned_varisat};
 use crate::compile::Problem;
@@ -120,7 +120,8 @@ impl Refutation<'_> {
 
     fn conquer(&self, solver: &mut Solver) -> Result<()> {
         let layout = &self.task.problem.layout;
-        let mut lister = Solver::new(self.task, Reading::Rules, self.control)?;
+        let rules = rules_alone(self.task.problem);
+        let mut lister = Solver::new(Task { problem: &rules, ..self.task }, Reading::Rules, self.control)?;
         while let Outcome::Found(placement) = lister.solve(&[])? {
             // Pieces come first: they mostly force the empty squares, which then stay out of the core.
             let empty =

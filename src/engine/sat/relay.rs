@@ -67,9 +67,9 @@ pub fn optimize(task: Task, cost: &Sum, incumbent: &Incumbent, control: &Control
     let cores = |pause: Pause| {
         ascend(Solver::pausing(task, Reading::Cost, control, pause)?, cost, incumbent, Fact::UNSTATED)
     };
-    let listing = |pause: Pause| sift(Solver::pausing(task, Reading::Rules, control, pause)?, incumbent);
+    let listing = |pause: Pause| sift(task, incumbent, control, pause);
     let results: Vec<Result<()>> = thread::scope(|scope| {
-        let listing = has_intricate_cost(task.problem).then(|| Helper::spawn(scope, 4 * TURN, 1, listing));
+        let listing = has_intricate_cost(task.problem).then(|| Helper::spawn(scope, 8 * TURN, 1, listing));
         let helpers = listing.into_iter().chain([Helper::spawn(scope, TURN, LONGEST_WAIT, cores)]);
         let (helpers, threads): (Vec<_>, Vec<_>) = helpers.unzip();
         let helpers = RefCell::new(helpers);

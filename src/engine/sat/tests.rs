@@ -153,7 +153,7 @@ fn every_way_of_optimising_and_the_listing_agree_with_brute_force() {
         let solver = || Solver::new(task, Reading::Cost, &control).unwrap();
         cores::ascend(solver(), cost, &incumbents[0], proof::Fact::UNSTATED).unwrap();
         descent::descend(solver(), cost, &incumbents[1]).unwrap();
-        descent::sift(Solver::new(task, Reading::Rules, &control).unwrap(), &incumbents[3]).unwrap();
+        descent::sift(task, &incumbents[3], &control, &|_| true).unwrap();
         Sat.optimize(task, &incumbents[2], &control).unwrap();
         let optimum = cheapest(&problem).map(|best| problem.cost_of(&best));
         for incumbent in incumbents {
