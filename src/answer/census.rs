@@ -1,12 +1,13 @@
 //! The number of classes of each size, by whichever method the puzzle allows.
 //!
-//! 1. If the declared group keeps the rules, the search counts what each subgroup fixes, and lists nothing.
-//! 2. Otherwise one placement of each detected orbit is listed, and weighed by the size of its orbit.
+//! 1. The search counts what each subgroup fixes, and lists nothing.
+//! 2. Other engines list one placement of each detected orbit, which is weighed by the size of that orbit.
 //! 3. If placements can be the same solution in irregular ways, the solutions are remembered.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -83,12 +84,17 @@ impl Good<'_> {
                     ..Tally::default()
                 });
             }
-            match (worker, self.full_group(symmetries)) {
-                (Worker::Search(search), Some(group)) => {
-                    self.count_fixed(search, group, cubes, control, floor)
-                }
-                _ => self.weigh(worker, symmetries, cubes, control, floor),
+            let weigh = |most| self.weigh(worker, symmetries, cubes, most, control, floor);
+            let (Worker::Search(search), Some(group)) = (worker, self.full_group(symmetries)) else {
+                return weigh(usize::MAX).map(Option::unwrap_or_default);
+            };
+            // Lopsided rules take many counts, so a few solutions are better listed.
+            let most_listed = self.problem.layout.decisions().pow(2);
+            match group.is_lopsided().then(|| weigh(most_listed)).transpose()?.flatten() {
+                Some(tally) => Ok(tally),
+                None => self.count_fixed(search, &group, cubes, control, floor),
             }
+            
         })
     }
 
@@ -113,17 +119,12 @@ impl Good<'_> {
         tally.weights.values().sum::<BigUint>() / self.lens.interchange.reorderings() + tally.solutions.len()
     }
 
-    fn weigh(
-        &self,
-        worker: Worker,
-        symmetries: Symmetries,
-        cubes: Option<&[Cube]>,
-        control: &Control,
-        floor: &Floor,
-    ) -> Result<Tally> {
+    /// `None` if more than `most` placements would have to be listed.
+    fn weigh(&self, worker: Worker, symmetries: Symmetries, cubes: Option<&[Cube]>, most: usize, control: &Control, floor: &Floor) -> Result<Option<Tally>> {
         let (lens, group) = (&self.lens, self.pruning(symmetries));
         let (declared, reorderings) = (self.declared(symmetries), lens.interchange.reorderings());
-        let is_kept = self.declared_if_kept(symmetries).is_some();
+        let is_kept = self.declared_permutations(symmetries).is_some_and(|all| all.iter().all(|board| self.keeps_rules(board)));
+ let listed = AtomicUsize::new(0);
         let tally = Mutex::new(Tally::default());
         let survey = Survey { task: Task { problem: &self.problem, group: &group }, shown: None, cubes };
         let surveyed = worker.survey(survey, control, &|placement, weight| {
@@ -131,11 +132,11 @@ impl Good<'_> {
             let class_size = images.iter().filter(|image| is_kept || self.problem.admits(image)).count();
             let weight = weight * &reorderings / lens.interchange.renamings(&lens.layout, &placement);
             tally.lock().expect("no holder panics").add(class_size as u64, weight);
-            ControlFlow::Continue(())
+            if listed.fetch_add(1, Relaxed) < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         let tally = tally.into_inner().expect("no holder panics");
         floor.raise(self.at_least(&tally));
-        surveyed.map(|()| tally)
+        surveyed.map(|()| (listed.into_inner() <= most).then_some(tally))
     }
 
     /// All the solutions, unless there are more than `most`.

@@ -117,12 +117,12 @@ impl Measures for Memory<'_> {
     }
 
     fn total(&mut self, puzzle: &Puzzle) -> Result<BigUint> {
-        // Classes come almost free, for a later claim, unless they would force a count to list.
+        // Classes come almost free, for a later claim, unless the rules are lopsided or the group is large.
         let good = self.good(puzzle)?;
-        let would_list = good.is_plain()
-            && good.full_group(puzzle.symmetries).is_none()
+        let is_dear = good.is_plain()
+            && good.full_group(puzzle.symmetries).is_none_or(|group| group.is_lopsided())
             && good.full_group(Symmetries::NONE).is_some();
-        self.classes(puzzle, if would_list { Symmetries::NONE } else { puzzle.symmetries }).map(census::total)
+        self.classes(puzzle, if is_dear { Symmetries::NONE } else { puzzle.symmetries }).map(census::total)
     }
 
     fn fundamental(&mut self, puzzle: &Puzzle) -> Result<BigUint> {

@@ -4,7 +4,7 @@
 //! one keeps the rules and only prunes; it may be used wherever it also keeps what is being counted.
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+
 
 use super::Options;
 use super::lens::Lens;
@@ -32,7 +32,8 @@ impl<'a> Good<'a> {
         let problem;
         (problem, lens.shown) = translate_watching(puzzle, &lens.shown);
         // The objective may be symmetric only thanks to an equality, which its bound would not show.
-        let detected = detect(&problem);
+        let mut detected = detect(&problem);
+ detected.boards.sort_unstable();
         let problem = bounded(puzzle, problem, value)?;
         Ok(Good { puzzle, options, is_refuted: problem.is_refuted_by_colours()?, problem, lens, detected })
     }
@@ -44,25 +45,26 @@ impl<'a> Good<'a> {
     /// Whether each solution is a whole orbit of good placements under the interchanges. Then solutions can
     /// be counted by weight, and need not be remembered.
     pub(super) fn is_plain(&self) -> bool {
-        let keeps_rules = |kinds: &Vec<Kind>| {
+        let is_alike = |kinds: &Vec<Kind>| {
             self.detected.alike.iter().any(|alike| kinds.iter().all(|kind| alike.contains(kind)))
         };
-        self.lens.is_clear && self.lens.interchange.alike.iter().all(keeps_rules)
+        self.lens.is_clear && self.lens.interchange.alike.iter().all(is_alike)
     }
 
     pub(super) fn declared(&self, symmetries: Symmetries) -> Vec<Symmetry> {
         self.problem.layout.board.symmetries(symmetries)
     }
 
-    /// The declared group as distinct permutations, identity first, if all of it keeps the rules.
-    pub(super) fn declared_if_kept(&self, symmetries: Symmetries) -> Option<Vec<Permutation>> {
-        let identity = Permutation::identity(&self.problem.layout);
-        let detected: FxHashSet<&Permutation> = self.detected.boards.iter().chain([&identity]).collect();
-        let kept = |symmetry: &Symmetry| {
-            Permutation::of_board(&self.problem.layout, symmetry).filter(|member| detected.contains(member))
-        };
-        let members: Option<Vec<Permutation>> = self.declared(symmetries).iter().map(kept).collect();
-        members.map(|members| members.into_iter().unique().collect())
+    /// The declared group as distinct permutations, identity first, if it carries every step to a step.
+    pub(super) fn declared_permutations(&self, symmetries: Symmetries) -> Option<Vec<Permutation>> {
+        let declared = self.declared(symmetries);
+        let members = declared.iter().map(|symmetry| Permutation::of_board(&self.problem.layout, symmetry));
+        members.collect::<Option<Vec<_>>>().map(|members| members.into_iter().unique().collect())
+    }
+
+    /// Whether a board symmetry is known to keep the rules.
+    pub(super) fn keeps_rules(&self, board: &Permutation) -> bool {
+        board.moves().next().is_none() || self.detected.boards.binary_search(board).is_ok()
     }
 
     /// The symmetries that may prune a count of classes under `symmetries`: each placement of an orbit
@@ -86,14 +88,13 @@ impl<'a> Good<'a> {
     /// The detected board symmetries that carry solutions to solutions and classes to classes.
     pub(super) fn steady_boards(&self, symmetries: Symmetries) -> Vec<(Symmetry, Permutation)> {
         let layout = &self.problem.layout;
-        let identity = Permutation::identity(layout);
-        let detected: FxHashSet<&Permutation> = self.detected.boards.iter().chain([&identity]).collect();
+        
         // A shift moves the centre, so it breaks up classes that are made by turning about it.
         let shifts = (symmetries.shifts || symmetries == Symmetries::NONE) && can_shift(layout);
         let candidates = layout.board.symmetries(Symmetries { shifts, ..Symmetries::ALL }).into_iter();
         candidates
             .filter_map(|symmetry| Permutation::of_board(layout, &symmetry).map(|board| (symmetry, board)))
-            .filter(|(symmetry, board)| detected.contains(board) && self.carries_sets(symmetry, board))
+            .filter(|(symmetry, board)| self.keeps_rules(board) && self.carries_sets(symmetry, board))
             .collect()
     }
 

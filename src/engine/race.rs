@@ -1,5 +1,6 @@
 //! Chooses an engine, or races the search against SAT.
 
+use std::sync::OnceLock;
 use std::thread::{self, Scope, ScopedJoinHandle};
 
 use super::external::External;
@@ -89,7 +90,8 @@ fn race<T: Send>(
     work: impl Fn(Worker, &Control) -> Result<T> + Sync,
 ) -> Result<T> {
     let (race, turns) = (control.part(), Turns::new(search.threads));
-    let compete = |runner: Runner| {
+    let winner = OnceLock::new();
+ let compete = |runner: Runner| {
         let lane = turns.lane(runner);
         let control = race.in_lane(lane.clone());
         let worker = if runner == Runner::Search { Worker::Search(search) } else { Worker::Solver(&Sat) };
@@ -98,7 +100,8 @@ fn race<T: Send>(
         if !matches!(result, Err(Error::Input(_))) {
             race.stop();
         }
-        lane.leave();
+        if result.is_ok() { winner.get_or_init(|| runner); }
+ lane.leave();
         result
     };
     thread::scope(|scope| {
@@ -106,7 +109,8 @@ fn race<T: Send>(
         let sat = compete(Runner::Sat);
         match (join(search), sat) {
             (Err(fault @ Error::Fault(_)), _) | (_, Err(fault @ Error::Fault(_))) => Err(fault),
-            (Ok(value), _) | (_, Ok(value)) => Ok(value),
+            (_, Ok(value)) if winner.get() == Some(&Runner::Sat) => Ok(value),
+(Ok(value), _) | (_, Ok(value)) => Ok(value),
             (Err(Error::Stopped), _) | (_, Err(Error::Stopped)) => Err(Error::Stopped),
             (Err(error), _) => Err(error),
         }

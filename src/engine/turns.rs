@@ -15,10 +15,15 @@ use crate::error::Result;
 const SLICE: Duration = Duration::from_micros(500);
 /// The search settles most small puzzles in this time, before SAT has been encoded.
 const HEAD_START: Duration = Duration::from_millis(3);
+/// SAT is not worth encoding for less time than this.
+const LEAST_TRIAL: Duration = Duration::from_millis(1);
 /// SAT goes first for the search's estimate divided by this.
-const ALLOWANCE: u32 = 12;
+const ALLOWANCE: u32 = 16;
 /// Each engine gets at least the other's time divided by this.
-const LEAST_SHARE: u32 = 16;
+const LEAST_SHARE: u32 = 24;
+/// Early on the search gets more, since it often finds a solution long before the end of its tree.
+const EARLY_SHARE: u32 = 3;
+const EARLY_TIME: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Runner {
@@ -42,10 +47,18 @@ pub struct Turns {
 struct Ledger {
     threads: usize,
     accounts: [Account; 2],
-    /// How long the search expects to take.
-    estimate: Option<Duration>,
+    forecast: Option<Forecast>,
+    /// Whether the search depends on general propagation, which makes its estimate a guess.
+    in_doubt: bool,
     /// Whether SAT has shown that it should not go first.
     conceded: bool,
+}
+
+/// How long the search expected to take, and how much time it had used when it said so.
+#[derive(Clone, Copy, Debug)]
+struct Forecast {
+    time: Duration,
+    made: Duration,
 }
 
 #[derive(Debug, Default)]
@@ -61,21 +74,31 @@ impl Ledger {
         &mut self.accounts[runner as usize]
     }
 
+    /// How much time SAT should have had by now.
+    fn allowance(&self) -> Duration {
+        let searched = self.accounts[Runner::Search as usize].used;
+        let least = searched / LEAST_SHARE;
+        match self.forecast {
+            _ if self.conceded => least,
+            None => searched,
+            Some(Forecast { time, .. }) if self.in_doubt => (time / ALLOWANCE).clamp(searched / 2, searched * 4),
+            // Time beyond twice the forecast shows it to be wrong, and is matched.
+            Some(Forecast { time, made }) => least.max(time / ALLOWANCE).max(searched.saturating_sub(made + time * 2)),
+        }
+    }
+
     /// Who should have a thread that is free now.
     fn favourite(&self) -> Runner {
         let [search, sat] = &self.accounts;
-        let starved = search.working == 0 && search.used < HEAD_START + sat.used / LEAST_SHARE;
-        let allowance = match self.estimate {
-            _ if self.conceded => search.used / LEAST_SHARE / 2,
-            Some(estimate) => estimate.max(search.used) / ALLOWANCE,
-            None => search.used,
-        };
-        if !starved && sat.used < allowance { Runner::Sat } else { Runner::Search }
+        let due = HEAD_START + sat.used / LEAST_SHARE + EARLY_TIME.min(sat.used / EARLY_SHARE);
+        let is_starved = search.working == 0 && search.used < due;
+        if !is_starved && sat.used < self.allowance() { Runner::Sat } else { Runner::Search }
     }
 
     fn may_work(&self, runner: Runner) -> bool {
         let [search, sat] = &self.accounts;
-        let in_head_start = runner == Runner::Sat && search.used < HEAD_START && !search.left;
+        let is_early = search.used < HEAD_START || sat.used.is_zero() && self.allowance() < LEAST_TRIAL;
+ let in_head_start = runner == Runner::Sat && is_early && !search.left;
         let rival_waits = self.accounts[runner.rival() as usize].waiting > 0;
         search.working + sat.working < self.threads
             && !in_head_start
@@ -137,8 +160,18 @@ impl Lane {
         self.acquire(self.ledger(), control).map(|()| result)
     }
 
-    pub fn expect(&self, estimate: Duration) {
-        self.ledger().estimate = Some(estimate);
+    /// The time that this engine has had, which leaves out its waits for a turn.
+    pub fn used(&self) -> Duration {
+        self.ledger().account(self.runner).used + SLICE_START.get().map_or(Duration::ZERO, |start| start.elapsed())
+    }
+
+    pub fn expect(&self, time: Duration) {
+        let made = self.used();
+        self.ledger().forecast = Some(Forecast { time, made });
+    }
+
+    pub fn doubt(&self) {
+        self.ledger().in_doubt = true;
     }
 
     pub fn concede(&self) {

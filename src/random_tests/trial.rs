@@ -11,7 +11,7 @@ use varisat::{ExtendFormula, Lit, Solver};
 use super::brute::{BruteForce, Truth, solution};
 use super::generate::MOST_TRIED;
 use super::ground;
-use crate::answer::{self, EngineChoice, Options, Status};
+use crate::answer::{self, EngineChoice, Finding, Inquiry, Options, Question, Status};
 use crate::certificate;
 use crate::engine::Control;
 use crate::error::{Error, Result};
@@ -27,6 +27,7 @@ const MOST_CERTIFIED: usize = 100;
 pub enum Way {
     Engine { engine: EngineChoice, symmetry: bool, threads: usize },
     Export,
+    Split,
     Certificate { count: bool },
 }
 
@@ -60,8 +61,24 @@ impl Trial {
         match way.clone() {
             Way::Engine { engine, symmetry, threads } => self.engine(engine, symmetry, threads),
             Way::Export => self.export(),
+ Way::Split => self.split(),
             Way::Certificate { count } => self.certificate(count && self.truth.good.len() <= MOST_CERTIFIED),
         }
+    }
+
+    /// Counts in three parts, each of which knows the best board of those before it.
+    fn split(&self) -> Result<()> {
+        let inquiry = Inquiry { puzzle: &self.puzzle, question: Question::Count, bound: None, limit: None };
+        let options = Options { threads: 1, ..Options::default() };
+        let pieces = inquiry.cut(None, 6, &options)?;
+        let mut sum = Finding::default();
+        for part in 0..3 {
+            let cubes = pieces.iter().skip(part).step_by(3).map(|piece| piece.cube.clone()).collect_vec();
+            let finding = inquiry.search(&cubes, sum.best.clone(), &options, &|_| Ok(()))?;
+            inquiry.add(&mut sum, finding);
+        }
+        let answer = inquiry.answer(sum)?;
+        agree("the parts", (answer.optimum, answer.classes_of), (self.truth.optimum, Some(self.truth.classes_of())))
     }
 
     fn certificate(&self, count: bool) -> Result<()> {

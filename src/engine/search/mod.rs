@@ -11,6 +11,7 @@ mod kernel;
 mod orbits;
 mod routes;
 mod run;
+mod sample;
 mod schedule;
 
 use std::ops::ControlFlow;
@@ -36,8 +37,8 @@ use crate::symmetry::Group;
 
 /// While better placements come this quickly, each next one is asked to be better by twice as much.
 const QUICK_FIND: Duration = Duration::from_millis(1);
-/// The random paths behind the estimate for each piece of a job.
-const JOB_PROBES: usize = 200;
+/// The population behind the estimate for each piece of a job.
+const JOB_POPULATION: usize = 24;
 
 #[derive(Clone, Copy)]
 pub struct Search {
@@ -77,7 +78,7 @@ impl Search {
             return routes.cut(pieces);
         }
         let draft = Draft::of(task.problem, control)?.tightened();
-        self.run(&draft, task.group, control).cut(pieces, JOB_PROBES)
+        self.run(&draft, task.group, control).cut(pieces, JOB_POPULATION)
     }
 
     fn run<'a>(&self, draft: &'a Draft, group: &'a Group, control: &'a Control) -> Run<'a> {

@@ -10,6 +10,7 @@ use super::bits::{Bits, Fixed, Wide};
 use super::draft::Draft;
 use super::kernel::{Halt, Rules, Sweep, Walker, items};
 use super::orbits::{self, Purpose};
+use super::sample::Sample;
 use super::schedule::{Piece, Sampler};
 use crate::engine::survey::Surveyor;
 use crate::engine::{Control, Cube};
@@ -18,7 +19,7 @@ use crate::logic::Variable;
 use crate::symmetry::Group;
 
 /// A search of fewer nodes is not worth remembering subproblems for.
-const SMALLEST_SWEPT: f64 = if cfg!(test) { 64.0 } else { 1e5 };
+const SMALLEST_SWEPT: f64 = 1e5;
 /// A sweep whose frontier is no longer than this will very likely pay.
 const SHORT_FRONTIER: usize = 36;
 
@@ -69,8 +70,8 @@ impl Run<'_> {
     }
 
     /// Cubes that cover a count exactly once, none of them much more than one in `pieces` of it.
-    pub fn cut(self, pieces: usize, probes: usize) -> Result<Vec<Piece>> {
-        at_its_width!(self.cut_in(pieces, probes))
+    pub fn cut(self, pieces: usize, population: usize) -> Result<Vec<Piece>> {
+        at_its_width!(self.cut_in(pieces, population))
     }
 
     fn cubes<B: Bits>(self, rules: &Rules<B>, purpose: Purpose) -> Result<Vec<Cube>> {
@@ -80,36 +81,43 @@ impl Run<'_> {
         )
     }
 
+    fn estimate<B: Bits>(self, sampler: &mut Sampler<B>, cubes: &[Cube]) -> Result<Sample> {
+        // Brute force can check only tiny problems, so tests make some of those take the ways of large ones.
+        let is_magnified = cfg!(test) && self.threads == 2 && self.draft.variables() < 64;
+        let sample = sampler.estimate(cubes)?;
+        Ok(Sample { nodes: sample.nodes * if is_magnified { 16384.0 } else { 1.0 }, ..sample })
+    }
+
     fn count_in<B: Bits>(self, so_far: &(dyn Fn(&BigUint) + Sync)) -> Result<BigUint> {
         let (rules, control) = (Rules::<B>::new(self.draft, self.ties), self.control);
         let should_go_on = || control.check().is_ok();
         let Some(walker) = Walker::new(&rules, None, &should_go_on)? else { return Ok(BigUint::ZERO) };
         let cubes = self.cubes(&rules, Purpose::Count)?;
-        let mut sampler = Sampler::new(&rules, walker.clone());
-        let nodes = sampler.estimate(&cubes, control).map_err(stopped)?;
-        if let Some(total) = self.sweep(&rules, walker, nodes) {
+        let mut sampler = Sampler::new(&rules, control);
+        let nodes = self.estimate(&mut sampler, &cubes)?.nodes;
+        if let Some(total) = self.sweep(&rules, &walker, nodes) {
             return Ok(total);
         }
         let total = Mutex::new(BigUint::ZERO);
-        let counted = sampler.spread(cubes, nodes, self.threads, control, &|walker, state, cube| {
+        let counted = sampler.spread(cubes, nodes, self.threads, walker, &|walker, state, cube| {
             let count = walker.count(state)? * &cube.weight;
             let mut total = total.lock().expect("no holder panics");
             *total += count;
             so_far(&total);
             Ok(())
         });
-        counted?.map_err(stopped)?;
+        counted?.map_err(|Halt| Error::Stopped)?;
         Ok(total.into_inner().expect("no holder panics"))
     }
 
     /// Tries a sweep, for a share of the `nodes` that a plain search would take.
-    fn sweep<B: Bits>(self, rules: &Rules<B>, walker: Walker<B>, nodes: f64) -> Option<BigUint> {
+    fn sweep<B: Bits>(self, rules: &Rules<B>, walker: &Walker<B>, nodes: f64) -> Option<BigUint> {
         if nodes < SMALLEST_SWEPT || !rules.is_complete() {
             return None;
         }
         let mut sweep = match Sweep::frontier(rules) <= SHORT_FRONTIER {
-            true => Sweep::new(walker, (nodes / if cfg!(test) { 0.1 } else { 8.0 }) as u64, usize::MAX),
-            false => Sweep::new(walker, (nodes / 1000.0 / self.threads as f64) as u64, 4),
+            true => Sweep::new(walker.clone(), (nodes / 8.0) as u64, usize::MAX),
+            false => Sweep::new(walker.clone(), (nodes / 1000.0 / self.threads as f64) as u64, 4),
         };
         let whole = [Cube::whole()];
         let mut total = BigUint::ZERO;
@@ -128,33 +136,30 @@ impl Run<'_> {
         let telling = errand.telling.map(|variables| rules.items_of(variables.iter().copied()));
         let Some(walker) = Walker::new(&rules, telling, &should_go_on)? else { return Ok(true) };
         let cubes = self.cubes(&rules, errand.purpose)?;
-        let mut sampler = Sampler::new(&rules, walker);
-        let walked = match sampler.estimate(&cubes, control) {
-            Err(Halt) => Err(Halt),
-            Ok(nodes) => sampler.spread(cubes, nodes, self.threads, control, &|walker, state, cube| {
-                walker.visit(state, &mut |placement| {
-                    if is_over.load(Relaxed) || visit(placement, &cube.weight).is_break() {
-                        is_over.store(true, Relaxed);
-                        return ControlFlow::Break(());
-                    }
-                    ControlFlow::Continue(())
-                })
-            })?,
-        };
+        let mut sampler = Sampler::new(&rules, control);
+        let Sample { nodes, solution, .. } = self.estimate(&mut sampler, &cubes)?;
+        if let Some(solution) = solution.filter(|_| errand.purpose == Purpose::Find)
+            && visit(solution, &Cube::whole().weight).is_break()
+        {
+            return Ok(false);
+        }
+        let walked = sampler.spread(cubes, nodes, self.threads, walker, &|walker, state, cube| {
+            walker.visit(state, &mut |placement| {
+                if is_over.load(Relaxed) || visit(placement, &cube.weight).is_break() {
+                    is_over.store(true, Relaxed);
+                    return ControlFlow::Break(());
+                }
+                ControlFlow::Continue(())
+            })
+        })?;
         if walked.is_err() && !is_over.load(Relaxed) {
             control.check()?;
         }
         Ok(walked.is_ok())
     }
 
-    fn cut_in<B: Bits>(self, pieces: usize, probes: usize) -> Result<Vec<Piece>> {
+    fn cut_in<B: Bits>(self, pieces: usize, population: usize) -> Result<Vec<Piece>> {
         let rules = Rules::<B>::new(self.draft, self.ties);
-        let should_go_on = || self.control.check().is_ok();
-        let Some(walker) = Walker::new(&rules, None, &should_go_on)? else { return Ok(Vec::new()) };
-        Sampler::new(&rules, walker).cut(self.cubes(&rules, Purpose::Count)?, pieces, probes).map_err(stopped)
+        Sampler::new(&rules, self.control).cut(self.cubes(&rules, Purpose::Count)?, pieces, population)
     }
-}
-
-fn stopped(_: Halt) -> Error {
-    Error::Stopped
 }

@@ -1,21 +1,22 @@
-//! Estimates the size of a search by sampling, cuts it into pieces, and spreads those over threads.
+//! Cuts a search into pieces of like size, and spreads those over threads.
 
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::bits::Bits;
 use super::kernel::{Halt, Rest, Rules, State, Walker};
+use super::sample::{Sample, sample};
 use crate::engine::{Control, Cube};
 use crate::error::{Error, Result};
 
 /// The search recurses once for each variable that it decides.
 pub const STACK_BYTES: usize = 256 << 20;
-/// The random paths behind a first estimate, unless they take longer than this.
-const PROBES: usize = 64;
-const PROBING_TIME: Duration = Duration::from_millis(2);
+/// The population behind a first estimate, and behind that of each piece for a thread.
+const FIRST_POPULATION: usize = 8;
+const PIECE_POPULATION: usize = 2;
 /// A search of fewer nodes is over before a thread could start.
 const SMALL_SEARCH: f64 = 2e4;
 /// Small pieces keep every thread busy to the end.
@@ -34,45 +35,43 @@ type Searcher<'a> = Box<dyn FnMut(&Piece) -> Result<(), Halt> + 'a>;
 
 pub struct Sampler<'a, B> {
     rules: &'a Rules<'a, B>,
-    walker: Walker<'a, B>,
+    control: &'a Control,
     /// Seeded, so that a job is cut in the same way each time.
     random: fastrand::Rng,
 }
 
 impl<'a, B: Bits> Sampler<'a, B> {
-    pub fn new(rules: &'a Rules<'a, B>, walker: Walker<'a, B>) -> Self {
-        Sampler { rules, walker, random: fastrand::Rng::with_seed(0) }
+    pub fn new(rules: &'a Rules<'a, B>, control: &'a Control) -> Self {
+        Sampler { rules, control, random: fastrand::Rng::with_seed(0) }
     }
 
-    /// The nodes in all the cubes. In a race, it also tells the other engine how long that should take.
-    pub fn estimate(&mut self, cubes: &[Cube], control: &Control) -> Result<f64, Halt> {
-        let (start, before) = (Instant::now(), self.walker.nodes());
-        let (mut sum, mut probes) = (0.0, 0);
-        while !cubes.is_empty() && probes < PROBES && (probes < 2 || start.elapsed() < PROBING_TIME) {
-            let cube = &cubes[self.random.usize(..cubes.len())];
-            sum += self.nodes_in(cube, 1)?;
-            probes += 1;
+    /// Samples all the cubes. In a race, it also tells the other engine how long they should take.
+    pub fn estimate(&mut self, cubes: &[Cube]) -> Result<Sample> {
+        let stride = cubes.len().div_ceil(8 * FIRST_POPULATION).max(1);
+        let roots = cubes.iter().step_by(stride).filter_map(|cube| self.rules.start(&cube.literals));
+        let roots = roots.map(|state| (state, stride as f64)).collect();
+        let start = self.control.lane().map(|lane| (lane, lane.used()));
+        let sample = sample(self.rules, roots, FIRST_POPULATION, &mut self.random, self.control)?;
+        if let Some((lane, start)) = start {
+            // Sampling takes about twice as long over a node as searching does.
+            let per_node = (lane.used() - start).as_secs_f64() / (2 * sample.examined + 1) as f64;
+            lane.expect(Duration::from_secs_f64((sample.nodes * per_node).min(1e9)));
+            if !self.rules.is_complete() {
+                lane.doubt();
+            }
         }
-        let nodes = sum / probes.max(1) as f64 * cubes.len() as f64;
-        if let Some(lane) = control.lane() {
-            // A probe makes every child of a node, so it takes several times as long over each.
-            let per_node = start.elapsed().min(2 * PROBING_TIME).as_secs_f64()
-                / (self.walker.nodes() - before + 1) as f64;
-            lane.expect(Duration::from_secs_f64((nodes * per_node / 4.0).min(1e9)));
-        }
-        Ok(nodes)
+        Ok(sample)
     }
 
-    fn nodes_in(&mut self, cube: &Cube, probes: usize) -> Result<f64, Halt> {
-        let Some(state) = self.rules.start(&cube.literals) else { return Ok(0.0) };
-        let samples = (0..probes).map(|_| self.walker.probe(state.clone(), &mut self.random));
-        Ok(samples.sum::<Result<f64, Halt>>()? / probes as f64)
+    fn measure(&mut self, cube: Cube, population: usize) -> Result<Piece> {
+        let roots = self.rules.start(&cube.literals).map(|state| (state, 1.0)).into_iter().collect();
+        Ok(Piece { nodes: sample(self.rules, roots, population, &mut self.random, self.control)?.nodes, cube })
     }
 
     /// Cuts the cubes, keeping their order, until none seems larger than one in `pieces` of them all.
-    pub fn cut(&mut self, cubes: Vec<Cube>, pieces: usize, probes: usize) -> Result<Vec<Piece>, Halt> {
-        let mut measure = |cube: Cube| self.nodes_in(&cube, probes).map(|nodes| Piece { cube, nodes });
-        let mut all: Vec<Piece> = cubes.into_iter().map(&mut measure).try_collect()?;
+    pub fn cut(&mut self, cubes: Vec<Cube>, pieces: usize, population: usize) -> Result<Vec<Piece>> {
+        
+        let mut all: Vec<Piece> = cubes.into_iter().map(|cube| self.measure(cube, population)).try_collect()?;
         let (rules, most) = (self.rules, all.len() + 8 * pieces);
         // A chain of forced moves makes no new pieces, so the rounds are limited too.
         for _ in 0..64 {
@@ -86,7 +85,7 @@ impl<'a, B: Bits> Sampler<'a, B> {
                 };
                 (size, is_cut) = (size + children.len() - 1, true);
                 for cube in children {
-                    next.push(self.nodes_in(&cube, probes).map(|nodes| Piece { cube, nodes })?);
+                    next.push(self.measure(cube, population)?);
                 }
             }
             all = next;
@@ -102,19 +101,16 @@ impl<'a, B: Bits> Sampler<'a, B> {
         mut self,
         cubes: Vec<Cube>,
         nodes: f64,
-        threads: usize,
-        control: &Control,
-        work: Work<B>,
+        threads: usize, mut walker: Walker<B>, work: Work<B>,
     ) -> Result<Result<(), Halt>> {
-        let rules = self.rules;
-        let search = |walker: &mut Walker<B>, cube: &Cube| {
+        let Sampler { rules, control, .. } = self; let search = |walker: &mut Walker<B>, cube: &Cube| {
             rules.start(&cube.literals).map_or(Ok(()), |state| work(walker, state, cube))
         };
         if nodes < SMALL_SEARCH {
-            return Ok(cubes.iter().try_for_each(|cube| search(&mut self.walker, cube)));
+            return Ok(cubes.iter().try_for_each(|cube| search(&mut walker, cube)));
         }
-        let pieces = (PIECES_PER_THREAD * threads).min((nodes / SMALL_SEARCH) as usize + threads);
-        let Ok(pieces) = self.cut(cubes, pieces, 3) else { return Ok(Err(Halt)) };
+        let pieces = (PIECES_PER_THREAD * threads).min(((nodes / SMALL_SEARCH / 4.0) as usize).saturating_add(threads));
+        let pieces = self.cut(cubes, pieces, PIECE_POPULATION)?;
         let (whole, done) = (pieces.iter().map(|piece| piece.nodes).sum::<f64>(), Mutex::new(0.0));
         let search = |walker: &mut Walker<B>, piece: &Piece| {
             search(walker, &piece.cube)?;
@@ -124,10 +120,10 @@ impl<'a, B: Bits> Sampler<'a, B> {
             Ok(())
         };
         if threads == 1 {
-            return Ok(pieces.iter().try_for_each(|piece| search(&mut self.walker, piece)));
+            return Ok(pieces.iter().try_for_each(|piece| search(&mut walker, piece)));
         }
         in_parallel(&pieces, threads, control, &|| {
-            let mut walker = self.walker.clone();
+            let mut walker = walker.clone();
             Box::new(move |piece| search(&mut walker, piece))
         })
     }

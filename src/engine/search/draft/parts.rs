@@ -17,7 +17,7 @@ pub struct Parts<'a> {
 impl<'a> Draft<'a> {
     /// `ties` are further sets that must stay together. `None` if one part would be most of the whole.
     pub fn parts(&self, ties: &[Wide]) -> Option<Parts<'a>> {
-        if !self.residue.is_empty() || !self.problem.connected.is_empty() {
+        if !self.residue.is_empty() {
             return None;
         }
         let largest = self.quotas.keys().max_by_key(|set| set.count());

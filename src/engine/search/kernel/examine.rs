@@ -16,6 +16,7 @@ pub struct Fork<B> {
 
 /// What is left once the tried candidates are banned.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(usize)] // A fork is copied at every node, and padding made that a quarter of the time.
 pub enum Rest {
     Nothing,
     /// Just the state itself, which breaks no rule that the bit sets hold.
@@ -139,7 +140,7 @@ impl<B: Bits> Rules<'_, B> {
         if unmet.count() > left * self.widest {
             return None;
         }
-        let mut fork = self.examine_covers(state)?;
+        let fork = self.examine_covers(state)?;
         // When every cover has many candidates, hardly any two are disjoint.
         if fork.tries * left > state.live.count_in(&self.all_variables) || left == 1 {
             return Some(fork);
@@ -154,8 +155,7 @@ impl<B: Bits> Rules<'_, B> {
         if needed == left {
             state.live.subtract(&self.all_variables.minus(&taken));
         }
-        fork.tries *= usize::from(needed <= left);
-        (fork.tries > 0).then_some(fork)
+        (needed <= left).then_some(fork)
     }
 
     /// `need` of the live `members` must survive, so bans those `suspects` that would leave too few.
@@ -291,6 +291,17 @@ pub(super) fn weight_in<B: Bits>(layers: &[Weighted<B>], set: &B) -> i64 {
 impl<B: Bits> Rules<'_, B> {
     pub fn examine(&self, state: &mut State<B>) -> Option<Fork<B>> {
         examine(self, state)
+    }
+
+    /// Whether each variable that is live completes a solution, and leaves no room for another.
+    #[inline(always)]
+    pub fn is_last(&self, state: &State<B>, fork: &Fork<B>) -> bool {
+        state.placed + 1 == self.budget
+            && fork.rest != Rest::Open
+            && self.is_complete()
+            && self.twins.is_empty()
+            && self.balances.is_empty()
+            && self.shortfalls.is_empty()
     }
 
     /// Takes the fork's next candidate, if any is left to try. It may have been banned in the meantime.

@@ -1,13 +1,13 @@
 //! General propagation for the constraints that the bit sets do not hold.
 //!
 //! It costs far more than a node does. So at each depth the search tries both with it and without, and keeps
-//! to whichever has made the subtrees there cheaper. It is never skipped when the bit sets are satisfied,
-//! and once every variable is decided it is exact.
+//! to whichever has made the subtrees there cheaper. Either way, a full placement is checked exactly.
 
 use super::super::bits::Bits;
 use super::rules::{Rules, State};
 use crate::compile::{Mark, Propagator};
 use crate::error::Result;
+use crate::logic::Variable;
 
 /// The work of a node, in the propagator's units.
 const NODE_WORK: u64 = 32;
@@ -19,7 +19,8 @@ pub struct Residue<B> {
     propagator: Propagator,
     /// The variables whose values the propagator has not been told.
     untold: B,
-    nodes: u64,
+    /// The work of nodes and evaluations.
+ other_work: u64,
     /// By depth.
     records: Vec<Record>,
 }
@@ -61,14 +62,14 @@ impl<B: Bits> Residue<B> {
             is_consistent.then(|| Residue {
                 propagator,
                 untold: rules.all_variables.clone(),
-                nodes: 0,
+                other_work: 0,
                 records,
             })
         }))
     }
 
     pub fn work(&self) -> u64 {
-        self.propagator.work() + NODE_WORK * self.nodes
+        self.propagator.work() + self.other_work
     }
 
     pub fn enter(&mut self, state: &State<B>) -> Entry<B> {
@@ -79,7 +80,7 @@ impl<B: Bits> Residue<B> {
             _ => (work[1] <= work[0]) != visits.is_multiple_of(TRIAL),
         };
         let (mark, untold, work_before) = (self.propagator.mark(), self.untold.clone(), self.work());
-        self.nodes += 1;
+        self.other_work += NODE_WORK;
         Entry { mark, untold, depth: state.placed, work_before, propagates }
     }
 
@@ -89,13 +90,18 @@ impl<B: Bits> Residue<B> {
         let mean = &mut record.work[usize::from(entry.propagates)];
         *mean += (work - *mean) / (record.visits / 8).clamp(TRIAL / 2, 4 * TRIAL) as f32;
         record.visits = record.visits.wrapping_add(1);
-        self.abandon(entry);
-    }
-
-    /// Leaves a node whose subtree was not searched, and so says nothing of its cost.
-    pub fn abandon(&mut self, entry: Entry<B>) {
         self.propagator.go_back(entry.mark);
         self.untold = entry.untold;
+    }
+
+    /// Whether the residue holds in a state with nothing undecided. One pass over the gates is much less
+    /// work than propagating a whole placement, and taking it back.
+    pub fn holds(&mut self, rules: &Rules<B>, state: &State<B>) -> bool {
+        let circuit = &rules.problem.circuit;
+        self.other_work += (circuit.variables() + circuit.wires() / 4) as u64;
+        let holds = |variable: Variable| rules.item_of[variable.index()].is_some_and(|item| state.ones.has(item));
+        let assignment = circuit.evaluate(holds);
+        rules.residue.iter().all(|inequality| inequality.holds(&assignment))
     }
 
     pub fn propagate(&mut self, rules: &Rules<B>, state: &mut State<B>) -> News {

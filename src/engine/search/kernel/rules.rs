@@ -235,7 +235,7 @@ impl<'a, B: Bits> Rules<'a, B> {
     #[inline(always)]
     fn place_one(&self, state: &mut State<B>, item: usize) {
         state.live.subtract(&self.kills[item]);
-        // The same as inserting the item, but a whole-word write can be read back as a vector at once.
+        
         state.ones.add(&self.unit(item));
         state.placed += 1;
         for limit in &self.limits_of[item] {
@@ -253,6 +253,7 @@ impl<'a, B: Bits> Rules<'a, B> {
         }
     }
 
+    /// Sets are changed through this, since a vector is slow to load just after one of its words was stored.
     #[inline(always)]
     pub(super) fn unit(&self, item: usize) -> B {
         let mut unit = self.covers.none();
@@ -284,7 +285,7 @@ impl<'a, B: Bits> Rules<'a, B> {
     /// Whether the bit sets say everything, so that no general propagation is needed.
     #[inline(always)]
     pub fn is_complete(&self) -> bool {
-        self.residue.is_empty() && self.problem.connected.is_empty()
+        self.residue.is_empty()
     }
 }
 

@@ -97,7 +97,7 @@ impl<'a, B: Bits> Sweep<'a, B> {
             }
         };
         let (itself, undecided) = (usize::from(fork.rest == Rest::Solution), rules.undecided(&state));
-        if self.walker.is_last(&state, &fork) {
+        if rules.is_last(&state, &fork) {
             return Ok(Count::new(itself + undecided.count()));
         }
         let Some(item) = undecided.first() else { return Ok(Count::new(itself)) };

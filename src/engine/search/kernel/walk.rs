@@ -54,36 +54,6 @@ impl<'a, B: Bits> Walker<'a, B> {
         self.nodes
     }
 
-    /// Knuth's estimate of the number of nodes below a state, from one random path.
-    pub fn probe(&mut self, mut state: State<B>, random: &mut fastrand::Rng) -> Result<f64, Halt> {
-        let entry = self.enter(&state);
-        let (mut nodes, mut breadth) = (1.0, 1.0f64);
-        while let Some(mut fork) = self.step(&mut state, true)? {
-            if self.is_last(&state, &fork) {
-                break;
-            }
-            let (mut chosen, mut children) = (None, 0);
-            let mut offer = |child: State<B>| {
-                children += 1;
-                if random.usize(..children) == 0 {
-                    chosen = Some(child);
-                }
-            };
-            std::iter::from_fn(|| self.rules.next_child(&mut state, &mut fork)).for_each(&mut offer);
-            if fork.rest == Rest::Open {
-                offer(state);
-            }
-            let Some(child) = chosen else { break };
-            state = child;
-            breadth = (breadth * children as f64).min(1e100);
-            nodes += breadth;
-        }
-        if let (Some(residue), Some(entry)) = (&mut self.residue, entry) {
-            residue.abandon(entry);
-        }
-        Ok(nodes)
-    }
-
     /// Examines a node by all the rules. If the fork's rest is a solution, it is one of the whole problem.
     #[inline(always)]
     pub(super) fn step(&mut self, state: &mut State<B>, propagates: bool) -> Result<Option<Fork<B>>, Halt> {
@@ -104,41 +74,24 @@ impl<'a, B: Bits> Walker<'a, B> {
     fn step_with_residue(&mut self, state: &mut State<B>, propagates: bool) -> Option<Fork<B>> {
         let (rules, residue) = (self.rules, self.residue.as_mut()?);
 
+        let before = residue.work();
         let fork = loop {
             let fork = examine(rules, state)?;
-            if !propagates && fork.rest != Rest::Solution {
-                return Some(fork);
-            }
-            let before = residue.work();
-            let news = residue.propagate(rules, state);
-            self.until_poll = self.until_poll.saturating_sub((residue.work() - before) as usize / 8);
-            match news {
-                News::None => break fork,
-                News::Decided => {}
-                News::Refuted => return None,
+            match (propagates, fork.rest, fork.tries) {
+                (false, Rest::Nothing | Rest::Open, _) => break Some(fork),
+                (false, Rest::Solution, 0) => break residue.holds(rules, state).then_some(fork),
+                _ => match residue.propagate(rules, state) {
+                    News::None => break Some(fork),
+                    News::Decided => {}
+                    News::Refuted => break None,
+                },
             }
         };
-        if fork.rest != Rest::Solution {
-            return Some(fork);
-        }
-        if let Some(item) = fork.candidates.first() {
-            return Some(Fork::on(rules.unit(item)));
-        }
-        let problem = rules.problem;
-        let is_connected = |&route| rules.placement(state).walks(&problem.layout, route).len() <= 1;
-        problem.connected.iter().all(is_connected).then_some(fork)
-    }
-
-    /// Whether each candidate that is live completes a solution, and leaves no room for another.
-    #[inline(always)]
-    pub(super) fn is_last(&self, state: &State<B>, fork: &Fork<B>) -> bool {
-        let rules = self.rules;
-        state.placed + 1 == rules.budget
-            && fork.rest != Rest::Open
-            && self.residue.is_none()
-            && rules.twins.is_empty()
-            && rules.balances.is_empty()
-            && rules.shortfalls.is_empty()
+        self.until_poll = self.until_poll.saturating_sub((residue.work() - before) as usize / 8);
+        let fork = fork?;
+        // Until every variable is decided, the residue may yet fail.
+        let undecided = fork.candidates.first().filter(|_| fork.rest == Rest::Solution);
+        Some(undecided.map_or(fork, |item| Fork::on(rules.unit(item))))
     }
 
     /// Bans the variables that nothing constrains any more, and says how many free choices they make.
@@ -181,7 +134,7 @@ for_this_processor! {
         let mut total = Count::default();
         while let Some(mut fork) = walker.step(&mut state, entry.as_ref().is_some_and(|entry| entry.propagates))? {
             let itself = usize::from(fork.rest == Rest::Solution);
-            if walker.is_last(&state, &fork) {
+            if rules.is_last(&state, &fork) {
                 total.add(Count::new(itself + state.live.count_in(&rules.all_variables)));
                 break;
             }
