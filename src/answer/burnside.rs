@@ -57,9 +57,12 @@ impl Good<'_> {
             return None;
         }
         let boards = self.declared_permutations(symmetries)?;
-        let (keepers, mut others): (Vec<_>, Vec<_>) = boards.iter().partition(|board| self.keeps_rules(board));
+        let (keepers, mut others): (Vec<_>, Vec<_>) =
+            boards.iter().partition(|board| self.keeps_rules(board));
         let reorderings = Permutation::generated_by(layout, &interchange.breakers(layout));
-        if boards.len() * reorderings.len() > Lattice::MOST_ELEMENTS || others.len() > MOST_IMAGES * keepers.len() {
+        if boards.len() * reorderings.len() > Lattice::MOST_ELEMENTS
+            || others.len() > MOST_IMAGES * keepers.len()
+        {
             return None;
         }
         let mut movers = Vec::new();
@@ -92,13 +95,19 @@ impl Good<'_> {
                 *exact.entry((*stabiliser, obeyed)).or_default() += term;
             }
             for (index, mover) in movers.iter().enumerate().filter(|_| !counts.is_empty()) {
-                pending.push((with_image(problem.clone(), &self.problem, mover), images + 1, &movers[index + 1..]));
+                pending.push((
+                    with_image(problem.clone(), &self.problem, mover),
+                    images + 1,
+                    &movers[index + 1..],
+                ));
             }
         }
         let mut tally = Tally::default();
         for ((Stabiliser { order, interchanges }, images), placements) in exact {
-            let placements = placements.to_biguint().ok_or_else(|| Error::Fault("a count is negative".into()))?;
-            tally.add(((1 + images) * group.keepers * interchanges / order) as u64, placements * interchanges);
+            let placements =
+                placements.to_biguint().ok_or_else(|| Error::Fault("a count is negative".into()))?;
+            tally
+                .add(((1 + images) * group.keepers * interchanges / order) as u64, placements * interchanges);
         }
         Ok(tally)
     }
@@ -120,16 +129,19 @@ impl Good<'_> {
         }
         // Only what commutes with a subgroup keeps the placements that it fixes.
         let is_lone = |kinds: &&Vec<Kind>| self.lens.fellows(kinds[0]).len() == 1;
-        let commuting = Group { boards: Vec::new(), alike: pruning.alike.iter().filter(is_lone).cloned().collect() };
+        let commuting =
+            Group { boards: Vec::new(), alike: pruning.alike.iter().filter(is_lone).cloned().collect() };
+        let reorderings = group.reorderings;
         let fixed_by = |subgroup: &Subgroup| match subgroup.order() {
-            1 => counter.count(&pruning, &[], cubes, &|so_far| floor.raise(so_far / group.reorderings)),
+            1 => counter.count(&pruning, &[], cubes, &|so_far| floor.raise(so_far / reorderings)),
             _ => counter.count(&commuting, &group.lattice.generators(subgroup), cubes, &|_| {}),
         };
         // Conjugate subgroups fix equally many placements only of a set that the whole group keeps.
-        let stabilisers = group.lattice.stabilisers(|class| match cubes.is_none() && !group.is_lopsided() {
-            true => Ok(fixed_by(&class[0])? * class.len()),
-            false => class.iter().map(fixed_by).sum(),
-        })?;
+        let stabilisers =
+            group.lattice.stabilisers(|class| match cubes.is_none() && !group.is_lopsided() {
+                true => Ok(fixed_by(&class[0])? * class.len()),
+                false => class.iter().map(fixed_by).sum(),
+            })?;
         let summary = |(subgroup, count): (Subgroup, BigUint)| {
             let interchanges = subgroup.members().filter(|&member| member < group.reorderings).count();
             (Stabiliser { order: subgroup.order(), interchanges }, count)
@@ -145,6 +157,8 @@ fn with_image(mut problem: Problem, rules: &Problem, mover: &Permutation) -> Pro
     for (_, gate) in rules.circuit.gates() {
         images.push(problem.circuit.copy(gate, &images));
     }
-    rules.inequalities().for_each(|inequality| problem.require(inequality.substitute(&images), Source::Restriction));
+    rules
+        .inequalities()
+        .for_each(|inequality| problem.require(inequality.substitute(&images), Source::Restriction));
     problem
 }

@@ -94,7 +94,6 @@ impl Good<'_> {
                 Some(tally) => Ok(tally),
                 None => self.count_fixed(search, &group, cubes, control, floor),
             }
-            
         })
     }
 
@@ -120,11 +119,21 @@ impl Good<'_> {
     }
 
     /// `None` if more than `most` placements would have to be listed.
-    fn weigh(&self, worker: Worker, symmetries: Symmetries, cubes: Option<&[Cube]>, most: usize, control: &Control, floor: &Floor) -> Result<Option<Tally>> {
+    fn weigh(
+        &self,
+        worker: Worker,
+        symmetries: Symmetries,
+        cubes: Option<&[Cube]>,
+        most: usize,
+        control: &Control,
+        floor: &Floor,
+    ) -> Result<Option<Tally>> {
         let (lens, group) = (&self.lens, self.pruning(symmetries));
         let (declared, reorderings) = (self.declared(symmetries), lens.interchange.reorderings());
-        let is_kept = self.declared_permutations(symmetries).is_some_and(|all| all.iter().all(|board| self.keeps_rules(board)));
- let listed = AtomicUsize::new(0);
+        let is_kept = self
+            .declared_permutations(symmetries)
+            .is_some_and(|all| all.iter().all(|board| self.keeps_rules(board)));
+        let listed = AtomicUsize::new(0);
         let tally = Mutex::new(Tally::default());
         let survey = Survey { task: Task { problem: &self.problem, group: &group }, shown: None, cubes };
         let surveyed = worker.survey(survey, control, &|placement, weight| {
@@ -132,7 +141,11 @@ impl Good<'_> {
             let class_size = images.iter().filter(|image| is_kept || self.problem.admits(image)).count();
             let weight = weight * &reorderings / lens.interchange.renamings(&lens.layout, &placement);
             tally.lock().expect("no holder panics").add(class_size as u64, weight);
-            if listed.fetch_add(1, Relaxed) < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if listed.fetch_add(1, Relaxed) < most {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         });
         let tally = tally.into_inner().expect("no holder panics");
         floor.raise(self.at_least(&tally));

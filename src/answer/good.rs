@@ -5,7 +5,6 @@
 
 use itertools::Itertools;
 
-
 use super::Options;
 use super::lens::Lens;
 use super::optimum::{bounded, find};
@@ -33,7 +32,7 @@ impl<'a> Good<'a> {
         (problem, lens.shown) = translate_watching(puzzle, &lens.shown);
         // The objective may be symmetric only thanks to an equality, which its bound would not show.
         let mut detected = detect(&problem);
- detected.boards.sort_unstable();
+        detected.boards.sort_unstable();
         let problem = bounded(puzzle, problem, value)?;
         Ok(Good { puzzle, options, is_refuted: problem.is_refuted_by_colours()?, problem, lens, detected })
     }
@@ -88,7 +87,7 @@ impl<'a> Good<'a> {
     /// The detected board symmetries that carry solutions to solutions and classes to classes.
     pub(super) fn steady_boards(&self, symmetries: Symmetries) -> Vec<(Symmetry, Permutation)> {
         let layout = &self.problem.layout;
-        
+
         // A shift moves the centre, so it breaks up classes that are made by turning about it.
         let shifts = (symmetries.shifts || symmetries == Symmetries::NONE) && can_shift(layout);
         let candidates = layout.board.symmetries(Symmetries { shifts, ..Symmetries::ALL }).into_iter();

@@ -14,9 +14,9 @@ mod survey;
 mod turns;
 
 pub use control::{Control, Progress};
-pub use external::{External, Notation, Reply, Values, write_clause};
+pub use external::{Notation, Reply, Values, write_clause};
 pub use incumbent::Incumbent;
-pub use mip::{Mip, Program, lex_leader_rows};
+pub use mip::{Program, lex_leader_rows};
 pub use race::{EngineChoice, Found, Worker};
 pub use search::{Piece, Search};
 pub use survey::{Cube, Survey};

@@ -91,7 +91,7 @@ fn race<T: Send>(
 ) -> Result<T> {
     let (race, turns) = (control.part(), Turns::new(search.threads));
     let winner = OnceLock::new();
- let compete = |runner: Runner| {
+    let compete = |runner: Runner| {
         let lane = turns.lane(runner);
         let control = race.in_lane(lane.clone());
         let worker = if runner == Runner::Search { Worker::Search(search) } else { Worker::Solver(&Sat) };
@@ -100,8 +100,10 @@ fn race<T: Send>(
         if !matches!(result, Err(Error::Input(_))) {
             race.stop();
         }
-        if result.is_ok() { winner.get_or_init(|| runner); }
- lane.leave();
+        if result.is_ok() {
+            winner.get_or_init(|| runner);
+        }
+        lane.leave();
         result
     };
     thread::scope(|scope| {
@@ -110,7 +112,7 @@ fn race<T: Send>(
         match (join(search), sat) {
             (Err(fault @ Error::Fault(_)), _) | (_, Err(fault @ Error::Fault(_))) => Err(fault),
             (_, Ok(value)) if winner.get() == Some(&Runner::Sat) => Ok(value),
-(Ok(value), _) | (_, Ok(value)) => Ok(value),
+            (Ok(value), _) | (_, Ok(value)) => Ok(value),
             (Err(Error::Stopped), _) | (_, Err(Error::Stopped)) => Err(Error::Stopped),
             (Err(error), _) => Err(error),
         }

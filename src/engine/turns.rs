@@ -81,9 +81,13 @@ impl Ledger {
         match self.forecast {
             _ if self.conceded => least,
             None => searched,
-            Some(Forecast { time, .. }) if self.in_doubt => (time / ALLOWANCE).clamp(searched / 2, searched * 4),
+            Some(Forecast { time, .. }) if self.in_doubt => {
+                (time / ALLOWANCE).clamp(searched / 2, searched * 4)
+            }
             // Time beyond twice the forecast shows it to be wrong, and is matched.
-            Some(Forecast { time, made }) => least.max(time / ALLOWANCE).max(searched.saturating_sub(made + time * 2)),
+            Some(Forecast { time, made }) => {
+                least.max(time / ALLOWANCE).max(searched.saturating_sub(made + time * 2))
+            }
         }
     }
 
@@ -98,7 +102,7 @@ impl Ledger {
     fn may_work(&self, runner: Runner) -> bool {
         let [search, sat] = &self.accounts;
         let is_early = search.used < HEAD_START || sat.used.is_zero() && self.allowance() < LEAST_TRIAL;
- let in_head_start = runner == Runner::Sat && is_early && !search.left;
+        let in_head_start = runner == Runner::Sat && is_early && !search.left;
         let rival_waits = self.accounts[runner.rival() as usize].waiting > 0;
         search.working + sat.working < self.threads
             && !in_head_start
@@ -162,7 +166,8 @@ impl Lane {
 
     /// The time that this engine has had, which leaves out its waits for a turn.
     pub fn used(&self) -> Duration {
-        self.ledger().account(self.runner).used + SLICE_START.get().map_or(Duration::ZERO, |start| start.elapsed())
+        self.ledger().account(self.runner).used
+            + SLICE_START.get().map_or(Duration::ZERO, |start| start.elapsed())
     }
 
     pub fn expect(&self, time: Duration) {

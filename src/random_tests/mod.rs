@@ -32,7 +32,8 @@ fn ways(seed: Option<u64>) -> Vec<Way> {
     let engines = [EngineChoice::Search, EngineChoice::Sat, EngineChoice::Mip, EngineChoice::Auto];
     let mut rng = seed.map(|seed| fastrand::Rng::with_seed(!seed));
     let counts = [false, true].into_iter().filter(|&count| seed.is_none_or(|seed| count == (seed % 2 == 1)));
-    let mut ways = counts.map(|count| Way::Certificate { count }).chain([Way::Export, Way::Split]).collect_vec();
+    let mut ways =
+        counts.map(|count| Way::Certificate { count }).chain([Way::Export, Way::Split]).collect_vec();
     for engine in engines {
         let mut settings = iproduct!([true, false], [1, 2]).collect_vec();
         if let Some(rng) = &mut rng {

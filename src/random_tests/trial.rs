@@ -61,7 +61,7 @@ impl Trial {
         match way.clone() {
             Way::Engine { engine, symmetry, threads } => self.engine(engine, symmetry, threads),
             Way::Export => self.export(),
- Way::Split => self.split(),
+            Way::Split => self.split(),
             Way::Certificate { count } => self.certificate(count && self.truth.good.len() <= MOST_CERTIFIED),
         }
     }
@@ -78,7 +78,11 @@ impl Trial {
             inquiry.add(&mut sum, finding);
         }
         let answer = inquiry.answer(sum)?;
-        agree("the parts", (answer.optimum, answer.classes_of), (self.truth.optimum, Some(self.truth.classes_of())))
+        agree(
+            "the parts",
+            (answer.optimum, answer.classes_of),
+            (self.truth.optimum, Some(self.truth.classes_of())),
+        )
     }
 
     fn certificate(&self, count: bool) -> Result<()> {

@@ -65,13 +65,16 @@ impl<'a, B: Bits> Sampler<'a, B> {
 
     fn measure(&mut self, cube: Cube, population: usize) -> Result<Piece> {
         let roots = self.rules.start(&cube.literals).map(|state| (state, 1.0)).into_iter().collect();
-        Ok(Piece { nodes: sample(self.rules, roots, population, &mut self.random, self.control)?.nodes, cube })
+        Ok(Piece {
+            nodes: sample(self.rules, roots, population, &mut self.random, self.control)?.nodes,
+            cube,
+        })
     }
 
     /// Cuts the cubes, keeping their order, until none seems larger than one in `pieces` of them all.
     pub fn cut(&mut self, cubes: Vec<Cube>, pieces: usize, population: usize) -> Result<Vec<Piece>> {
-        
-        let mut all: Vec<Piece> = cubes.into_iter().map(|cube| self.measure(cube, population)).try_collect()?;
+        let mut all: Vec<Piece> =
+            cubes.into_iter().map(|cube| self.measure(cube, population)).try_collect()?;
         let (rules, most) = (self.rules, all.len() + 8 * pieces);
         // A chain of forced moves makes no new pieces, so the rounds are limited too.
         for _ in 0..64 {
@@ -101,15 +104,19 @@ impl<'a, B: Bits> Sampler<'a, B> {
         mut self,
         cubes: Vec<Cube>,
         nodes: f64,
-        threads: usize, mut walker: Walker<B>, work: Work<B>,
+        threads: usize,
+        mut walker: Walker<B>,
+        work: Work<B>,
     ) -> Result<Result<(), Halt>> {
-        let Sampler { rules, control, .. } = self; let search = |walker: &mut Walker<B>, cube: &Cube| {
+        let Sampler { rules, control, .. } = self;
+        let search = |walker: &mut Walker<B>, cube: &Cube| {
             rules.start(&cube.literals).map_or(Ok(()), |state| work(walker, state, cube))
         };
         if nodes < SMALL_SEARCH {
             return Ok(cubes.iter().try_for_each(|cube| search(&mut walker, cube)));
         }
-        let pieces = (PIECES_PER_THREAD * threads).min(((nodes / SMALL_SEARCH / 4.0) as usize).saturating_add(threads));
+        let pieces = (PIECES_PER_THREAD * threads)
+            .min(((nodes / SMALL_SEARCH / 4.0) as usize).saturating_add(threads));
         let pieces = self.cut(cubes, pieces, PIECE_POPULATION)?;
         let (whole, done) = (pieces.iter().map(|piece| piece.nodes).sum::<f64>(), Mutex::new(0.0));
         let search = |walker: &mut Walker<B>, piece: &Piece| {

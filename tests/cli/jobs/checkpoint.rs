@@ -66,7 +66,8 @@ fn a_long_count_is_cut_by_itself_and_stops_with_a_floor() {
     }
     kill(child);
     assert!(desk.path("job/parts/32.json").exists());
-    let answer = desk.run("count queens -p n=17 --threads 1 --checkpoint job --time-limit 1 --json").exits(3).record();
+    let answer =
+        desk.run("count queens -p n=17 --threads 1 --checkpoint job --time-limit 1 --json").exits(3).record();
     assert_eq!((&answer["status"], &answer["total"]), (&json!("stopped"), &Value::Null));
 }
 

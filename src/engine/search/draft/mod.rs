@@ -95,7 +95,7 @@ pub fn union<B: Bits>(sets: impl IntoIterator<Item = B>) -> Option<B> {
 impl<'a> Draft<'a> {
     pub fn of(problem: &'a Problem, control: &Control) -> Result<Draft<'a>> {
         assert!(problem.connected.is_empty(), "routes have a search of their own");
- let variables = problem.layout.decisions();
+        let variables = problem.layout.decisions();
         if variables > MOST_VARIABLES {
             return Err(Error::Input(format!(
                 "the search engine's limit is {MOST_VARIABLES} decision variables, and this model has {variables}"

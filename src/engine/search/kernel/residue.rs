@@ -20,7 +20,7 @@ pub struct Residue<B> {
     /// The variables whose values the propagator has not been told.
     untold: B,
     /// The work of nodes and evaluations.
- other_work: u64,
+    other_work: u64,
     /// By depth.
     records: Vec<Record>,
 }
@@ -99,7 +99,8 @@ impl<B: Bits> Residue<B> {
     pub fn holds(&mut self, rules: &Rules<B>, state: &State<B>) -> bool {
         let circuit = &rules.problem.circuit;
         self.other_work += (circuit.variables() + circuit.wires() / 4) as u64;
-        let holds = |variable: Variable| rules.item_of[variable.index()].is_some_and(|item| state.ones.has(item));
+        let holds =
+            |variable: Variable| rules.item_of[variable.index()].is_some_and(|item| state.ones.has(item));
         let assignment = circuit.evaluate(holds);
         rules.residue.iter().all(|inequality| inequality.holds(&assignment))
     }

@@ -235,7 +235,7 @@ impl<'a, B: Bits> Rules<'a, B> {
     #[inline(always)]
     fn place_one(&self, state: &mut State<B>, item: usize) {
         state.live.subtract(&self.kills[item]);
-        
+
         state.ones.add(&self.unit(item));
         state.placed += 1;
         for limit in &self.limits_of[item] {
