@@ -20,7 +20,7 @@ impl Symmetries {
 
 impl Default for Symmetries {
     fn default() -> Symmetries {
-        Symmetries { shifts: false, ..Symmetries::ALL }
+        Symmetries { turns: true, reflections: true, shifts: false }
     }
 }
 

@@ -260,7 +260,7 @@ fn text([x, y]: Point, size: i64, words: &str) -> String {
 /// XML has no way to write most control characters, so they are replaced.
 fn escape(words: &str) -> String {
     let words = words.replace(
-        |character: char| character.is_control() || character >= '\u{fffe}' && character <= '\u{ffff}',
+        |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}'),
         "\u{fffd}",
     );
     words.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")

@@ -195,7 +195,8 @@ fn number(rng: &mut Rng, depth: usize) -> (String, Vec<i64>) {
     let ((a, xs), (b, ys)) = (number(rng, depth - 1), number(rng, shallower));
     let k = rng.i64(1..=scale) * if rng.bool() { 1 } else { -1 };
     let floor = |x: i64| (x as f64 / k as f64).floor() as i64;
-    let forms: [(String, &dyn Fn(i64, i64) -> i64); 12] = [
+    type Meaning<'a> = &'a dyn Fn(i64, i64) -> i64;
+    let forms: [(String, Meaning); 12] = [
         (format!("{a} + {b}"), &|x, y| x + y),
         (format!("{k} - {a}"), &|x, _| k - x),
         (format!("{a} / {k}"), &|x, _| floor(x)),
