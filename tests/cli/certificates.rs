@@ -239,3 +239,26 @@ fn other_peoples_checkers_agree() {
         proved("", &format!("{arguments} --format drat")).passes("rate", ["formula.cnf", "proof.drat"]);
     }
 }
+
+#[test]
+#[ignore = "needs veripb"]
+fn the_stock_checker_accepts_dudeneys_optima() {
+    for (arguments, optimum) in [
+        ("297", 8),
+        ("298", 10),
+        ("299", 14),
+        ("302 --case complete_colours", 6),
+        ("305", 32),
+        ("306 --case all_pieces", 51),
+        ("308", 50),
+        ("312 --case upright", 5),
+        ("314 --case anywhere", 5),
+        ("316", 11),
+        ("319", 14),
+        ("320", 16),
+    ] {
+        let desk = proved("", arguments);
+        desk.verifies(json!({"optimum": optimum}));
+        desk.passes("veripb", ["formula.opb", "proof.pbp"]);
+    }
+}
