@@ -98,7 +98,7 @@ impl Refutation<'_> {
         encoder.rules(Reading::Cost)?;
         let mut solver = Solver::proving(encoder, scribe);
         match (self.best.zip(problem.cost.as_ref()), tactic) {
-            (None, _) => expect_core(&mut solver, &[]).map(drop)?,
+            (None, _) => expect_none(&mut solver)?,
             (Some((best, cost)), Tactic::Cores) => {
                 let incumbent = Incumbent::default();
                 incumbent.offer(best.clone(), problem.cost_of(best));
@@ -111,7 +111,7 @@ impl Refutation<'_> {
                 if tactic == Tactic::Cubes {
                     self.conquer(&mut solver)?;
                 }
-                expect_core(&mut solver, &[])?;
+                expect_none(&mut solver)?;
             }
         }
         proof.propagate(&[], &[]);
@@ -119,16 +119,13 @@ impl Refutation<'_> {
     }
 
     fn conquer(&self, solver: &mut Solver) -> Result<()> {
-        let layout = &self.task.problem.layout;
         let rules = rules_alone(self.task.problem);
         let mut lister = Solver::new(Task { problem: &rules, ..self.task }, Reading::Rules, self.control)?;
         while let Outcome::Found(placement) = lister.solve(&[])? {
-            // Pieces come first: they mostly force the empty squares, which then stay out of the core.
-            let empty =
-                layout.variables().filter(|&variable| !placement.holds(variable)).map(|v| v.is(false));
-            let cube =
-                placement.variables().iter().map(|variable| variable.positive()).chain(empty).collect_vec();
-            let clause = expect_core(solver, &cube)?.into_iter().map(|literal| !literal).collect_vec();
+            // The cube leaves the empty squares open: no placement at all is cheap enough.
+            let cube = placement.variables().iter().map(|variable| variable.positive()).collect_vec();
+            let core = solver.refute(&cube)?.ok_or_else(has_solution)?;
+            let clause = core.into_iter().map(|literal| !literal).collect_vec();
             let clauses = &mut solver.encoder.clauses;
             if let Some(journal) = clauses.proof.0.filter(|_| !clause.is_empty()) {
                 clauses.add(clause.iter().copied(), journal.core.get())?;
@@ -146,11 +143,8 @@ pub fn spell(problem: &Problem, placement: &Placement) -> String {
     variables.map(|variable| Name(variable.is(values.holds(variable.positive())))).join(" ")
 }
 
-fn expect_core(solver: &mut Solver, assumptions: &[Literal]) -> Result<Vec<Literal>> {
-    match solver.solve(assumptions)? {
-        Outcome::Core(core) => Ok(core),
-        Outcome::Found(_) => Err(has_solution()),
-    }
+fn expect_none(solver: &mut Solver) -> Result<()> {
+    solver.refute(&[])?.map(drop).ok_or_else(has_solution)
 }
 
 /// Refutes a DIMACS formula in the DRAT format, as text.

@@ -129,6 +129,11 @@ impl<'a> Solver<'a> {
         self.trimmed_core(assumptions.len()).map(Outcome::Core)
     }
 
+    /// The first core that the solver finds, if the clauses so far rule the assumptions out.
+    pub fn refute(&mut self, assumptions: &[Literal]) -> Result<Option<Vec<Literal>>> {
+        Ok(if self.is_satisfiable(assumptions)? { None } else { Some(self.core()) })
+    }
+
     /// Refutes the core by itself until it stops shrinking.
     fn trimmed_core(&mut self, mut size: usize) -> Result<Vec<Literal>> {
         loop {
