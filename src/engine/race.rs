@@ -128,6 +128,6 @@ fn spawn<'scope, T: Send + 'scope>(
     thread.map_err(|cause| Error::Input(format!("cannot start a thread: {cause}")))
 }
 
-fn join<T>(thread: ScopedJoinHandle<T>) -> T {
+pub(super) fn join<T>(thread: ScopedJoinHandle<T>) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

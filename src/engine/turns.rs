@@ -23,7 +23,7 @@ const ALLOWANCE: u32 = 16;
 const LEAST_SHARE: u32 = 24;
 /// Early on the search gets more, since it often finds a solution long before the end of its tree.
 const EARLY_SHARE: u32 = 3;
-const EARLY_TIME: Duration = Duration::from_millis(20);
+const EARLY_TIME: Duration = Duration::from_millis(30);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Runner {
@@ -96,16 +96,25 @@ impl Ledger {
         let [search, sat] = &self.accounts;
         let due = HEAD_START + sat.used / LEAST_SHARE + EARLY_TIME.min(sat.used / EARLY_SHARE);
         let is_starved = search.working == 0 && search.used < due;
-        if !is_starved && sat.used < self.allowance() { Runner::Sat } else { Runner::Search }
+        if !is_starved && !self.is_early() && sat.used < self.allowance() {
+            Runner::Sat
+        } else {
+            Runner::Search
+        }
+    }
+
+    /// Whether SAT should not start yet, even on a thread that is idle.
+    fn is_early(&self) -> bool {
+        let [search, sat] = &self.accounts;
+        !search.left && sat.used.is_zero() && (search.used < HEAD_START || self.allowance() < LEAST_TRIAL)
     }
 
     fn may_work(&self, runner: Runner) -> bool {
         let [search, sat] = &self.accounts;
-        let is_early = search.used < HEAD_START || sat.used.is_zero() && self.allowance() < LEAST_TRIAL;
-        let in_head_start = runner == Runner::Sat && is_early && !search.left;
+
         let rival_waits = self.accounts[runner.rival() as usize].waiting > 0;
         search.working + sat.working < self.threads
-            && !in_head_start
+            && !(runner == Runner::Sat && self.is_early())
             && (!rival_waits || self.favourite() == runner)
     }
 }
@@ -221,5 +230,26 @@ impl Lane {
 
     fn ledger(&self) -> MutexGuard<'_, Ledger> {
         self.turns.ledger.lock().expect("no holder panics")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::iproduct;
+
+    use super::*;
+
+    #[test]
+    fn when_both_engines_wait_exactly_one_may_work() {
+        let times = [0, 1, 4, 20, 1000].map(Duration::from_millis);
+        let forecasts =
+            times.map(|time| Some(Forecast { time, made: Duration::ZERO })).into_iter().chain([None]);
+        for (search, sat, forecast, in_doubt, conceded) in
+            iproduct!(times, times, forecasts, [false, true], [false, true])
+        {
+            let accounts = [search, sat].map(|used| Account { used, waiting: 1, ..Account::default() });
+            let ledger = Ledger { threads: 1, accounts, forecast, in_doubt, conceded };
+            assert_ne!(ledger.may_work(Runner::Search), ledger.may_work(Runner::Sat), "{ledger:?}");
+        }
     }
 }

@@ -1,8 +1,9 @@
 //! Runs several ways of optimising by turns, as if on one thread.
 //!
 //! Descent leads: it finds good placements early, and its counter over a tight partition usually proves the
-//! best one soonest. Cores get their share for as long as they raise the bound. varisat cannot resume once it
-//! is stopped, so each solver keeps a thread of its own, and waits inside its proof writer for its turn.
+//! best one soonest. Cores get their share for as long as they raise the bound, and go first where the
+//! fewest pieces are wanted, since no partition helps there. varisat cannot resume once it is stopped, so
+//! each solver keeps a thread of its own, and waits inside its proof writer for its turn.
 
 use std::cell::{Cell, RefCell};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -13,6 +14,7 @@ use super::descent::{descend, sift};
 use super::proof::Fact;
 use super::reading::{Reading, has_intricate_cost};
 use super::solver::{Pause, Solver};
+use crate::engine::race::join;
 use crate::engine::{Control, Incumbent, Task};
 use crate::error::{Error, Result};
 use crate::logic::Sum;
@@ -52,9 +54,10 @@ impl Helper {
     /// Lets the helper work if its turn has come, and says whether it is still unfinished.
     fn tick(&mut self, incumbent: &Incumbent) -> bool {
         self.due_in -= 1;
-        if self.due_in > 0 {
-            return true;
-        }
+        self.due_in > 0 || self.work(incumbent)
+    }
+
+    fn work(&mut self, incumbent: &Incumbent) -> bool {
         let bound = incumbent.bound();
         let is_unfinished = self.go.send(()).is_ok() && self.back.recv().is_ok();
         self.wait = if incumbent.bound() > bound { 1 } else { self.longest_wait.min(2 * self.wait) };
@@ -70,7 +73,15 @@ pub fn optimize(task: Task, cost: &Sum, incumbent: &Incumbent, control: &Control
     let listing = |pause: Pause| sift(task, incumbent, control, pause);
     let results: Vec<Result<()>> = thread::scope(|scope| {
         let listing = has_intricate_cost(task.problem).then(|| Helper::spawn(scope, 8 * TURN, 1, listing));
-        let helpers = listing.into_iter().chain([Helper::spawn(scope, TURN, LONGEST_WAIT, cores)]);
+        let is_covering = cost.terms().iter().all(|term| {
+            task.problem.circuit.gate(term.literal.variable()).is_none() && term.literal.is_positive()
+        });
+        let (mut cores, thread) =
+            Helper::spawn(scope, if is_covering { HEAD_START * TURN } else { TURN }, LONGEST_WAIT, cores);
+        if is_covering && !cores.work(incumbent) {
+            return vec![join(thread)];
+        }
+        let helpers = listing.into_iter().chain([(cores, thread)]);
         let (helpers, threads): (Vec<_>, Vec<_>) = helpers.unzip();
         let helpers = RefCell::new(helpers);
         let pause = by_turns(TURN, move || {
@@ -79,10 +90,7 @@ pub fn optimize(task: Task, cost: &Sum, incumbent: &Incumbent, control: &Control
         let descent = Solver::pausing(task, Reading::Cost, control, &pause)
             .and_then(|solver| descend(solver, cost, incumbent));
         drop(pause);
-        let others = threads
-            .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        others.chain([descent]).collect()
+        threads.into_iter().map(join).chain([descent]).collect()
     });
     let telling = |result: &Result<()>| match result {
         Err(Error::Fault(_)) => 3,

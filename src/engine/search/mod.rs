@@ -13,6 +13,7 @@ mod routes;
 mod run;
 mod sample;
 mod schedule;
+mod wander;
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;

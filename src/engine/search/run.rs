@@ -12,16 +12,21 @@ use super::kernel::{Halt, Rules, Sweep, Walker, items};
 use super::orbits::{self, Purpose};
 use super::sample::Sample;
 use super::schedule::{Piece, Sampler};
+use super::wander::Wanderer;
 use crate::engine::survey::Surveyor;
 use crate::engine::{Control, Cube};
 use crate::error::{Error, Result};
 use crate::logic::Variable;
+use crate::model::Placement;
 use crate::symmetry::Group;
 
 /// A search of fewer nodes is not worth remembering subproblems for.
 const SMALLEST_SWEPT: f64 = 1e5;
 /// A sweep whose frontier is no longer than this will very likely pay.
 const SHORT_FRONTIER: usize = 36;
+
+/// Local search is worth about a twentieth of a tree's time, but no more than so many changes of score.
+const MOST_WANDERING: f64 = 3e8;
 
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
@@ -138,7 +143,8 @@ impl Run<'_> {
         let cubes = self.cubes(&rules, errand.purpose)?;
         let mut sampler = Sampler::new(&rules, control);
         let Sample { nodes, solution, .. } = self.estimate(&mut sampler, &cubes)?;
-        if let Some(solution) = solution.filter(|_| errand.purpose == Purpose::Find)
+        if errand.purpose == Purpose::Find
+            && let Some(solution) = solution.or_else(|| wander(&rules, nodes, &should_go_on))
             && visit(solution, &Cube::whole().weight).is_break()
         {
             return Ok(false);
@@ -162,4 +168,14 @@ impl Run<'_> {
         let rules = Rules::<B>::new(self.draft, self.ties);
         Sampler::new(&rules, self.control).cut(self.cubes(&rules, Purpose::Count)?, pieces, population)
     }
+}
+
+/// Looks for a solution by local search, for a small share of the time that a tree of `nodes` would take.
+fn wander<B: Bits>(rules: &Rules<B>, nodes: f64, should_go_on: &dyn Fn() -> bool) -> Option<Placement> {
+    const STEPS: usize = 50;
+    let covering = rules.covering()?;
+    let mut wanderer = Wanderer::new(&covering);
+    let rounds = nodes.min(MOST_WANDERING) / covering.work_per_step() / STEPS as f64;
+    let mut rounds = (0..rounds as usize).take_while(|_| should_go_on());
+    rules.solution(&rounds.find_map(|_| wanderer.wander(STEPS).map(<[usize]>::to_vec))?)
 }

@@ -8,6 +8,8 @@ use itertools::Itertools;
 
 use super::super::bits::{Bits, Wide};
 use super::super::draft::{Balance, Draft, Weighted, union};
+use super::super::wander::Covering;
+use super::examine::Rest;
 use crate::compile::Problem;
 use crate::logic::{Inequality, Literal, Variable};
 use crate::model::{Decision, Layout, Placement};
@@ -280,6 +282,30 @@ impl<'a, B: Bits> Rules<'a, B> {
 
     pub fn placement(&self, state: &State<B>) -> Placement {
         state.ones.members().map(|item| self.variables[item]).collect()
+    }
+
+    /// The covers and conflicts at the root, over all the variables, if a scarce budget is what makes them hard.
+    pub fn covering(&self) -> Option<Covering> {
+        let mut root = self.root.clone().filter(|_| self.is_frugal && self.is_complete())?;
+        self.examine(&mut root)?;
+        let (unmet, undecided) = (root.live.and(&self.covers).members().collect_vec(), self.undecided(&root));
+        let hitters = unmet.iter().map(|flag| self.flagged[flag - self.variables.len()].and(&undecided));
+        let hitters: Vec<Vec<usize>> = hitters.map(|set| set.members().collect()).collect();
+        let hits = |kills: &B| unmet.iter().positions(|&flag| kills.has(flag)).collect();
+        let conflicts = |kills: &B| kills.and(&undecided).members().collect();
+        (!hitters.is_empty() && hitters.iter().all(|hitters| !hitters.is_empty())).then(|| Covering {
+            hitters,
+            hits: self.kills.iter().map(hits).collect(),
+            conflicts: self.kills.iter().map(conflicts).collect(),
+            budget: self.budget - root.placed,
+        })
+    }
+
+    /// The placement in which just these items hold besides the forced ones, if it obeys the bit sets' rules.
+    pub fn solution(&self, items: &[usize]) -> Option<Placement> {
+        let mut state =
+            self.start(&items.iter().map(|&item| self.variables[item].positive()).collect_vec())?;
+        (self.examine(&mut state)?.rest == Rest::Solution).then(|| self.placement(&state))
     }
 
     /// Whether the bit sets say everything, so that no general propagation is needed.
