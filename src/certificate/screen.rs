@@ -3,39 +3,21 @@
 //! The checker only warns of an assumed constraint, accepts a proof of nothing, and falls back to an older
 //! syntax. So every word must be on a short list, wherever it stands, and the proof must end in exactly the
 //! expected conclusion. No word on the list holds a character at which the checker would split it otherwise.
+//!
+//! VeriPB 3.0.2 does not check that an order's `fresh_right` variables are fresh, so a cyclic "order" passes
+//! as transitive and proves anything. The one order that `prove` writes is therefore the only one allowed.
 
 use std::io::BufRead;
 
+use crate::engine::sat::canonical_order;
 use crate::error::{Error, Result};
 
 pub const HEADER: &str = "pseudo-Boolean proof version 3.0";
 
 /// Every rule here is checked in full.
-const WORDS: &[&str] = &[
-    "rup",
-    "pol",
-    "deld",
-    "red",
-    "dom",
-    "f",
-    "sol",
-    "soli",
-    "d",
-    "s",
-    "w",
-    "def_order",
-    "load_order",
-    "first",
-    "vars",
-    "left",
-    "right",
-    "fresh_right",
-    "def",
-    "transitivity",
-    "end",
-];
+const WORDS: &[&str] = &["rup", "pol", "deld", "red", "dom", "f", "sol", "soli", "d", "s", "w"];
 const SIGNS: &[&str] = &[">=", "+", "*", "~", "->"];
-const OPENERS: &[&str] = &["subproof", "proof", "proofgoal"];
+const OPENERS: &[&str] = &["subproof", "proofgoal"];
 /// The checker recurses into subproofs.
 const MOST_DEPTH: usize = 16;
 /// More than any footer has, so that a long one is not kept whole.
@@ -45,8 +27,8 @@ pub fn footer(conclusion: &str) -> String {
     format!("output NONE;\nconclusion {conclusion};\nend pseudo-Boolean proof;\n")
 }
 
-pub fn screen(name: &str, mut proof: impl BufRead, conclusion: &str) -> Result<()> {
-    let mut screen = Screen::default();
+pub fn screen(name: &str, mut proof: impl BufRead, decisions: usize, conclusion: &str) -> Result<()> {
+    let mut screen = Screen { decisions, ..Screen::default() };
     let mut bytes = Vec::new();
     for number in 1.. {
         bytes.clear();
@@ -75,7 +57,10 @@ pub fn screen(name: &str, mut proof: impl BufRead, conclusion: &str) -> Result<(
 
 #[derive(Default)]
 struct Screen {
+    decisions: usize,
     depth: usize,
+    /// The lines of the order that are still to come, last first.
+    order: Vec<String>,
     /// The words from `output` on.
     footer: Vec<String>,
 }
@@ -88,6 +73,17 @@ impl Screen {
         let line = str::from_utf8(line).ok().filter(|_| is_plain).ok_or("a character is not plain text")?;
         if number == 1 {
             return if line == HEADER { Ok(()) } else { Err(format!("expected `{HEADER}`")) };
+        }
+        if line.starts_with("def_order") && self.order.is_empty() && self.depth == 0 && self.footer.is_empty()
+        {
+            self.order = canonical_order(self.decisions).lines().rev().map(String::from).collect();
+        }
+        if let Some(expected) = self.order.pop() {
+            return if line == expected {
+                Ok(())
+            } else {
+                Err("the only order allowed is the canonical one".into())
+            };
         }
         words(line.split_once('%').map_or(line, |(code, _)| code)).try_for_each(|word| self.word(word))
     }
@@ -137,7 +133,7 @@ mod tests {
     use super::*;
 
     fn flaw(proof: &str) -> String {
-        screen("p", proof.as_bytes(), "UNSAT").err().map_or_else(String::new, |error| error.to_string())
+        screen("p", proof.as_bytes(), 2, "UNSAT").err().map_or_else(String::new, |error| error.to_string())
     }
 
     #[test]
@@ -158,6 +154,19 @@ mod tests {
         ] {
             assert_eq!(flaw(&format!("{HEADER}\n{body}\n{}", footer("UNSAT"))), expected, "{body}");
         }
+    }
+
+    #[test]
+    fn only_the_canonical_order_passes() {
+        let with = |order: &str| flaw(&format!("{HEADER}\n{order}\n{}", footer("UNSAT")));
+        let order = canonical_order(2);
+        assert_eq!(with(&order), "");
+        for stale in ["v1 v2", "u1 u2", "w1", ""] {
+            assert!(with(&order.replace("w1 w2", stale)).contains("the only order allowed"), "{stale}");
+        }
+        assert!(with(&order.replace("first x1 x2", "first x1 x1")).contains("the only order allowed"));
+        assert!(with(&format!(" {order}")).contains("`def_order` is not allowed"));
+        assert!(with(&format!("{order}\nload_order first x2 x1;")).contains("`load_order` is not allowed"));
     }
 
     #[test]

@@ -37,7 +37,7 @@ pub fn verify(folder: &Path) -> Result<(Statement, usize)> {
     let formula = Formula::new(&statement, census).map_err(rejection)?;
     formula.save(scratch.path())?;
     compare_formulas(statement.claim.format, folder, scratch.path())?;
-    check_proof(&statement.claim, &formula.conclusion()?, folder, scratch.path())?;
+    check_proof(&statement, &formula.conclusion()?, folder, scratch.path())?;
     Ok((statement, boards.len()))
 }
 
@@ -158,7 +158,12 @@ fn compare_formulas(format: Format, folder: &Path, rebuilt: &Path) -> Result<()>
     })
 }
 
-fn check_proof(claim: &Claim, conclusion: &str, folder: &Path, scratch: &Path) -> Result<()> {
+fn check_proof(
+    Statement { claim, puzzle }: &Statement,
+    conclusion: &str,
+    folder: &Path,
+    scratch: &Path,
+) -> Result<()> {
     let name = claim.format.proof();
     let derivation = match claim.format {
         Format::Drat if claim.is_existence() => return Ok(()),
@@ -171,7 +176,7 @@ fn check_proof(claim: &Claim, conclusion: &str, folder: &Path, scratch: &Path) -
             })?
         }
         Format::Veripb => {
-            screen(name, open(folder, name)?, conclusion)?;
+            screen(name, open(folder, name)?, puzzle.layout.decisions(), conclusion)?;
             folder.join(name)
         }
     };

@@ -16,7 +16,7 @@ const SLICE: Duration = Duration::from_micros(500);
 /// The search settles most small puzzles in this time, before SAT has been encoded.
 const HEAD_START: Duration = Duration::from_millis(3);
 /// SAT is not worth encoding for less time than this.
-const LEAST_TRIAL: Duration = Duration::from_millis(1);
+const LEAST_TRIAL: Duration = Duration::from_millis(2);
 /// SAT goes first for the search's estimate divided by this.
 const ALLOWANCE: u32 = 16;
 /// Each engine gets at least the other's time divided by this.
@@ -41,6 +41,8 @@ impl Runner {
 pub struct Turns {
     ledger: Mutex<Ledger>,
     changed: Condvar,
+    /// When SAT's current slice began. Its threads work one at a time, and share one turn.
+    sat_slice_start: Mutex<Option<Instant>>,
 }
 
 #[derive(Debug, Default)]
@@ -84,9 +86,9 @@ impl Ledger {
             Some(Forecast { time, .. }) if self.in_doubt => {
                 (time / ALLOWANCE).clamp(searched / 2, searched * 4)
             }
-            // Time beyond twice the forecast shows it to be wrong, and is matched.
+            // Time far beyond the forecast shows it to be wrong, and is matched.
             Some(Forecast { time, made }) => {
-                least.max(time / ALLOWANCE).max(searched.saturating_sub(made + time * 2))
+                least.max(time / ALLOWANCE).max(searched.saturating_sub(made + time * 4))
             }
         }
     }
@@ -120,7 +122,7 @@ impl Ledger {
 }
 
 thread_local! {
-    /// When this thread's current slice began, if it has a turn.
+    /// When the current slice of this thread of the search began, if it has a turn.
     static SLICE_START: Cell<Option<Instant>> = const { Cell::new(None) };
 }
 
@@ -129,6 +131,7 @@ impl Turns {
         Arc::new(Turns {
             ledger: Mutex::new(Ledger { threads, ..Ledger::default() }),
             changed: Condvar::new(),
+            sat_slice_start: Mutex::default(),
         })
     }
 
@@ -161,7 +164,7 @@ impl Lane {
 
     /// If this thread's slice is over, lets the other engine work for as long as it deserves.
     pub fn give_way(&self, control: &Control) -> Result<()> {
-        match SLICE_START.get() {
+        match self.slice_start() {
             Some(start) if start.elapsed() >= SLICE => self.acquire(self.release(), control),
             _ => Ok(()),
         }
@@ -176,7 +179,7 @@ impl Lane {
     /// The time that this engine has had, which leaves out its waits for a turn.
     pub fn used(&self) -> Duration {
         self.ledger().account(self.runner).used
-            + SLICE_START.get().map_or(Duration::ZERO, |start| start.elapsed())
+            + self.slice_start().map_or(Duration::ZERO, |start| start.elapsed())
     }
 
     pub fn expect(&self, time: Duration) {
@@ -214,18 +217,34 @@ impl Lane {
         if ledger.account(self.runner.rival()).waiting > 0 && ledger.may_work(self.runner.rival()) {
             self.turns.changed.notify_all();
         }
-        SLICE_START.set(Some(Instant::now()));
+        self.swap_slice_start(Some(Instant::now()));
         Ok(())
     }
 
     fn release(&self) -> MutexGuard<'_, Ledger> {
         let mut ledger = self.ledger();
-        if let Some(start) = SLICE_START.take() {
+        if let Some(start) = self.swap_slice_start(None) {
             let account = ledger.account(self.runner);
             account.used += start.elapsed();
             account.working -= 1;
         }
         ledger
+    }
+
+    fn slice_start(&self) -> Option<Instant> {
+        match self.runner {
+            Runner::Search => SLICE_START.get(),
+            Runner::Sat => *self.turns.sat_slice_start.lock().expect("no holder panics"),
+        }
+    }
+
+    fn swap_slice_start(&self, start: Option<Instant>) -> Option<Instant> {
+        match self.runner {
+            Runner::Search => SLICE_START.replace(start),
+            Runner::Sat => {
+                std::mem::replace(&mut self.turns.sat_slice_start.lock().expect("no holder panics"), start)
+            }
+        }
     }
 
     fn ledger(&self) -> MutexGuard<'_, Ledger> {

@@ -119,6 +119,13 @@ impl Reader<'_> {
                 variables.extend(self.stand(&self.kinds(cell)?, square));
             }
         }
+        // Letters beside pieces are labels, but letters alone were meant as pieces.
+        if variables.is_empty() {
+            for square in self.board.squares().filter(|&s| diagram.cell(s).chars().any(char::is_alphanumeric))
+            {
+                variables.extend(self.stand(&self.kinds(diagram.cell(square))?, square));
+            }
+        }
         Ok(variables)
     }
 

@@ -47,7 +47,7 @@ impl Breaker {
             return Vec::new();
         }
         proof.say("% Of the placements that a symmetry relates, it is enough to try the first.");
-        load_order(proof, decisions);
+        proof.say(canonical_order(decisions));
         let prove = |(images, permutation): (Vec<Literal>, Permutation)| Breaker {
             leads: dominate(proof, decisions, &images),
             permutation,
@@ -112,14 +112,15 @@ fn place(decisions: usize, index: usize) -> BigUint {
     BigUint::from(1u8) << (decisions - 1 - index)
 }
 
-fn load_order(proof: Proof, decisions: usize) {
+/// The steps that define canonical order and load it. `verify` allows these and no others, to the letter.
+pub fn canonical_order(decisions: usize) -> String {
     fn names(letter: char, count: usize) -> impl Display {
         (1..=count).map(|number| format!("{letter}{number}")).join(" ")
     }
     let [u, v, w, x] = ['u', 'v', 'w', 'x'].map(|letter| names(letter, decisions));
     let digit = |index: usize| format!("{0} u{1} -{0} v{1}", place(decisions, index), index + 1);
     let no_less = (0..decisions).map(digit).format(" ");
-    proof.say(format_args!(
+    format!(
         "def_order first
   vars
     left {u};
@@ -140,7 +141,7 @@ fn load_order(proof: Proof, decisions: usize) {
   end;
 end;
 load_order first {x};"
-    ));
+    )
 }
 
 /// Derives that a placement is at least its image. If it were less, the image would come strictly earlier.

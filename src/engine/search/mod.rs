@@ -6,6 +6,7 @@
 
 mod bits;
 mod counter;
+mod descent;
 mod draft;
 mod kernel;
 mod orbits;
@@ -17,7 +18,6 @@ mod wander;
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -36,8 +36,6 @@ use crate::error::Result;
 use crate::logic::Literal;
 use crate::symmetry::Group;
 
-/// While better placements come this quickly, each next one is asked to be better by twice as much.
-const QUICK_FIND: Duration = Duration::from_millis(1);
 /// The population behind the estimate for each piece of a job.
 const JOB_POPULATION: usize = 24;
 
@@ -92,47 +90,12 @@ impl Engine for Search {
         "search"
     }
 
-    /// Each round asks for a placement of some cost or less. Stating the bound as a constraint lets the
-    /// draft draw from it all that it draws from the rules.
     fn optimize(&self, task: Task, incumbent: &Incumbent, control: &Control) -> Result<()> {
         let problem = task.problem;
         if let Some(routes) = Routes::of(problem, self.threads, control) {
             return routes.optimize(incumbent);
         }
-        let rules = Draft::of(problem, control)?;
-        incumbent.raise_bound(problem.cost.as_ref().map_or(0, |cost| cost.least()));
-        let (mut stride, mut streak) = (1, 0);
-        while !incumbent.is_optimal() {
-            let start = Instant::now();
-            let target = incumbent
-                .cost()
-                .zip(incumbent.bound())
-                .map(|(cost, bound)| cost - stride.min((cost - bound + 1) / 2).max(1));
-            let bound = problem.cost.as_ref().zip(target).map(|(cost, target)| cost.at_most(target));
-            let mut draft = rules.clone();
-            draft.add_all(bound.iter(), control)?;
-            let is_met = || incumbent.cost().is_some_and(|cost| target.is_none_or(|target| cost <= target));
-            let is_moot = || is_met() || target.is_some_and(|target| incumbent.bound() > Some(target));
-            let errand = Errand { purpose: Purpose::Find, telling: None, is_moot: &is_moot };
-            let is_refuted =
-                self.run(&draft.tightened(), task.group, control).visit(errand, &|placement, _| {
-                    let cost = problem.cost_of(&placement);
-                    incumbent.offer(placement, cost);
-                    ControlFlow::Break(())
-                })?;
-            match (is_refuted, target) {
-                (true, None) => return Ok(()),
-                (true, Some(target)) => incumbent.raise_bound(target + 1),
-                (false, _) => {}
-            }
-            streak = if is_refuted || start.elapsed() > QUICK_FIND * stride.min(1000) as u32 * 4 {
-                0
-            } else {
-                streak + 1
-            };
-            stride = 1 << (streak / 3).min(60);
-        }
-        Ok(())
+        descent::optimize(self.run(&Draft::of(problem, control)?, task.group, control), incumbent)
     }
 
     fn enumerate(

@@ -30,7 +30,6 @@ const MOST_WANDERING: f64 = 3e8;
 
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
-    /// Already tightened.
     pub draft: &'a Draft<'a>,
     pub group: &'a Group,
     /// Sets of variables that must each have one value.

@@ -53,8 +53,8 @@ impl<'a, B: Bits> Sampler<'a, B> {
         let start = self.control.lane().map(|lane| (lane, lane.used()));
         let sample = sample(self.rules, roots, FIRST_POPULATION, &mut self.random, self.control)?;
         if let Some((lane, start)) = start {
-            // Sampling takes about twice as long over a node as searching does.
-            let per_node = (lane.used() - start).as_secs_f64() / (2 * sample.examined + 1) as f64;
+            // Sampling starts cold and allocates, so it takes several times as long over a node as searching does.
+            let per_node = (lane.used() - start).as_secs_f64() / (4 * sample.examined + 1) as f64;
             lane.expect(Duration::from_secs_f64((sample.nodes * per_node).min(1e9)));
             if !self.rules.is_complete() {
                 lane.doubt();

@@ -370,7 +370,7 @@ impl<'a> Resolver<'a> {
         let mistake = name.span.mistake(format!("`{word}` is not declared"));
         if self.numbers.contains_key(word) {
             return mistake
-                .note("this is read in the place of the statement that it replaces, before that name");
+                .note("this is read in the place of the statement that it replaces, so declare the name above that one");
         }
         if let Some(advice) = misplaced(name, self.block, self.text) {
             return mistake.note(advice);

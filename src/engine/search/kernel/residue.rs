@@ -11,8 +11,10 @@ use crate::logic::Variable;
 
 /// The work of a node, in the propagator's units.
 const NODE_WORK: u64 = 32;
-/// Each way is tried on so many subtrees before it is judged, and the worse one once in so many after that.
-const TRIAL: u32 = 24;
+/// Each way is tried on so many subtrees before it is judged.
+const TRIAL: u32 = 12;
+/// After that, trying the worse way again may add about one part in so many to the work at a depth.
+const THRIFT: f32 = 128.0;
 
 #[derive(Clone)]
 pub struct Residue<B> {
@@ -27,9 +29,30 @@ pub struct Residue<B> {
 
 #[derive(Clone, Copy, Default)]
 struct Record {
-    visits: u32,
-    /// The running mean of a subtree's work, without propagation and with it.
-    work: [f32; 2],
+    /// Without propagation, and with it.
+    ways: [Way; 2],
+    /// The subtrees since the worse way was last tried.
+    rested: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Way {
+    subtrees: u32,
+    /// The running mean of a subtree's work.
+    work: f32,
+}
+
+impl Record {
+    fn should_propagate(&mut self) -> bool {
+        let [without, with] = self.ways;
+        if with.subtrees < TRIAL || without.subtrees < TRIAL {
+            return with.subtrees < TRIAL;
+        }
+        let loss = (with.work - without.work).abs() / with.work.min(without.work);
+        let tries_again = self.rested as f32 > TRIAL as f32 + THRIFT * loss;
+        self.rested = if tries_again { 0 } else { self.rested.saturating_add(1) };
+        (with.work <= without.work) != tries_again
+    }
 }
 
 /// What is needed to leave a node again.
@@ -73,12 +96,7 @@ impl<B: Bits> Residue<B> {
     }
 
     pub fn enter(&mut self, state: &State<B>) -> Entry<B> {
-        let Record { visits, work } = self.records[state.placed];
-        let propagates = match visits / TRIAL {
-            0 => true,
-            1 => false,
-            _ => (work[1] <= work[0]) != visits.is_multiple_of(TRIAL),
-        };
+        let propagates = self.records[state.placed].should_propagate();
         let (mark, untold, work_before) = (self.propagator.mark(), self.untold.clone(), self.work());
         self.other_work += NODE_WORK;
         Entry { mark, untold, depth: state.placed, work_before, propagates }
@@ -86,10 +104,9 @@ impl<B: Bits> Residue<B> {
 
     pub fn leave(&mut self, entry: Entry<B>) {
         let work = (self.work() - entry.work_before) as f32;
-        let record = &mut self.records[entry.depth];
-        let mean = &mut record.work[usize::from(entry.propagates)];
-        *mean += (work - *mean) / (record.visits / 8).clamp(TRIAL / 2, 4 * TRIAL) as f32;
-        record.visits = record.visits.wrapping_add(1);
+        let way = &mut self.records[entry.depth].ways[usize::from(entry.propagates)];
+        way.subtrees = (way.subtrees + 1).min(4 * TRIAL);
+        way.work += (work - way.work) / way.subtrees as f32;
         self.propagator.go_back(entry.mark);
         self.untold = entry.untold;
     }
