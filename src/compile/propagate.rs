@@ -93,12 +93,14 @@ impl Propagator {
         let mut consistent = true;
         while consistent && self.propagated < self.trail.len() {
             let losses = &self.rows.losses[self.trail[self.propagated].index()];
-            self.work += 1 + losses.len() as u64;
+            // Each loss is met again on the way back.
+            self.work += 2 * (1 + losses.len() as u64);
             for loss in losses {
                 let slack = self.slack[loss.row] - loss.weight;
                 self.slack[loss.row] = slack;
                 consistent &= slack >= 0;
                 if slack < loss.heaviest && consistent {
+                    self.work += self.rows.terms[loss.row].len() as u64;
                     force(&self.rows.terms[loss.row], slack, &mut self.holds, &mut self.trail);
                 }
             }
@@ -107,7 +109,7 @@ impl Propagator {
         consistent
     }
 
-    /// How many times a row has been looked at: a measure of time that is the same on every run.
+    /// How many rows and terms have been looked at: a measure of time that is the same on every run.
     pub fn work(&self) -> u64 {
         self.work
     }

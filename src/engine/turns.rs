@@ -14,7 +14,7 @@ use crate::error::Result;
 /// How long a thread works before it asks whether another should.
 const SLICE: Duration = Duration::from_micros(500);
 /// The search settles most small puzzles in this time, before SAT has been encoded.
-const HEAD_START: Duration = Duration::from_millis(3);
+const HEAD_START: Duration = Duration::from_millis(5);
 /// SAT is not worth encoding for less time than this.
 const LEAST_TRIAL: Duration = Duration::from_millis(2);
 /// SAT goes first for the search's estimate divided by this.
@@ -23,7 +23,7 @@ const ALLOWANCE: u32 = 16;
 const LEAST_SHARE: u32 = 24;
 /// Early on the search gets more, since it often finds a solution long before the end of its tree.
 const EARLY_SHARE: u32 = 3;
-const EARLY_TIME: Duration = Duration::from_millis(30);
+const EARLY_TIME: Duration = Duration::from_millis(60);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Runner {
@@ -61,6 +61,20 @@ struct Ledger {
 struct Forecast {
     time: Duration,
     made: Duration,
+    /// The share that is done, if the search reports it.
+    done: Option<f64>,
+}
+
+impl Forecast {
+    /// Sampling can miss most of a tree, so what has happened since counts for more.
+    fn revised(self, searched: Duration) -> Duration {
+        let spent = searched.saturating_sub(self.made);
+        let Some(done) = self.done else {
+            return self.time.max(spent.saturating_sub(self.time * 4) * ALLOWANCE);
+        };
+        let to_come = spent.saturating_sub(HEAD_START).mul_f64((1.0 - done).max(0.0) / (done + 0.02));
+        if done > 0.0 { to_come } else { to_come.max(self.time) }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -82,14 +96,11 @@ impl Ledger {
         let least = searched / LEAST_SHARE;
         match self.forecast {
             _ if self.conceded => least,
-            None => searched,
+            None => searched / 2,
             Some(Forecast { time, .. }) if self.in_doubt => {
-                (time / ALLOWANCE).clamp(searched / 2, searched * 4)
+                (time / ALLOWANCE).clamp(searched / 3, searched * 4)
             }
-            // Time far beyond the forecast shows it to be wrong, and is matched.
-            Some(Forecast { time, made }) => {
-                least.max(time / ALLOWANCE).max(searched.saturating_sub(made + time * 4))
-            }
+            Some(forecast) => least.max(forecast.revised(searched) / ALLOWANCE),
         }
     }
 
@@ -184,7 +195,14 @@ impl Lane {
 
     pub fn expect(&self, time: Duration) {
         let made = self.used();
-        self.ledger().forecast = Some(Forecast { time, made });
+        self.ledger().forecast = Some(Forecast { time, made, done: None });
+    }
+
+    /// The share of what was last forecast that is done.
+    pub fn advance(&self, done: f64) {
+        if let Some(forecast) = &mut self.ledger().forecast {
+            forecast.done = Some(done);
+        }
     }
 
     pub fn doubt(&self) {
@@ -260,9 +278,11 @@ mod tests {
 
     #[test]
     fn when_both_engines_wait_exactly_one_may_work() {
-        let times = [0, 1, 4, 20, 1000].map(Duration::from_millis);
-        let forecasts =
-            times.map(|time| Some(Forecast { time, made: Duration::ZERO })).into_iter().chain([None]);
+        let times = [0, 1, 6, 20, 1000].map(Duration::from_millis);
+        let forecasts = times
+            .map(|time| Some(Forecast { time, made: Duration::ZERO, done: Some(0.0) }))
+            .into_iter()
+            .chain([None]);
         for (search, sat, forecast, in_doubt, conceded) in
             iproduct!(times, times, forecasts, [false, true], [false, true])
         {

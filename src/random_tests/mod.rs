@@ -2,7 +2,8 @@
 //!
 //! `DUDENEY_MODELS` sets how many models are tried, and `DUDENEY_SEED` the seed of the first. Each model
 //! meets every engine, with one of the four settings of symmetry and threads; with `DUDENEY_THOROUGH` set,
-//! with all four. A failure is shrunk and printed. Once it is mended, keep it in `regressions/`.
+//! with all four. `DUDENEY_WAYS`, such as `Search,Split`, keeps only the ways that it names.
+//! A failure is shrunk and printed. Once it is mended, keep it in `regressions/`.
 
 pub mod brute;
 mod expressions;
@@ -41,6 +42,10 @@ fn ways(seed: Option<u64>) -> Vec<Way> {
         }
         let way = |(symmetry, threads)| Way::Engine { engine: engine.clone(), symmetry, threads };
         ways.extend(settings.into_iter().map(way));
+    }
+    if let Ok(names) = std::env::var("DUDENEY_WAYS") {
+        ways.retain(|way| names.split(',').any(|name| format!("{way:?}").contains(name)));
+        assert!(!ways.is_empty(), "DUDENEY_WAYS names no way");
     }
     ways
 }

@@ -17,8 +17,8 @@ use crate::logic::Sum;
 use crate::model::Placement;
 use crate::symmetry::Group;
 
-/// While better placements come this quickly, ever greater improvements are asked for.
-const QUICK_FIND: Duration = Duration::from_millis(4);
+/// A search is quick if it takes no more than this, plus a few times as long as the very first.
+const QUICK: Duration = Duration::from_millis(2);
 
 /// The run's draft need not be tightened.
 pub fn optimize(run: Run, incumbent: &Incumbent) -> Result<()> {
@@ -50,7 +50,7 @@ fn by_parts(run: Run, parts: &[Draft], cost: &Sum, incumbent: &Incumbent) -> Res
     };
     // Any placement of every part comes first, so that a run that is stopped has a board to show.
     for (draft, best) in parts.iter().zip(&bests) {
-        if search(Run { draft, ..run }, &cost_in(draft), None, best)? {
+        if search(Run { draft, ..run }, &cost_in(draft), None, best, &|| false)? {
             return Ok(());
         }
     }
@@ -62,33 +62,43 @@ fn by_parts(run: Run, parts: &[Draft], cost: &Sum, incumbent: &Incumbent) -> Res
     Ok(())
 }
 
+/// While better placements come quickly, ever greater improvements are asked for. Such a gamble may ask for
+/// the impossible, which can be far harder to refute than the rest is to find, so it must be quick too.
 fn descend(run: Run, cost: &Sum, incumbent: &Incumbent, on_improvement: &dyn Fn()) -> Result<()> {
     incumbent.raise_bound(cost.least());
-    let mut streak = 0;
+    let (mut streak, mut quick) = (0, None);
     while !incumbent.is_optimal() {
-        let (start, stride) = (Instant::now(), 1i64 << (streak / 3).min(60));
-        let range = incumbent.cost().zip(incumbent.bound());
-        let target = range.map(|(best, bound)| best - stride.min((best - bound + 1) / 2).max(1));
-        let is_refuted = search(run, cost, target, incumbent)?;
+        let (start, best) = (Instant::now(), incumbent.cost());
+        let gap = best.zip(incumbent.bound()).map_or(1, |(best, bound)| best - bound);
+        let stride = (1i64 << (streak / 3).min(60)).min(gap / 2).max(1);
+        let is_slow = || quick.is_some_and(|quick| start.elapsed() > quick);
+        let target = best.map(|best| best - stride);
+        let is_refuted = search(run, cost, target, incumbent, &|| stride > 1 && is_slow())?;
         match (is_refuted, target) {
             (true, None) => return Ok(()),
             (true, Some(target)) => incumbent.raise_bound(target + 1),
             (false, _) => on_improvement(),
         }
-        let is_quick = start.elapsed() < QUICK_FIND * stride.min(1000) as u32;
-        streak = if is_quick && !is_refuted { streak + 1 } else { 0 };
+        streak = if is_refuted || is_slow() { 0 } else { streak + 1 };
+        quick.get_or_insert(QUICK + 4 * start.elapsed());
     }
     Ok(())
 }
 
-/// Offers a placement that costs at most `target`, unless another engine settles that first. Says whether it
+/// Offers a placement that costs at most `target`, unless it gives up or another engine settles that first. Says whether it
 /// has proved that there is none.
-fn search(run: Run, cost: &Sum, target: Option<i64>, incumbent: &Incumbent) -> Result<bool> {
+fn search(
+    run: Run,
+    cost: &Sum,
+    target: Option<i64>,
+    incumbent: &Incumbent,
+    gives_up: &(dyn Fn() -> bool + Sync),
+) -> Result<bool> {
     let bound = target.map(|target| cost.at_most(target));
     let mut draft = run.draft.clone();
     draft.add_all(bound.iter(), run.control)?;
     let is_met = || incumbent.cost().is_some_and(|best| target.is_none_or(|target| best <= target));
-    let is_moot = || is_met() || target.is_some_and(|target| incumbent.bound() > Some(target));
+    let is_moot = || gives_up() || is_met() || target.is_some_and(|target| incumbent.bound() > Some(target));
     let errand = Errand { purpose: Purpose::Find, telling: None, is_moot: &is_moot };
     Run { draft: &draft.tightened(), ..run }.visit(errand, &|placement, _| {
         let value = cost.value(&run.draft.problem.evaluate(&placement));

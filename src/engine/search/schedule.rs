@@ -56,6 +56,7 @@ impl<'a, B: Bits> Sampler<'a, B> {
             // Sampling starts cold and allocates, so it takes several times as long over a node as searching does.
             let per_node = (lane.used() - start).as_secs_f64() / (4 * sample.examined + 1) as f64;
             lane.expect(Duration::from_secs_f64((sample.nodes * per_node).min(1e9)));
+            lane.advance(0.0);
             if !self.rules.is_complete() {
                 lane.doubt();
             }
@@ -123,7 +124,9 @@ impl<'a, B: Bits> Sampler<'a, B> {
             search(walker, &piece.cube)?;
             let mut done = done.lock().expect("no holder panics");
             *done += piece.nodes;
-            control.report_share(*done / whole.max(1.0));
+            let share = *done / whole.max(1.0);
+            control.report_share(share);
+            control.lane().inspect(|lane| lane.advance(share));
             Ok(())
         };
         if threads == 1 {
