@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Output};
 
 use itertools::Itertools;
 use serde_json::Value;
@@ -17,7 +17,6 @@ const NEEDS: &[[&str; 3]] = &[
     ["300-eight-queens", "no three on a straight line", "300.no-three-total"],
     ["301-eight-stars", "a star on h7", "301.total"],
     ["302-mosaics", "every square is paved", "302.full-board"],
-    ["303-under-the-veil", "eight of each letter", "303.best-total"],
     ["304-bachets-square", "the rising diagonal", "304.one-diagonal"],
     ["305-letter-blocks", "no two alike in line", "305.max-four-complete"],
     ["306-crowded-chessboard", "all the queens, rooks and bishops", "306.max-knights"],
@@ -28,7 +27,7 @@ const NEEDS: &[[&str; 3]] = &[
     ["311-five-dogs", "all in one line", "311.total"],
     ["312-five-crescents", "no crescent under the carpet", "312.total"],
     ["313-queens-and-bishop", "every queen moves", "313.total-new-squares"],
-    ["314-southern-cross", "five new stars are covered", "314.one-stays"],
+    ["314-southern-cross", "five new stars are covered", "314.total"],
     ["315-hat-pegs", "in the end no queen attacks another", "315.total-repeats-allowed"],
     ["316-amazons", "three queens move", "316.three-moves"],
     ["317-puzzle-with-pawns", "pawns on d4 and e5", "317.total"],
@@ -55,6 +54,8 @@ const NEEDS: &[[&str; 3]] = &[
     ["two-pieces", "the queens attack each other", "pairs.queens-attacking"],
 ];
 
+const VEIL: &str = "303-under-the-veil";
+
 fn models() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/models"))
 }
@@ -63,25 +64,33 @@ fn models() -> &'static Path {
 fn every_model_is_tried() {
     let files = fs::read_dir(models()).unwrap().map(|entry| entry.unwrap().path());
     let names = files.map(|path| path.file_stem().unwrap().to_str().unwrap().to_owned());
-    assert_eq!(names.sorted().collect_vec(), NEEDS.iter().map(|[model, ..]| *model).collect_vec());
+    let tried = NEEDS.iter().map(|[model, ..]| *model).chain([VEIL]);
+    assert_eq!(names.sorted().collect_vec(), tried.sorted().collect_vec());
+}
+
+/// Runs a command on a model in which one rule keeps its label, which a case may name, but always holds.
+fn run_without(model: &str, label: &str, arguments: &[&str]) -> Output {
+    let (folder, file) = (tempfile::tempdir().unwrap(), format!("{model}.puzzle"));
+    let text = fs::read_to_string(models().join(&file)).unwrap();
+    let rule = format!("require \"{label}\":");
+    assert!(text.contains(&rule), "{file} has no rule \"{label}\"");
+    fs::write(folder.path().join(&file), text.replace(&rule, &format!("{rule} false implies"))).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_dudeney"));
+    command.args(arguments).args([&file, "--json"]).current_dir(&folder).output().unwrap()
+}
+
+/// Without a rule its new optimum is out of reach, but one board is enough to beat the claimed 20.
+#[test]
+fn the_veil_scores_more_without_its_rule() {
+    let solve = run_without(VEIL, "no two alike in line", &["solve", "--bound", "21"]);
+    let answer: Value = serde_json::from_slice(&solve.stdout).unwrap();
+    assert!(answer["best"].as_i64().is_some_and(|score| score > 20), "{answer}");
 }
 
 #[test]
 fn a_claim_fails_without_its_rule() {
-    let folder = tempfile::tempdir().unwrap();
     for [model, label, id] in NEEDS {
-        let file = format!("{model}.puzzle");
-        let text = fs::read_to_string(models().join(&file)).unwrap();
-        let rule = format!("require \"{label}\":");
-        assert!(text.contains(&rule), "{file} has no rule \"{label}\"");
-        // The rule keeps its label, which a case may name, but now always holds.
-        fs::write(folder.path().join(&file), text.replace(&rule, &format!("{rule} false implies"))).unwrap();
-
-        let check = Command::new(env!("CARGO_BIN_EXE_dudeney"))
-            .args(["check", &file, "--only", id, "--json"])
-            .current_dir(&folder)
-            .output()
-            .unwrap();
+        let check = run_without(model, label, &["check", "--only", id]);
         assert_eq!(check.status.code(), Some(1), "{id}: {}", String::from_utf8_lossy(&check.stderr));
         let mut records = serde_json::Deserializer::from_slice(&check.stdout).into_iter::<Value>().flatten();
         let record = records.find(|record| record["id"] == *id).unwrap();

@@ -9,7 +9,7 @@
 
 use std::io::BufRead;
 
-use crate::engine::sat::canonical_order;
+use crate::engine::sat::{MOST_ORDERED, canonical_order};
 use crate::error::{Error, Result};
 
 pub const HEADER: &str = "pseudo-Boolean proof version 3.0";
@@ -74,8 +74,11 @@ impl Screen {
         if number == 1 {
             return if line == HEADER { Ok(()) } else { Err(format!("expected `{HEADER}`")) };
         }
-        if line.starts_with("def_order") && self.order.is_empty() && self.depth == 0 && self.footer.is_empty()
-        {
+        let is_outermost = self.order.is_empty() && self.depth == 0 && self.footer.is_empty();
+        if is_outermost && line == "load_order;" {
+            return Ok(());
+        }
+        if is_outermost && line.starts_with("def_order") && self.decisions <= MOST_ORDERED {
             self.order = canonical_order(self.decisions).lines().rev().map(String::from).collect();
         }
         if let Some(expected) = self.order.pop() {
@@ -160,7 +163,7 @@ mod tests {
     fn only_the_canonical_order_passes() {
         let with = |order: &str| flaw(&format!("{HEADER}\n{order}\n{}", footer("UNSAT")));
         let order = canonical_order(2);
-        assert_eq!(with(&order), "");
+        assert_eq!(with(&format!("{order}\nload_order;")), "");
         for stale in ["v1 v2", "u1 u2", "w1", ""] {
             assert!(with(&order.replace("w1 w2", stale)).contains("the only order allowed"), "{stale}");
         }

@@ -21,7 +21,7 @@ const MOST_COMPARISONS: usize = 400;
 /// For all the symmetries together, of which a torus has thousands.
 const ALL_COMPARISONS: usize = 20_000;
 /// A proof spells out a coefficient with a bit for each variable, so larger problems keep their symmetry.
-const MOST_ORDERED: usize = 2048;
+pub const MOST_ORDERED: usize = 2048;
 
 /// A symmetry to break.
 pub struct Breaker {

@@ -19,7 +19,7 @@ mod tests;
 
 pub use cnf::Cnf;
 pub use encoder::Numbering;
-pub use lex::canonical_order;
+pub use lex::{MOST_ORDERED, canonical_order};
 pub use refute::{Refutation, spell, write_drat};
 
 use reading::Reading;

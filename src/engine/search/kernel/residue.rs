@@ -1,7 +1,7 @@
 //! General propagation for the constraints that the bit sets do not hold.
 //!
-//! It costs far more than a node does. So at each depth the search tries both with it and without, and keeps
-//! to whichever has made the subtrees there cheaper. Either way, a full placement is checked exactly.
+//! It costs far more than a node does. So at each depth the search tries some subtrees with it and some
+//! without, and keeps to whichever has been cheaper. Either way, a full placement is checked exactly.
 
 use super::super::bits::Bits;
 use super::rules::{Rules, State};
@@ -23,6 +23,8 @@ pub struct Residue<B> {
     untold: B,
     /// The work of nodes and evaluations.
     other_work: u64,
+    /// No node propagates until the work reaches this.
+    lazy_until: u64,
     /// By depth.
     records: Vec<Record>,
 }
@@ -59,7 +61,8 @@ impl Record {
 pub struct Entry<B> {
     mark: Mark,
     untold: B,
-    depth: usize,
+    /// The depth, if the node chose for itself and so adds to the record.
+    depth: Option<usize>,
     work_before: u64,
     pub propagates: bool,
 }
@@ -86,6 +89,7 @@ impl<B: Bits> Residue<B> {
                 propagator,
                 untold: rules.all_variables.clone(),
                 other_work: 0,
+                lazy_until: 0,
                 records,
             })
         }))
@@ -96,17 +100,26 @@ impl<B: Bits> Residue<B> {
     }
 
     pub fn enter(&mut self, state: &State<B>) -> Entry<B> {
-        let propagates = self.records[state.placed].should_propagate();
         let (mark, untold, work_before) = (self.propagator.mark(), self.untold.clone(), self.work());
         self.other_work += NODE_WORK;
-        Entry { mark, untold, depth: state.placed, work_before, propagates }
+        let depth = (work_before >= self.lazy_until).then_some(state.placed);
+        let propagates = depth.is_some_and(|depth| self.records[depth].should_propagate());
+        // Skipping one node would only put its work off, so the whole subtree goes without, unless that
+        // turns out much dearer.
+        if let Some(depth) = depth.filter(|_| !propagates) {
+            self.lazy_until = work_before + 2 * self.records[depth].ways[1].work as u64;
+        }
+        Entry { mark, untold, depth, work_before, propagates }
     }
 
     pub fn leave(&mut self, entry: Entry<B>) {
         let work = (self.work() - entry.work_before) as f32;
-        let way = &mut self.records[entry.depth].ways[usize::from(entry.propagates)];
-        way.subtrees = (way.subtrees + 1).min(4 * TRIAL);
-        way.work += (work - way.work) / way.subtrees as f32;
+        if let Some(depth) = entry.depth {
+            let way = &mut self.records[depth].ways[usize::from(entry.propagates)];
+            way.subtrees = (way.subtrees + 1).min(4 * TRIAL);
+            way.work += (work - way.work) / way.subtrees as f32;
+            self.lazy_until = 0;
+        }
         self.propagator.go_back(entry.mark);
         self.untold = entry.untold;
     }

@@ -1,0 +1,83 @@
+//! The search engine's shortcuts, on boards too large for brute force, against published figures and formulas.
+
+use dudeney::{Answer, BigUint, EngineChoice, Model, Options, Puzzle};
+
+fn puzzle(text: &str) -> Puzzle {
+    Model::parse("test", text).and_then(|model| model.puzzle(None, &[])).unwrap_or_else(|e| panic!("{e}"))
+}
+
+fn on(engine: EngineChoice, threads: usize) -> Options {
+    let mut options = Options::default();
+    (options.engine, options.threads) = (engine, threads);
+    options
+}
+
+fn count(text: &str) -> Answer {
+    let [one, three] = [1, 3].map(|threads| puzzle(text).count(&on(EngineChoice::Search, threads)).unwrap());
+    assert_eq!(one.classes_of, three.classes_of, "{text}");
+    one
+}
+
+fn power(exponent: u32) -> BigUint {
+    BigUint::from(2u8).pow(exponent)
+}
+
+#[test]
+fn published_counts() {
+    for (source, text, total) in [
+        (
+            "OEIS A018807",
+            "board 12 by 12 piece K = king require peaceful(K) and count(K) == 36",
+            5_109_144_543u64,
+        ),
+        ("OEIS A201540", "board 8 by 8 piece N = knight require peaceful(N) and count(N) == 8", 379_978_716),
+        ("OEIS A002465", "board 8 by 8 piece B = bishop require peaceful(B) and count(B) == 8", 22_522_960),
+        ("OEIS A000170", "board 12 by 12 piece Q = queen require peaceful(Q) and count(Q) == 12", 14_200),
+        (
+            "OEIS A002860",
+            "board 5 by 5 piece L[1..5] require count(P & l) == 1 for P in L for l in rows + columns",
+            161_280,
+        ),
+        (
+            "40 * 39 * 40 * 39 / 2",
+            "board 40 by 40 piece R = rook require peaceful(R) and count(R) == 2",
+            1_216_800,
+        ),
+    ] {
+        assert_eq!(count(text).total, Some(total.into()), "{source}");
+    }
+}
+
+/// Burnside's lemma: the identity, two quarter turns, the half turn and four reflections.
+#[test]
+fn classes_of_huge_counts_even_when_the_rules_are_lopsided() {
+    let all = (power(81) + power(21) * 2u8 + power(41) + power(45) * 4u8) / 8u8;
+    let free = count("board 9 by 9 piece P");
+    assert_eq!((free.total, free.fundamental), (Some(power(81)), Some(all.clone())));
+
+    // A class has a member with a piece on a1 unless all four corners are empty.
+    let no_corner = (power(77) + power(20) * 2u8 + power(39) + power(43) * 2u8 + power(42) * 2u8) / 8u8;
+    let lopsided = count("board 9 by 9 piece P require a1 in P");
+    assert_eq!((lopsided.total, lopsided.fundamental), (Some(power(80)), Some(all - no_corner)));
+}
+
+/// Independent parts, local search and the bounds from a budget, against an engine that has none of them.
+#[test]
+fn optima_agree_with_sat() {
+    let pieces = ["knight", "bishop", "king", "leaper(1, 3)", "leaper(2, 3) | leaper(0, 1)", "nightrider"];
+    let questions = [
+        "require P | attacks(P) == squares minimize count(P)",
+        "require attacks(P) == squares minimize count(P)",
+        "require P | attacks(P) == squares and peaceful(P) minimize count(P)",
+        "require peaceful(P) maximize count(P) + count(P & edge)",
+        "require count(P) == 3 maximize count(attacks(P))",
+    ];
+    for board in ["5 by 6", "5 by 4 cylinder"] {
+        for (piece, question) in itertools::iproduct!(pieces, questions) {
+            let text = format!("board {board} piece P = {piece} {question}");
+            let solve =
+                |engine| puzzle(&text).solve(&on(engine, 1)).map(|answer| (answer.status, answer.optimum));
+            assert_eq!(solve(EngineChoice::Search).unwrap(), solve(EngineChoice::Sat).unwrap(), "{text}");
+        }
+    }
+}
