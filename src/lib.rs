@@ -19,6 +19,8 @@ mod compile;
 mod engine;
 mod error;
 mod export;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod job;
 mod lang;
 mod library;

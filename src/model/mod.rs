@@ -14,7 +14,7 @@ mod puzzle;
 mod references;
 mod script;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 pub use claim::{Checked, Claim, Constant};
 pub use file::Model;

@@ -2,7 +2,7 @@
 
 mod diagnostics;
 mod fine_print;
-mod hostile;
+mod limits;
 mod naive;
 mod positions;
 
@@ -16,7 +16,7 @@ fn parse(text: &str) -> Result<Model> {
     Model::parse("test", "test.puzzle", text)
 }
 
-fn puzzle(text: &str) -> Puzzle {
+pub fn puzzle(text: &str) -> Puzzle {
     parse(text).and_then(|model| model.puzzle(&Variant::default())).unwrap_or_else(|error| panic!("{error}"))
 }
 

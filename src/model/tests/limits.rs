@@ -1,12 +1,10 @@
-//! No text may panic, hang or overflow a small stack: limits, and random damage to good input.
+//! The stated limits. No text may hang or overflow a small stack.
 
-use fastrand::Rng;
 use itertools::Itertools;
 
 use super::{parse, puzzle, refusal};
-use crate::error::Error;
 use crate::limits::{self, Limit};
-use crate::model::{Model, Variant, read_position};
+use crate::model::Model;
 
 fn on_a_small_stack(test: impl FnOnce() + Send) {
     let thread = std::thread::Builder::new().stack_size(2 << 20);
@@ -97,74 +95,6 @@ fn long_flat_chains_and_deep_nesting_within_the_limits_work() {
         let ladder = (1..depth / 2).fold("1".to_string(), |inner, _| rungs.replacen('1', &inner, 1));
         assert!(refusal(&format!("board 1 by 1 maximize {ladder}")).contains(&limits::DEPTH.refusal()));
     });
-}
-
-/// Cuts, copies and replaces a few pieces of a text.
-fn damaged(rng: &mut Rng, text: &str) -> String {
-    let spare = "( ) [ ] { } , \" \"\"\" # \n .. - ^ / % * 0 -1 99 9223372036854775807 for in if not true Q a1 z9:9 é ♛ ≤ \0 \r : | +";
-    let mut pieces = text.split_inclusive(|c: char| !c.is_alphanumeric()).collect_vec();
-    for _ in 0..rng.usize(1..=3) {
-        let (at, other) = (rng.usize(..pieces.len()), pieces[rng.usize(..pieces.len())]);
-        let spare = rng.choice(spare.split(' ').collect_vec()).unwrap();
-        match rng.u8(..5) {
-            0 => pieces[at] = "",
-            1 => pieces[at] = other,
-            2 => pieces[at] = spare,
-            3 => pieces.insert(at, other),
-            _ => pieces.insert(at, spare),
-        }
-    }
-    pieces.concat()
-}
-
-fn rounds(usual: usize) -> usize {
-    std::env::var("DUDENEY_FUZZ").map_or(usual, |rounds| rounds.parse().expect("DUDENEY_FUZZ is a number"))
-}
-
-#[test]
-fn damaged_models_get_an_answer_or_an_error() {
-    let (models, mut rng) = (Model::builtins().unwrap(), Rng::with_seed(4));
-    let mut accepted = 0;
-    for _ in 0..rounds(800) {
-        let model = rng.choice(&models).unwrap();
-        let text = damaged(&mut rng, model.text());
-        assert!(crate::lang::highlight(&text).iter().all(|(place, _)| text.get(place.clone()).is_some()));
-        let outcome = parse(&text).and_then(|model| {
-            model.puzzle(&Variant { case: rng.choice(model.cases()), ..Variant::default() })
-        });
-        assert!(!matches!(outcome, Err(Error::Fault(_))), "{text}");
-        accepted += usize::from(outcome.is_ok());
-    }
-    assert!(accepted > 50);
-}
-
-#[test]
-fn damaged_positions_get_a_placement_or_an_error() {
-    let models = [
-        "4 by 3 piece Q = queen",
-        "30 by 1 by 2 piece L[1..12] route R = king",
-        "2 by 2 route R = king closed",
-    ];
-    let puzzles = models.map(|model| puzzle(&format!("board {model}")));
-    let texts = [
-        "3 . Q . .\n2 ♛ . . .\n1 . . . .\n  a b c d",
-        "4/1Q2/q3 w",
-        "Qa1, ♕B2",
-        "1 2 3 1",
-        "L[2]aa1:2 R: a1 b1",
-        "1 2\n4 3",
-    ];
-    let mut rng = Rng::with_seed(5);
-    let mut accepted = 0;
-    for _ in 0..rounds(30_000) {
-        let (puzzle, text) = (rng.choice(&puzzles).unwrap(), rng.choice(texts).unwrap());
-        let text = damaged(&mut rng, text);
-        match read_position(puzzle, "position", &text) {
-            Ok(placement) => accepted += usize::from(!puzzle.diagram(&placement).is_empty()),
-            Err(error) => assert!(!matches!(error, Error::Fault(_)), "{text}"),
-        }
-    }
-    assert!(accepted > 50);
 }
 
 #[test]
