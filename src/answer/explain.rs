@@ -107,7 +107,7 @@ impl<'a> Trial<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Model, Variant};
+    use crate::model::tests::puzzle;
     use crate::referee;
 
     /// Whether some placement obeys these rules, by brute force.
@@ -129,7 +129,7 @@ mod tests {
                 format!("require count(P & l) {comparison} for l in {lines}")
             });
             let text = format!("board 3 by 3 piece P\n{}", rules.format("\n"));
-            let puzzle = Model::parse("test", "test", &text).unwrap().puzzle(&Variant::default()).unwrap();
+            let puzzle = puzzle(&text);
             match explain(&puzzle, &Options::default()).unwrap() {
                 Explanation::Solution(placement) => {
                     assert!(referee::judge(&puzzle, &placement).is_valid(), "{text}")

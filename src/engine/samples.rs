@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::{Model, Placement, Puzzle, Variant};
+use crate::model::tests::puzzle;
+use crate::model::{Placement, Puzzle};
 use crate::referee;
 
 const MODELS: &[&str] = &[
@@ -23,10 +24,6 @@ const MODELS: &[&str] = &[
     "board 3 by 2  route R = leaper(0, 1) from a1  maximize count(R) - 3 * (b1 in R and b2 in R)",
     "board 3 by 2  route R = leaper(0, 1)",
 ];
-
-pub fn puzzle(text: &str) -> Puzzle {
-    Model::parse("sample", "sample.puzzle", text).unwrap().puzzle(&Variant::default()).unwrap()
-}
 
 pub struct Sample {
     pub text: &'static str,

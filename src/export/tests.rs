@@ -4,9 +4,10 @@ use itertools::Itertools;
 use varisat::{ExtendFormula, Lit, Solver};
 
 use super::*;
-use crate::engine::samples::{Sample, puzzle, samples};
+use crate::engine::samples::{Sample, samples};
 use crate::logic::Variable;
 use crate::model::Placement;
+use crate::model::tests::puzzle;
 use crate::referee::judge;
 
 const QUEENS: &str = "board 5 by 5  piece Q = queen  require count(Q) == 5 and peaceful(Q)";
@@ -120,7 +121,7 @@ fn an_opb_file_reads_rule_by_rule() {
     let model = "board 2 by 1\npiece P\nrequire count(P) >= 1\nmaximize 3 * (a1 in P and b1 in P) + 1";
     let expected = "\
 * #variable= 3 #constraint= 4
-* dudeney model sample
+* dudeney model test
 *
 * x1 says: P on a1
 * x2 says: P on b1

@@ -33,10 +33,7 @@ impl Truth {
     /// `None` if there are more than `most` placements to try.
     pub fn of(puzzle: &Puzzle, most: usize) -> Option<Truth> {
         let choices = choices(puzzle, most)?;
-        let tried = choices.iter().try_fold(1usize, |product, ways| product.checked_mul(ways.len()))?;
-        if tried > most {
-            return None;
-        }
+        let tried = combinations(&choices).filter(|&tried| tried <= most)?;
         let mut scored = Vec::new();
         for mut number in 0..tried {
             let chosen = choices.iter().flat_map(|ways| {
@@ -80,6 +77,10 @@ pub fn choices(puzzle: &Puzzle, most: usize) -> Option<Vec<Vec<Vec<Variable>>>> 
         Some(kinds.map(|kind| vec![layout.piece(kind, square)]).chain([Vec::new()]).collect())
     });
     cells.chain(layout.routes().map(|route| walks(puzzle, route, most))).collect()
+}
+
+pub fn combinations(choices: &[Vec<Vec<Variable>>]) -> Option<usize> {
+    choices.iter().try_fold(1usize, |product, ways| product.checked_mul(ways.len()))
 }
 
 /// The steps of every path, or of every cycle, that visits no square twice.

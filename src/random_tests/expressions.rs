@@ -176,7 +176,7 @@ impl Writer {
             "ROUTE" => self.pick(self.routes).into(),
             "SQUARE" => self.squares[self.rng.usize(..self.squares.len())].clone(),
             "ORDER" => self.pick(&["==", "==", "<=", "<=", ">=", ">=", "<", ">", "!="]).into(),
-            "SMALL" => self.pick(&["0", "1", "1", "2", "2", "3", "4"]).into(),
+            "SMALL" => self.pick(&["0", "1", "1", "2", "2", "3", "4", "n"]).into(),
             "WEIGHT" => self.pick(&["2", "2", "3", "3", "(-2)", "5", "300"]).into(),
             _ => match EITHER.iter().find(|(name, _)| *name == word) {
                 Some((_, (_, lopsided))) if self.lopsided && self.rng.bool() => self.one_of(lopsided, 0),

@@ -1,13 +1,13 @@
-//! Random model text over the whole language, one statement to a line and small enough for brute force.
-//!
-//! Most rules are kept only if a planted placement obeys them, so most models have solutions.
+//! Random model text over the whole language, one statement to a line.
 
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::brute::choices;
+use super::brute::{choices, combinations};
 use super::expressions::Writer;
 use super::ground;
+use super::large::briefly;
+use crate::answer::{self, EngineChoice};
 use crate::model::{Placement, Puzzle};
 use crate::referee::judge;
 
@@ -32,6 +32,9 @@ const BOARDS: [&str; 16] = [
     "2 by 2 by n",
     "n by 1 by 2",
 ];
+
+const LARGE_BOARDS: [&str; 8] =
+    ["n by n", "n by n", "n by n", "n by n", "n by n", "n by 4", "2 * n by 3", "3 by 3 by n - 2"];
 
 /// Declarations, the kinds that they make, and the routes. MOVES and ENDS are filled in.
 const CASTS: [(&str, &[&str], &[&str]); 12] = [
@@ -110,66 +113,61 @@ const CLAIMS: [&str; 5] = [
     "if solvable then OPTIMUM else 0, fundamental(n = 2)",
 ];
 
-pub fn generate(seed: u64) -> String {
+/// A model for brute force. Most rules are kept only if a planted placement obeys them, so most models have
+/// solutions.
+pub fn small(seed: u64) -> String {
     let mut rng = Rng::with_seed(seed);
-    let (mut writer, mut text, puzzle) = loop {
-        if let Some(declared) = declarations(&mut rng) {
+    let (mut writer, header, puzzle) = loop {
+        // The largest searches are made rare, since they take most of the time.
+        let most = if rng.u8(..8) == 0 { MOST_TRIED } else { 7_000 };
+        let is_small = |puzzle: &Puzzle| {
+            let tried = choices(puzzle, most).as_deref().and_then(combinations);
+            tried.is_some_and(|tried| (10..=most).contains(&tried))
+        };
+        if let Some(declared) = declarations(&mut rng, 3, &BOARDS).filter(|(_, _, puzzle)| is_small(puzzle)) {
             break declared;
         }
     };
-    let planted = plant(&puzzle, &mut rng);
-    let is_plain = rng.bool();
-    let header = text.clone();
-    let (mut wanted, in_case) = (rng.usize(1..=4), rng.u8(..6) == 0);
-    for _ in 0..40 {
-        let rule = format!("require {}\n", rule(&mut writer, is_plain));
-        let Ok((_, alone)) = ground(&format!("{header}{rule}")) else { continue };
-        let says_something = alone.rules.iter().any(|rule| !rule.origin.implied);
-        if says_something && (judge(&alone, &planted).is_valid() || rng.u8(..25) == 0) {
-            text += &rule;
-            wanted -= 1;
-        }
-        if wanted == 0 {
-            break;
-        }
-    }
-    let add = |line: String, text: &mut String| {
-        if ground(&format!("{text}{line}\n")).is_ok() {
-            *text += &format!("{line}\n");
-        }
-    };
-    let has_objective = rng.u8(..5) < 2;
-    let mut own = String::new();
-    if has_objective {
-        let value = if is_plain { writer.pick(&PLAIN_OBJECTIVES) } else { "INTEGER" };
-        let value = if writer.kinds.is_empty() && is_plain { "legs(ROUTE)" } else { value };
-        own += &writer.fill(&format!("{} {value}\n", if rng.bool() { "minimize" } else { "maximize" }), 2);
-    }
-    if rng.u8(..5) < 2 {
-        own += &(writer.one_of(&IDENTITIES, 1) + "\n");
-    }
-    if rng.u8(..3) == 0 {
-        own += &format!("symmetry {}\n", writer.pick(&SYMMETRIES));
-    }
+    let (planted, is_plain) = (plant(&puzzle, &mut rng), rng.bool());
+    let mut text = with_rules(&mut writer, header, is_plain, rng.usize(1..=4), |puzzle| {
+        judge(puzzle, &planted).is_valid()
+    });
     let before = text.len();
-    own.lines().for_each(|line| add(line.to_string(), &mut text));
+    add_question(&mut writer, is_plain, &mut text);
     let optimum = if text.contains("imize ") { "optimum" } else { "total" };
     let claim =
         writer.pick(&CLAIMS).replace("OPTIMUM", optimum).replace("POSITION", &position(&puzzle, &planted));
     text += &format!("claim \"c\": [{}] is []\n", writer.fill(&claim, 1));
-    if in_case {
+    if rng.u8(..6) == 0 {
         text.insert_str(before, "require \"dropped\": false\ncase c {\nwithout \"dropped\"\n");
         text += "}\n";
     }
     text
 }
 
-fn declarations(rng: &mut Rng) -> Option<(Writer, String, Puzzle)> {
+/// A model of 20 to 81 squares. Most rules are kept only if SAT soon finds a placement that obeys them.
+pub fn large(seed: u64) -> String {
+    let mut rng = Rng::with_seed(seed);
+    let (mut writer, header, _) = loop {
+        let n = rng.usize(5..=9).min(rng.usize(5..=9));
+        if let Some(declared) = declarations(&mut rng, n, &LARGE_BOARDS) {
+            break declared;
+        }
+    };
+    let is_plain = rng.u8(..4) > 0;
+    let mut text = with_rules(&mut writer, header, is_plain, rng.usize(2..=5), |puzzle| {
+        answer::solve(puzzle, &briefly(EngineChoice::Sat, false, 1)).is_ok_and(|a| a.solution.is_some())
+    });
+    add_question(&mut writer, is_plain, &mut text);
+    text
+}
+
+fn declarations(rng: &mut Rng, n: usize, boards: &[&'static str]) -> Option<(Writer, String, Puzzle)> {
     let (cast, kinds, routes) = rng.choice(CASTS)?;
     let mut writer =
         Writer { rng: rng.fork(), kinds, routes, lopsided: rng.u8(..3) == 0, squares: Vec::new() };
     let wrap = writer.pick(&["", "", "", "", " torus", " cylinder"]);
-    let mut text = format!("param n = 3\nboard {}{wrap}\n", writer.pick(&BOARDS));
+    let mut text = format!("param n = {n}\nboard {}{wrap}\n", writer.pick(boards));
     let board = ground(&text).ok()?.1.layout.board;
     writer.squares = board.names(board.squares());
     let rows = (0..board.ranks * board.levels)
@@ -178,11 +176,52 @@ fn declarations(rng: &mut Rng) -> Option<(Writer, String, Puzzle)> {
     text += &writer.fill(cast, 1);
     text += &format!("\nlet kinds = [{}]\nlet f(S, k) = count(S) + k\n", kinds.join(", "));
     let puzzle = ground(&text).ok()?.1;
-    // The largest searches are made rare, since they take most of the time.
-    let most = if rng.u8(..8) == 0 { MOST_TRIED } else { 7_000 };
-    let tried =
-        choices(&puzzle, most)?.iter().try_fold(1usize, |product, ways| product.checked_mul(ways.len()))?;
-    (10..=most).contains(&tried).then_some((writer, text, puzzle))
+    Some((writer, text, puzzle))
+}
+
+/// Adds up to so many rules that say something, nearly all of which leave the puzzle solvable.
+fn with_rules(
+    writer: &mut Writer,
+    mut text: String,
+    is_plain: bool,
+    mut wanted: usize,
+    is_solvable: impl Fn(&Puzzle) -> bool,
+) -> String {
+    let mut stated = 0;
+    for _ in 0..40 {
+        let longer = format!("{text}require {}\n", rule(writer, is_plain));
+        let Ok((_, puzzle)) = ground(&longer) else { continue };
+        let rules = puzzle.rules.iter().filter(|rule| !rule.origin.implied).count();
+        if rules > stated && (writer.rng.u8(..25) == 0 || is_solvable(&puzzle)) {
+            (text, stated, wanted) = (longer, rules, wanted - 1);
+        }
+        if wanted == 0 {
+            break;
+        }
+    }
+    text
+}
+
+/// May add an objective, what tells solutions apart, and the symmetries.
+fn add_question(writer: &mut Writer, is_plain: bool, text: &mut String) {
+    let mut lines = String::new();
+    if writer.rng.u8(..5) < 2 {
+        let value = if is_plain { writer.pick(&PLAIN_OBJECTIVES) } else { "INTEGER" };
+        let value = if writer.kinds.is_empty() && is_plain { "legs(ROUTE)" } else { value };
+        let sense = writer.pick(&["minimize", "maximize"]);
+        lines += &writer.fill(&format!("{sense} {value}\n"), 2);
+    }
+    if writer.rng.u8(..5) < 2 {
+        lines += &(writer.one_of(&IDENTITIES, 1) + "\n");
+    }
+    if writer.rng.u8(..3) == 0 {
+        lines += &format!("symmetry {}\n", writer.pick(&SYMMETRIES));
+    }
+    for line in lines.split_inclusive('\n') {
+        if ground(&format!("{text}{line}")).is_ok() {
+            text.push_str(line);
+        }
+    }
 }
 
 fn plant(puzzle: &Puzzle, rng: &mut Rng) -> Placement {

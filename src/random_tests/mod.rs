@@ -1,19 +1,21 @@
 //! Seeded random models, on which every way of answering must agree with brute force.
 //!
-//! `DUDENEY_MODELS` sets how many models are tried, and `DUDENEY_SEED` the seed of the first. Each model
-//! meets every engine, with one of the four settings of symmetry and threads; with `DUDENEY_THOROUGH` set,
-//! with all four. `DUDENEY_WAYS`, such as `Search,Split`, keeps only the ways that it names.
-//! A failure is shrunk and printed. Once it is mended, keep it in `regressions/`.
+//! `docs/reliability.md` gives the settings for longer runs. A failure is shrunk and printed. Once it is
+//! mended, keep it in `regressions/`.
 
 pub mod brute;
 mod expressions;
 mod generate;
+mod large;
 mod shrink;
 mod trial;
 
+use std::env;
+use std::ops::Range;
+
 use itertools::{Itertools, iproduct};
 
-use self::trial::{Trial, Way};
+use self::trial::{Query, Trial, Way};
 use crate::answer::EngineChoice;
 use crate::error::Result;
 use crate::model::{Model, Puzzle, Variant};
@@ -28,8 +30,9 @@ fn ground(text: &str) -> Result<(Model, Puzzle)> {
     Ok((model, puzzle))
 }
 
-/// Every way of answering or, given a seed, one setting for each engine.
+/// Every way of answering or, given a seed, for each engine one setting and one query beside `solve`.
 fn ways(seed: Option<u64>) -> Vec<Way> {
+    use Query::*;
     let engines = [EngineChoice::Search, EngineChoice::Sat, EngineChoice::Mip, EngineChoice::Auto];
     let mut rng = seed.map(|seed| fastrand::Rng::with_seed(!seed));
     let counts = [false, true].into_iter().filter(|&count| seed.is_none_or(|seed| count == (seed % 2 == 1)));
@@ -37,13 +40,16 @@ fn ways(seed: Option<u64>) -> Vec<Way> {
         counts.map(|count| Way::Certificate { count }).chain([Way::Export, Way::Split]).collect_vec();
     for engine in engines {
         let mut settings = iproduct!([true, false], [1, 2]).collect_vec();
+        let mut queries = vec![Solve, Count, List, Classes, Claim];
         if let Some(rng) = &mut rng {
             settings = vec![(rng.u8(..4) > 0, rng.usize(1..=2))];
+            queries = vec![Solve, [Count, Count, Count, List, Classes, Claim][rng.usize(..6)]];
         }
-        let way = |(symmetry, threads)| Way::Engine { engine: engine.clone(), symmetry, threads };
-        ways.extend(settings.into_iter().map(way));
+        let way =
+            |((symmetry, threads), query)| Way::Engine { engine: engine.clone(), symmetry, threads, query };
+        ways.extend(iproduct!(settings, queries).map(way));
     }
-    if let Ok(names) = std::env::var("DUDENEY_WAYS") {
+    if let Ok(names) = env::var("DUDENEY_WAYS") {
         ways.retain(|way| names.split(',').any(|name| format!("{way:?}").contains(name)));
         assert!(!ways.is_empty(), "DUDENEY_WAYS names no way");
     }
@@ -58,17 +64,21 @@ fn failure(text: &str, trial: &Trial, ways: &[Way]) -> Option<String> {
     Some(format!("# {way:?}\n# {}\n{shrunk}", fault(&shrunk).unwrap_or(first).replace('\n', "\n# ")))
 }
 
-fn setting(name: &str) -> Option<u64> {
-    std::env::var(name).ok().map(|value| value.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
+/// The seeds of the models to try, which are so many unless the environment says otherwise.
+fn seeds(models: u64) -> Range<u64> {
+    let setting = |name| env::var(name).ok().map(|value| value.parse().expect("the setting is a number"));
+    let first = setting("DUDENEY_SEED").unwrap_or(0);
+    first..first + setting("DUDENEY_MODELS").unwrap_or(models)
 }
 
 #[test]
 fn every_way_of_answering_agrees_with_brute_force() {
-    let (first, models) = (setting("DUDENEY_SEED").unwrap_or(0), setting("DUDENEY_MODELS").unwrap_or(150));
-    let is_thorough = std::env::var_os("DUDENEY_THOROUGH").is_some();
+    let seeds = seeds(400);
+    let models = seeds.end - seeds.start;
+    let is_thorough = env::var_os("DUDENEY_THOROUGH").is_some();
     let (mut solvable, mut telling, mut failures) = (0, 0, 0);
-    for seed in first..first + models {
-        let text = generate::generate(seed);
+    for seed in seeds {
+        let text = generate::small(seed);
         let trial = Trial::new(&text).unwrap_or_else(|| panic!("seed {seed} gave a bad model:\n{text}"));
         let (good, tried) = (trial.truth.good.len(), trial.truth.tried);
         solvable += u64::from(good > 0);

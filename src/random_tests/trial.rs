@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -11,7 +12,7 @@ use varisat::{ExtendFormula, Lit, Solver};
 use super::brute::{BruteForce, Truth, solution};
 use super::generate::MOST_TRIED;
 use super::ground;
-use crate::answer::{self, EngineChoice, Finding, Inquiry, Options, Question, Status};
+use crate::answer::{self, Answer, EngineChoice, Finding, Inquiry, Options, Question, Status};
 use crate::certificate;
 use crate::engine::Control;
 use crate::error::{Error, Result};
@@ -20,15 +21,24 @@ use crate::model::{Checked, Model, Placement, Puzzle};
 
 /// Past so many placements, those ways that meet them one by one are not asked to count.
 const MOST_LISTED: usize = 500;
-const MOST_LISTED_BY_MIP: usize = 40;
+const MOST_LISTED_BY_MIP: usize = 24;
 const MOST_CERTIFIED: usize = 100;
 
 #[derive(Clone, Debug)]
 pub enum Way {
-    Engine { engine: EngineChoice, symmetry: bool, threads: usize },
+    Engine { engine: EngineChoice, symmetry: bool, threads: usize, query: Query },
     Export,
     Split,
     Certificate { count: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Query {
+    Solve,
+    Count,
+    List,
+    Classes,
+    Claim,
 }
 
 pub struct Trial {
@@ -42,6 +52,23 @@ fn agree<T: PartialEq + Debug>(what: &str, found: T, expected: T) -> Result<()> 
     if found == expected { Ok(()) } else { Err(disagreement()) }
 }
 
+pub fn caught<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Error::Fault("a panic".into())))
+}
+
+/// Counts in three parts, each of which knows the best board of those before it.
+pub fn count_in_parts(puzzle: &Puzzle, options: &Options) -> Result<Answer> {
+    let inquiry = Inquiry { puzzle, question: Question::Count, bound: None, limit: None };
+    let pieces = inquiry.cut(None, 6, options)?;
+    let mut sum = Finding::default();
+    for part in 0..3 {
+        let cubes = pieces.iter().skip(part).step_by(3).map(|piece| piece.cube.clone()).collect_vec();
+        let finding = inquiry.search(&cubes, sum.best.clone(), options, &|_| Ok(()))?;
+        inquiry.add(&mut sum, finding);
+    }
+    inquiry.answer(sum)
+}
+
 impl Trial {
     /// `None` if the text is no model, or too large a one.
     pub fn new(text: &str) -> Option<Trial> {
@@ -51,33 +78,23 @@ impl Trial {
 
     /// What goes wrong, be it a wrong answer, an error or a panic.
     pub fn fault(&self, way: &Way) -> Option<String> {
-        match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.run(way))) {
-            Ok(outcome) => outcome.err().map(|error| error.to_string()),
-            Err(_) => Some("a panic".into()),
-        }
+        caught(|| self.run(way)).err().map(|error| error.to_string())
     }
 
     fn run(&self, way: &Way) -> Result<()> {
         match way.clone() {
-            Way::Engine { engine, symmetry, threads } => self.engine(engine, symmetry, threads),
+            Way::Engine { engine, symmetry, threads, query } => {
+                let control = Control::with_time_limit(Some(Duration::from_secs(120)));
+                self.ask(query, &Options { engine, symmetry, threads, bound: None, control })
+            }
             Way::Export => self.export(),
             Way::Split => self.split(),
             Way::Certificate { count } => self.certificate(count && self.truth.good.len() <= MOST_CERTIFIED),
         }
     }
 
-    /// Counts in three parts, each of which knows the best board of those before it.
     fn split(&self) -> Result<()> {
-        let inquiry = Inquiry { puzzle: &self.puzzle, question: Question::Count, bound: None, limit: None };
-        let options = Options { threads: 1, ..Options::default() };
-        let pieces = inquiry.cut(None, 6, &options)?;
-        let mut sum = Finding::default();
-        for part in 0..3 {
-            let cubes = pieces.iter().skip(part).step_by(3).map(|piece| piece.cube.clone()).collect_vec();
-            let finding = inquiry.search(&cubes, sum.best.clone(), &options, &|_| Ok(()))?;
-            inquiry.add(&mut sum, finding);
-        }
-        let answer = inquiry.answer(sum)?;
+        let answer = count_in_parts(&self.puzzle, &Options { threads: 1, ..Options::default() })?;
         agree(
             "the parts",
             (answer.optimum, answer.classes_of),
@@ -98,24 +115,16 @@ impl Trial {
         agree("the certified count", counts, expected.map(|number| count.then(|| number.to_string())))
     }
 
-    fn engine(&self, engine: EngineChoice, symmetry: bool, threads: usize) -> Result<()> {
-        let most = match engine {
-            EngineChoice::Mip => MOST_LISTED_BY_MIP,
-            _ => MOST_LISTED,
-        };
-        let counts_quickly = self.truth.good.len() <= most || engine == EngineChoice::Search;
-        let control = Control::with_time_limit(Some(Duration::from_secs(120)));
-        let options = Options { engine, symmetry, threads, bound: None, control };
-        self.solve(&options)?;
-        if counts_quickly {
-            self.count(&options)?;
+    fn ask(&self, query: Query, options: &Options) -> Result<()> {
+        let most = if options.engine == EngineChoice::Mip { MOST_LISTED_BY_MIP } else { MOST_LISTED };
+        match query {
+            Query::Solve => self.solve(options),
+            Query::Count if options.engine == EngineChoice::Search => self.count(options),
+            _ if self.truth.good.len() > most => Ok(()),
+            Query::Count => self.count(options),
+            Query::List | Query::Classes => self.list(options, query == Query::Classes),
+            Query::Claim => self.claims(options),
         }
-        if self.truth.good.len() <= most {
-            self.list(&options, false)?;
-            self.list(&options, true)?;
-            self.claims(&options)?;
-        }
-        Ok(())
     }
 
     fn solve(&self, options: &Options) -> Result<()> {

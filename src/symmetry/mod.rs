@@ -4,6 +4,8 @@ mod detect;
 mod group;
 mod lattice;
 mod permutation;
+#[cfg(test)]
+mod tests;
 
 pub use detect::{can_shift, detect, extend};
 pub use group::Group;

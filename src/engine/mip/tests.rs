@@ -5,7 +5,8 @@ use itertools::Itertools;
 
 use super::*;
 use crate::compile::{translate, translate_watching};
-use crate::engine::samples::{Sample, puzzle, samples};
+use crate::engine::samples::{Sample, samples};
+use crate::model::tests::puzzle;
 use crate::symmetry::{Group, detect};
 
 fn visited(task: Task, shown: Option<&[Literal]>) -> Vec<Placement> {

@@ -14,12 +14,9 @@ use crate::compile::{Problem, Source, translate};
 use crate::error::Error;
 use crate::export::opb::Opb;
 use crate::logic::{Inequality, Variable};
-use crate::model::{Model, Placement, Puzzle, Variant};
+use crate::model::tests::puzzle;
+use crate::model::{Placement, Puzzle};
 use crate::symmetry::{Group, detect};
-
-fn puzzle(text: &str) -> Puzzle {
-    Model::parse("test", "test", text).and_then(|model| model.puzzle(&Variant::default())).unwrap()
-}
 
 fn placements(problem: &Problem) -> impl Iterator<Item = Placement> {
     problem.layout.variables().powerset().map(Placement::from_iter)
