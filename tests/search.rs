@@ -81,3 +81,9 @@ fn optima_agree_with_sat() {
         }
     }
 }
+
+#[test]
+fn any_number_of_independent_parts_multiply() {
+    let columns = count("board 150 by 5 piece P symmetry none require count(P & c) == 2 for c in columns");
+    assert_eq!(columns.total, Some(BigUint::from(10u8).pow(150)));
+}

@@ -1,6 +1,6 @@
 //! Chooses an engine, or races the search against SAT.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 use std::thread::{self, Scope, ScopedJoinHandle};
 
 use super::external::External;
@@ -10,6 +10,10 @@ use super::search::{STACK_BYTES, Search};
 use super::turns::{Runner, Turns};
 use super::{Control, Engine};
 use crate::error::{Error, Result};
+
+/// More would only wait for each other, and each has a large stack.
+static MOST_THREADS: LazyLock<usize> =
+    LazyLock::new(|| 4 * thread::available_parallelism().map_or(64, usize::from));
 
 /// Which solver answers. The choice changes speed, never an answer.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -71,7 +75,7 @@ impl EngineChoice {
         let work = |worker: Worker, control: &Control| {
             work(worker, control).map(|value| Found { value, engine: worker.engine().name() })
         };
-        let search = Search { threads: threads.max(1) };
+        let search = Search { threads: threads.clamp(1, *MOST_THREADS) };
         match self {
             EngineChoice::Auto => race(&search, control, work),
             EngineChoice::Sat => work(Worker::Solver(&Sat), control),

@@ -20,6 +20,8 @@ use crate::logic::{Gate, Inequality, Literal, Term, Variable};
 
 /// A count is spelt out as its forbidden subsets if that takes no more clauses than this for each term.
 const DIRECT_CLAUSES_PER_TERM: usize = 7;
+/// "At least two" takes a clause for each term, with all the others in it.
+const LONGEST_DIRECT_CLAUSE: usize = 64;
 /// A counter with more clauses than this gives way to an adder.
 const MOST_COUNTER_CLAUSES: f64 = 2e6;
 
@@ -236,7 +238,7 @@ fn has_few_subsets(terms: usize, size: usize) -> bool {
     let next = |subsets: usize, taken: usize| {
         Some(subsets * (terms - taken) / (taken + 1)).filter(|&more| more <= DIRECT_CLAUSES_PER_TERM * terms)
     };
-    (0..size.min(terms - size)).try_fold(1, next).is_some()
+    size <= LONGEST_DIRECT_CLAUSE && (0..size.min(terms - size)).try_fold(1, next).is_some()
 }
 
 /// Whether a second partition is worth its clauses: its blocks are long, and most of them must be at their

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::iter::zip;
 
-/// Every method is inlined, so that it is compiled for the processor that its caller was chosen for.
+/// What the inner loop calls is inlined, so that it is compiled for the processor that its caller was chosen for.
 pub trait Bits: Clone + Eq + Hash + Send + Sync {
     /// The empty set, with room for the numbers below `capacity`.
     fn empty(capacity: usize) -> Self;

@@ -61,15 +61,20 @@ impl PieceCounter<'_> {
             threads: self.threads,
             control: self.control,
         };
-        // Forced variables stand in every part, so no tie may join one to an open variable.
-        let forced = &self.draft.forced;
-        let may_part = cubes.is_none()
-            && !self.draft.is_refuted
-            && ties.iter().all(|tie| !tie.meets(forced) || tie.is_within(forced));
-        match may_part.then(|| self.draft.parts(&ties)).flatten() {
-            Some(parts) => count_parts(Run { group: &Group::default(), ..run }, &parts),
-            None => run.count(so_far),
-        }
+        count_apart(run, so_far)
+    }
+}
+
+/// Counts part by part if it can. A part may fall into parts again.
+fn count_apart(run: Run, so_far: &(dyn Fn(&BigUint) + Sync)) -> Result<BigUint> {
+    // Forced variables stand in every part, so no tie may join one to an open variable.
+    let forced = &run.draft.forced;
+    let may_part = run.cubes.is_none()
+        && !run.draft.is_refuted
+        && run.ties.iter().all(|tie| !tie.meets(forced) || tie.is_within(forced));
+    match may_part.then(|| run.draft.parts(run.ties)).flatten() {
+        Some(parts) => count_parts(Run { group: &Group::default(), ..run }, &parts),
+        None => run.count(so_far),
     }
 }
 
@@ -94,9 +99,13 @@ fn orbits(variables: usize, generators: &[&Permutation]) -> Vec<Wide> {
 
 fn count_parts(run: Run, parts: &Parts) -> Result<BigUint> {
     let Some((shared, quota)) = &parts.shared else {
-        let counts =
-            parts.drafts.iter().map(|draft| Run { draft: &draft.clone().tightened(), ..run }.count(&|_| {}));
-        return counts.product();
+        let mut product = BigUint::from(1u32);
+        for draft in &parts.drafts {
+            if product != BigUint::ZERO {
+                product *= count_apart(Run { draft: &draft.clone().tightened(), ..run }, &|_| {})?;
+            }
+        }
+        return Ok(product);
     };
     let parts = parts
         .drafts

@@ -85,10 +85,10 @@ impl Run<'_> {
         )
     }
 
-    fn estimate<B: Bits>(self, sampler: &mut Sampler<B>, cubes: &[Cube]) -> Result<Sample> {
+    fn estimate<B: Bits>(self, sampler: &mut Sampler<B>, cubes: &[Cube], purpose: Purpose) -> Result<Sample> {
         // Brute force can check only tiny problems, so tests make some of those take the ways of large ones.
         let is_magnified = cfg!(test) && self.threads == 2 && self.draft.variables() < 64;
-        let sample = sampler.estimate(cubes)?;
+        let sample = sampler.estimate(cubes, purpose)?;
         Ok(Sample { nodes: sample.nodes * if is_magnified { 16384.0 } else { 1.0 }, ..sample })
     }
 
@@ -98,7 +98,7 @@ impl Run<'_> {
         let Some(walker) = Walker::new(&rules, None, &should_go_on)? else { return Ok(BigUint::ZERO) };
         let cubes = self.cubes(&rules, Purpose::Count)?;
         let mut sampler = Sampler::new(&rules, control);
-        let nodes = self.estimate(&mut sampler, &cubes)?.nodes;
+        let nodes = self.estimate(&mut sampler, &cubes, Purpose::Count)?.nodes;
         if let Some(total) = self.sweep(&rules, &walker, nodes) {
             return Ok(total);
         }
@@ -141,7 +141,7 @@ impl Run<'_> {
         let Some(walker) = Walker::new(&rules, telling, &should_go_on)? else { return Ok(true) };
         let cubes = self.cubes(&rules, errand.purpose)?;
         let mut sampler = Sampler::new(&rules, control);
-        let Sample { nodes, solution, .. } = self.estimate(&mut sampler, &cubes)?;
+        let Sample { nodes, solution, .. } = self.estimate(&mut sampler, &cubes, errand.purpose)?;
         if errand.purpose == Purpose::Find
             && let Some(solution) = solution.or_else(|| wander(&rules, nodes, &should_go_on))
             && visit(solution, &Cube::whole().weight).is_break()

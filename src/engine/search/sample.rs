@@ -6,6 +6,7 @@
 
 use super::bits::Bits;
 use super::kernel::{Fork, Rest, Rules, State};
+use super::orbits::Purpose;
 use crate::engine::Control;
 use crate::error::Result;
 use crate::model::Placement;
@@ -29,11 +30,13 @@ struct Member<B> {
     weight: f64,
 }
 
-/// `roots` are the states to start from, each with the number that it stands for.
+/// `roots` are the states to start from, each with the number that it stands for. If the purpose is to find a
+/// solution, one that is met ends the sampling, and the estimate is then of no use.
 pub fn sample<B: Bits>(
     rules: &Rules<B>,
     roots: Vec<(State<B>, f64)>,
     population: usize,
+    purpose: Purpose,
     random: &mut fastrand::Rng,
     control: &Control,
 ) -> Result<Sample> {
@@ -46,8 +49,8 @@ pub fn sample<B: Bits>(
         for (mut state, weight) in level.drain(..) {
             sample.nodes += weight;
             let Some(fork) = rules.examine(&mut state) else { continue };
-            if fork.rest == Rest::Solution && rules.is_complete() && sample.solution.is_none() {
-                sample.solution = Some(rules.placement(&state));
+            if fork.rest == Rest::Solution && rules.is_complete() && purpose == Purpose::Find {
+                return Ok(Sample { solution: Some(rules.placement(&state)), ..sample });
             }
             if !rules.is_last(&state, &fork) {
                 living.push(Member { state, fork, weight });

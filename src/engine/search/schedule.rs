@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::bits::Bits;
 use super::kernel::{Halt, Rest, Rules, State, Walker};
+use super::orbits::Purpose;
 use super::sample::{Sample, sample};
 use crate::engine::{Control, Cube};
 use crate::error::{Error, Result};
@@ -46,13 +47,13 @@ impl<'a, B: Bits> Sampler<'a, B> {
     }
 
     /// Samples all the cubes. In a race, it also tells the other engine how long they should take.
-    pub fn estimate(&mut self, cubes: &[Cube]) -> Result<Sample> {
+    pub fn estimate(&mut self, cubes: &[Cube], purpose: Purpose) -> Result<Sample> {
         let stride = cubes.len().div_ceil(8 * FIRST_POPULATION).max(1);
         let roots = cubes.iter().step_by(stride).filter_map(|cube| self.rules.start(&cube.literals));
         let roots = roots.map(|state| (state, stride as f64)).collect();
         let start = self.control.lane().map(|lane| (lane, lane.used()));
-        let sample = sample(self.rules, roots, FIRST_POPULATION, &mut self.random, self.control)?;
-        if let Some((lane, start)) = start {
+        let sample = sample(self.rules, roots, FIRST_POPULATION, purpose, &mut self.random, self.control)?;
+        if let Some((lane, start)) = start.filter(|_| sample.solution.is_none()) {
             // Sampling starts cold and allocates, so it takes several times as long over a node as searching does.
             let per_node = (lane.used() - start).as_secs_f64() / (4 * sample.examined + 1) as f64;
             lane.expect(Duration::from_secs_f64((sample.nodes * per_node).min(1e9)));
@@ -67,7 +68,8 @@ impl<'a, B: Bits> Sampler<'a, B> {
     fn measure(&mut self, cube: Cube, population: usize) -> Result<Piece> {
         let roots = self.rules.start(&cube.literals).map(|state| (state, 1.0)).into_iter().collect();
         Ok(Piece {
-            nodes: sample(self.rules, roots, population, &mut self.random, self.control)?.nodes,
+            nodes: sample(self.rules, roots, population, Purpose::Count, &mut self.random, self.control)?
+                .nodes,
             cube,
         })
     }

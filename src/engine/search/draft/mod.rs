@@ -23,6 +23,8 @@ use crate::logic::{Inequality, Literal};
 const MOST_VARIABLES: usize = 20_000;
 /// Once the sets of a draft fill so many bits, further constraints are left residual.
 const MOST_BITS: usize = 1 << 30;
+/// Each cover, and each set of a patrol, makes every bit set of the search one bit wider.
+const MOST_FLAGS: usize = 20_000;
 
 /// Sets here are sets of decision variables.
 #[derive(Clone)]
@@ -152,9 +154,14 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    /// The number of sets that the search must mark when they are hit.
+    pub fn flags(&self) -> usize {
+        self.covers.len() + self.patrols.iter().map(|patrol| patrol.sets.len()).sum::<usize>()
+    }
+
     fn is_full(&self) -> bool {
-        let sets = self.cliques.len() + self.covers.len() + self.quotas.len() + 2 * self.balances.len();
-        sets * self.variables().max(512) > MOST_BITS || self.covers.len() > MOST_VARIABLES
+        let sets = self.cliques.len() + self.flags() + self.quotas.len() + 2 * self.balances.len();
+        sets * self.variables().max(512) > MOST_BITS || self.flags() > MOST_FLAGS
     }
 
     fn set_of(&self, literals: impl IntoIterator<Item = Literal>) -> Wide {
@@ -222,5 +229,17 @@ impl<'a> Draft<'a> {
 
     fn is_clique(&self, set: &Wide) -> bool {
         set.members().all(|member| self.conflicts[member].count_in(set) + 1 == set.count())
+    }
+}
+
+#[test]
+fn many_overlapping_rules_do_not_make_the_bit_sets_ever_wider() {
+    for text in [
+        "board 30 by 30 piece K = king require count(reach(K) & b) >= 3 for b in blocks(8, 8)",
+        "board 18 by 18 piece P require s in P or squares - {s} <= P for s in squares",
+    ] {
+        let problem = crate::compile::translate(&crate::model::tests::puzzle(text));
+        let draft = Draft::of(&problem, &Control::default()).unwrap();
+        assert!(draft.flags() < MOST_FLAGS + 1_000 && !draft.residue.is_empty(), "{text}");
     }
 }

@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::super::bits::{Bits, Wide};
-use super::{Balance, Draft, Quota, union};
+use super::{Balance, Draft, MOST_BITS, Quota, union};
 
 /// A part with fewer variables is not worth a search of its own, and joins the other small ones.
 const SMALLEST_PART: usize = 4;
+const MOST_PARTS: usize = 64;
 
 pub struct Parts<'a> {
     pub drafts: Vec<Draft<'a>>,
@@ -30,10 +31,14 @@ impl<'a> Draft<'a> {
         let (mut regions, small): (Vec<_>, Vec<_>) =
             regions.into_iter().partition(|r| r.count() >= SMALLEST_PART);
         regions.extend(union(small));
-        if regions.len() < 2 || regions.len() > 64 || regions.iter().any(|r| 4 * r.count() > 3 * open.count())
-        {
+        if regions.len() < 2 || regions.iter().any(|r| 4 * r.count() > 3 * open.count()) {
             return None;
         }
+        // Each part has its own copy of the conflicts, so many regions must share.
+        let most = (4 * MOST_BITS / self.variables().pow(2)).clamp(2, MOST_PARTS);
+        let merged =
+            regions.chunks(regions.len().div_ceil(most)).filter_map(|some| union(some.iter().cloned()));
+        let regions = merged.collect_vec();
         let drafts = regions.iter().map(|region| self.without(&open.minus(region), shared)).collect();
         let shared = shared.map(|set| {
             let (quota, held) = (&self.quotas[set], set.count_in(&self.forced));

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::super::bits::{Bits, Wide};
-use super::{Draft, Patrol};
+use super::{Draft, MOST_BITS, MOST_FLAGS, Patrol};
 use crate::engine::Control;
 use crate::error::Result;
 use crate::logic::{Circuit, Gate, Inequality, Literal, Sum};
@@ -21,22 +21,22 @@ impl<'a> Draft<'a> {
         let circuit = &self.problem.circuit;
         let mut supports = Supports { circuit, known: FxHashMap::default() };
         let mut direct = Vec::new();
-        let mut literals = 0;
+        let (mut literals, mut flags) = (0, self.flags());
         for &clause in clauses {
             control.check()?;
             let mut unfolded = Vec::new();
-            let has_room = literals * self.variables().max(512) < super::MOST_BITS;
+            let has_room = literals * self.variables().max(512) < MOST_BITS && flags < MOST_FLAGS;
             if has_room
                 && unfold(circuit, Vec::new(), clause.literals().collect(), 0, &mut unfolded).is_some()
             {
                 literals += unfolded.iter().map(|row| row.terms().len()).sum::<usize>();
-                direct.append(&mut unfolded);
             } else {
                 self.residue.push(clause);
-                direct.extend(
-                    supports.of_any(clause.literals(), 0).filter(|_| has_room).map(Inequality::clause),
-                );
+                let support = has_room.then(|| supports.of_any(clause.literals(), 0)).flatten();
+                unfolded = Vec::from_iter(support.map(Inequality::clause));
             }
+            flags += unfolded.iter().filter(|row| row.literals().all(Literal::is_positive)).count();
+            direct.append(&mut unfolded);
         }
         // Shortest first, so that the conflicts that they give can shorten the rest.
         direct.sort_by_key(|row| row.terms().len());
@@ -75,6 +75,7 @@ impl<'a> Draft<'a> {
         }
         let all = sets.len();
         let (least, most) = match sets.iter().map(|(_, is_hit)| is_hit).all_equal_value() {
+            _ if self.flags() + all > MOST_FLAGS => return self.residue.push(sum),
             Ok(true) if sum.is_cardinality() => (sum.degree() as usize, all),
             Ok(false) if sum.is_cardinality() => (0, sum.slack() as usize),
             _ => return self.residue.push(sum),

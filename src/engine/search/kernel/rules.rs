@@ -31,7 +31,7 @@ pub struct Rules<'a, B> {
     /// The flags whose sets must be hit.
     pub(super) covers: B,
     pub(super) limits: Vec<Limit<B>>,
-    pub(super) limits_of: Vec<Vec<Limit<B>>>,
+    pub(super) limits_of: Vec<Vec<u32>>,
     pub(super) demands: Vec<Demand<B>>,
     pub(super) duties: Vec<Duty<B>>,
     /// Flags of which at least so many must stay live.
@@ -84,8 +84,7 @@ pub struct State<B> {
 
 /// The number of bits that a draft's rules need.
 pub fn items(draft: &Draft) -> usize {
-    let patrolled: usize = draft.patrols.iter().map(|patrol| patrol.sets.len()).sum();
-    draft.allowed.count() + draft.covers.len() + patrolled
+    draft.allowed.count() + draft.flags()
 }
 
 impl<'a, B: Bits> Rules<'a, B> {
@@ -121,8 +120,8 @@ impl<'a, B: Bits> Rules<'a, B> {
         let limits = draft.quotas.iter().map(|(set, quota)| Limit { members: pack(set), count: quota.most });
         let limits = limits.filter(|limit| limit.members.count() > limit.count).collect_vec();
         let mut limits_of = vec![Vec::new(); variables.len()];
-        for limit in &limits {
-            limit.members.members().for_each(|item| limits_of[item].push(limit.clone()));
+        for (limit, index) in limits.iter().zip(0..) {
+            limit.members.members().for_each(|item| limits_of[item].push(index));
         }
         let duty = |limit: &Limit<B>| {
             let own =
@@ -240,7 +239,8 @@ impl<'a, B: Bits> Rules<'a, B> {
 
         state.ones.add(&self.unit(item));
         state.placed += 1;
-        for limit in &self.limits_of[item] {
+        for &index in &self.limits_of[item] {
+            let limit = &self.limits[index as usize];
             if limit.members.count_in(&state.ones) == limit.count {
                 state.live.subtract(&limit.members);
             }
@@ -306,6 +306,13 @@ impl<'a, B: Bits> Rules<'a, B> {
         let mut state =
             self.start(&items.iter().map(|&item| self.variables[item].positive()).collect_vec())?;
         (self.examine(&mut state)?.rest == Rest::Solution).then(|| self.placement(&state))
+    }
+
+    /// Roughly how many words it takes to examine a node.
+    pub(super) fn effort(&self) -> usize {
+        let always = self.balances_of.last().map_or(0, Vec::len);
+        let sets = self.demands.len() + self.reserves.len() + self.shortfalls.len() + always;
+        self.covers.words().len() * sets.max(1)
     }
 
     /// Whether the bit sets say everything, so that no general propagation is needed.

@@ -1,4 +1,4 @@
-//! Depth-first walks that count solutions or visit them. Nothing is allocated on the way down.
+//! Depth-first walks that count solutions or visit them. At a fixed width, nothing is allocated on the way down.
 
 use std::ops::ControlFlow;
 
@@ -25,6 +25,7 @@ pub struct Walker<'a, B> {
     should_go_on: &'a (dyn Fn() -> bool + Sync),
     /// Only the variables that tell solutions apart are searched to the end.
     telling: Option<B>,
+    effort: usize,
     until_poll: usize,
     nodes: u64,
 }
@@ -38,7 +39,9 @@ impl<'a, B: Bits> Walker<'a, B> {
         telling: Option<B>,
         should_go_on: &'a (dyn Fn() -> bool + Sync),
     ) -> Result<Option<Walker<'a, B>>> {
-        let walker = |residue| Walker { rules, residue, should_go_on, telling, until_poll: 0, nodes: 0 };
+        let effort = rules.effort();
+        let walker =
+            |residue| Walker { rules, residue, should_go_on, telling, effort, until_poll: 0, nodes: 0 };
         Ok(if rules.is_complete() { Some(walker(None)) } else { Residue::new(rules)?.map(Some).map(walker) })
     }
 
@@ -58,7 +61,7 @@ impl<'a, B: Bits> Walker<'a, B> {
     #[inline(always)]
     pub(super) fn step(&mut self, state: &mut State<B>, propagates: bool) -> Result<Option<Fork<B>>, Halt> {
         self.nodes += 1;
-        match self.until_poll.checked_sub(state.live.words().len()) {
+        match self.until_poll.checked_sub(self.effort) {
             Some(rest) => self.until_poll = rest,
             None if (self.should_go_on)() => self.until_poll = WORK_BETWEEN_POLLS,
             None => return Err(Halt),
