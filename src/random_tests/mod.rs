@@ -76,7 +76,7 @@ fn every_way_of_answering_agrees_with_brute_force() {
     let seeds = seeds(400);
     let models = seeds.end - seeds.start;
     let is_thorough = env::var_os("DUDENEY_THOROUGH").is_some();
-    let (mut solvable, mut telling, mut failures) = (0, 0, 0);
+    let (mut solvable, mut telling, mut beyond_mip, mut failures) = (0, 0, 0, 0);
     for seed in seeds {
         let text = generate::small(seed);
         let trial = Trial::new(&text).unwrap_or_else(|| panic!("seed {seed} gave a bad model:\n{text}"));
@@ -88,12 +88,15 @@ fn every_way_of_answering_agrees_with_brute_force() {
             failures += 1;
             assert!(failures < MOST_FAILURES, "too many failures");
         }
+        beyond_mip += u64::from(trial.is_beyond_mip.get());
     }
     println!(
-        "{models} models: {solvable} have solutions, and in {telling} some placements are good and some are not"
+        "{models} models: {solvable} have solutions, and in {telling} some placements are good and some are not; \
+         on {beyond_mip} the mip engine gave up"
     );
     assert_eq!(failures, 0, "the failures are printed above");
     assert!(models < 100 || telling * 3 > models * 2, "too many of the models are trivial");
+    assert!(models < 100 || beyond_mip * 4 < models, "the mip engine is hardly compared");
 }
 
 #[test]

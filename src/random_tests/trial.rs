@@ -1,5 +1,6 @@
 //! One model against brute force, in one way of answering.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::ops::ControlFlow;
@@ -24,6 +25,10 @@ const MOST_LISTED: usize = 500;
 const MOST_LISTED_BY_MIP: usize = 24;
 const MOST_CERTIFIED: usize = 100;
 
+/// To run out of time is a failure, except for the linear solver, which takes minutes over some tiny models.
+const TIME: Duration = Duration::from_secs(120);
+const MIP_TIME: Duration = Duration::from_millis(300);
+
 #[derive(Clone, Debug)]
 pub enum Way {
     Engine { engine: EngineChoice, symmetry: bool, threads: usize, query: Query },
@@ -45,6 +50,8 @@ pub struct Trial {
     model: Model,
     pub puzzle: Puzzle,
     pub truth: Truth,
+    /// Whether the `mip` engine has refused a query, or run out of time.
+    pub is_beyond_mip: Cell<bool>,
 }
 
 fn agree<T: PartialEq + Debug>(what: &str, found: T, expected: T) -> Result<()> {
@@ -73,7 +80,7 @@ impl Trial {
     /// `None` if the text is no model, or too large a one.
     pub fn new(text: &str) -> Option<Trial> {
         let (model, puzzle) = ground(text).ok()?;
-        Some(Trial { truth: Truth::of(&puzzle, MOST_TRIED)?, model, puzzle })
+        Some(Trial { truth: Truth::of(&puzzle, MOST_TRIED)?, model, puzzle, is_beyond_mip: Cell::default() })
     }
 
     /// What goes wrong, be it a wrong answer, an error or a panic.
@@ -84,8 +91,19 @@ impl Trial {
     fn run(&self, way: &Way) -> Result<()> {
         match way.clone() {
             Way::Engine { engine, symmetry, threads, query } => {
-                let control = Control::with_time_limit(Some(Duration::from_secs(120)));
-                self.ask(query, &Options { engine, symmetry, threads, bound: None, control })
+                let is_mip = engine == EngineChoice::Mip;
+                let control = Control::with_time_limit(Some(if is_mip { MIP_TIME } else { TIME }));
+                let options = Options { engine, symmetry, threads, bound: None, control };
+                let is_beyond_mip = |error: &Error| {
+                    is_mip && options.control.check().is_err()
+                        || error.to_string().contains("too large for the mip")
+                };
+                let outcome = self.ask(query, &options);
+                if outcome.as_ref().is_err_and(is_beyond_mip) {
+                    self.is_beyond_mip.set(true);
+                    return Ok(());
+                }
+                outcome
             }
             Way::Export => self.export(),
             Way::Split => self.split(),

@@ -13,11 +13,12 @@ use crate::error::{Error, Result};
 /// How far from 0 or 1 a solver may leave a variable.
 pub const INTEGRALITY: f64 = 1e-7;
 
-/// The largest weight in a row or the cost. Times [`INTEGRALITY`], it stays far below one.
-const LARGEST_WEIGHT: i64 = 100_000;
+/// The largest weight in a row or the cost. On rows that are nearly parallel, microlp misses the optimum now
+/// and then with weights of 30,000.
+const LARGEST_WEIGHT: i64 = 1_000;
 
-/// The most that they may add up to, since the solvers compare costs to nine digits.
-const LARGEST_TOTAL: i64 = 100_000_000;
+/// The most that they may add up to. Times [`INTEGRALITY`], it stays far below one.
+const LARGEST_TOTAL: i64 = 1_000_000;
 
 /// What a solver knows part of the way through.
 #[derive(Default)]
@@ -72,7 +73,7 @@ pub fn load<S: Solver>(program: &Program, solver: S) -> Result<S::Model> {
         if weights.clone().any(|weight| weight > LARGEST_WEIGHT) || weights.sum::<i64>() > LARGEST_TOTAL {
             return Err(Error::Input(format!(
                 "the model's numbers are too large for the mip engine, which works in floating point: in one \
-                 sum, weights may be up to {LARGEST_WEIGHT} each and {LARGEST_TOTAL} in all; try `--engine sat`"
+                 sum, weights may be up to {LARGEST_WEIGHT} each and {LARGEST_TOTAL} in all; try `--engine auto`"
             )));
         }
         let terms = sum.coefficients.iter().map(|&(weight, column)| weight as f64 * columns[column.index()]);

@@ -11,9 +11,6 @@ use crate::error::Result;
 /// A pause costs the solver its warm basis, so a slice lasts for many nodes.
 const SLICE: Duration = Duration::from_millis(20);
 
-/// A node that a pause interrupts starts again, so slices grow up to this while no node is finished.
-const LONGEST_SLICE: Duration = Duration::from_millis(640);
-
 pub fn solve(program: &Program, watch: Watcher) -> Result<Ending> {
     let model = load(program, good_lp::microlp)?;
     let mut options = SolveOptions::default();
@@ -39,7 +36,12 @@ pub fn solve(program: &Program, watch: Watcher) -> Result<Ending> {
             return Ok(Ending::Abandoned);
         }
         let solved = outcome.stats().nodes_solved;
-        slice = if solved > nodes + 1 { SLICE } else { LONGEST_SLICE.min(2 * slice) };
+        // A node that a pause interrupts starts again, so slices grow until one is finished.
+        slice = match solved.saturating_sub(nodes) {
+            0 => 2 * slice,
+            1 => slice,
+            _ => SLICE,
+        };
         nodes = solved;
         let mut options = outcome.last_resume_options();
         options.time_limit = Some(slice);
