@@ -31,6 +31,7 @@ mod model;
 mod random_tests;
 mod referee;
 mod render;
+mod scratch;
 mod symmetry;
 
 pub use answer::{EngineChoice, Options, Status};

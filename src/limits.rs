@@ -1,7 +1,8 @@
 //! The stated limits on a model, all far above real use.
 //!
 //! Together they ensure that reading and grounding any text ends within about two seconds and a gibibyte,
-//! on a stack of two mebibytes. `docs/language.md` lists them.
+//! on a stack of two mebibytes. Each puzzle that a claim measures has its own allowance. `docs/language.md` lists
+//! them.
 
 /// The most of something that is allowed.
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +13,8 @@ pub struct Limit {
 }
 
 pub const FILE_SIZE: Limit = Limit { most: 4_000_000, unit: "bytes in a file" };
+pub const BOARDS_SIZE: Limit =
+    Limit { most: 250_000_000, unit: "bytes in a solver's answer or a list of solutions" };
 pub const NESTING: Limit = Limit { most: 200, unit: "levels of nesting" };
 pub const DEPTH: Limit = Limit { most: 500, unit: "levels of expressions and definitions in use at once" };
 pub const SQUARES: Limit = Limit { most: 250_000, unit: "squares on a board" };
@@ -22,6 +25,8 @@ pub const DECISIONS: Limit =
 pub const LIST_LENGTH: Limit = Limit { most: 1_000_000, unit: "items in a list" };
 pub const LEAP: Limit = Limit { most: 1_000_000, unit: "squares along an axis in one leap" };
 pub const INTEGER_BITS: Limit = Limit { most: 300_000, unit: "bits in an integer" };
+pub const SHIFTS: Limit =
+    Limit { most: 50_000_000, unit: "symmetries times variables, to count or list under `shifts`" };
 /// A step is about one expression evaluated, one item of a list or set made, or one input of a gate.
 pub const WORK: Limit = Limit { most: 30_000_000, unit: "steps of work to spell out the rules" };
 

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::{Options, Status, solve};
 use crate::error::{Error, Result};
-use crate::model::{Placement, Puzzle, Rule, Sense};
+use crate::model::{Placement, Puzzle, Rule};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Explanation {
@@ -56,18 +56,10 @@ impl<'a> Trial<'a> {
     fn new(whole: &'a Puzzle, options: &Options) -> Result<Trial<'a>> {
         let mut puzzle = whole.clone();
         puzzle.rules.retain(|rule| rule.origin.implied);
-        match (puzzle.objective.take(), options.bound) {
-            (Some(objective), Some(bound)) => {
-                let holds = puzzle.circuit.reify(match objective.sense {
-                    Sense::Minimize => objective.value.at_most(bound),
-                    Sense::Maximize => objective.value.at_least(bound),
-                });
-                puzzle.rules.push(Rule { holds, origin: objective.origin });
-            }
-            (None, Some(_)) => {
-                return Err(Error::Input("a bound needs an objective: `minimize` or `maximize`".into()));
-            }
-            (_, None) => {}
+        let most = options.bound.map(|bound| whole.cost_limit(bound)).transpose()?;
+        if let Some((objective, most)) = puzzle.objective.take().zip(most) {
+            let holds = puzzle.circuit.reify(objective.cost().at_most(most));
+            puzzle.rules.push(Rule { holds, origin: objective.origin });
         }
         let options = Options { bound: None, ..options.clone() };
         Ok(Trial { all: &whole.rules, given: puzzle.rules.len(), puzzle, options })

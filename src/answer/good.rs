@@ -27,6 +27,7 @@ pub struct Good<'a> {
 impl<'a> Good<'a> {
     /// The placements whose objective is `value` or better. A puzzle with an objective needs a value.
     pub fn new(puzzle: &'a Puzzle, value: Option<i64>, options: &'a Options) -> Result<Good<'a>> {
+        puzzle.expect_few_shifts()?;
         let mut lens = Lens::of(puzzle);
         let problem;
         (problem, lens.shown) = translate_watching(puzzle, &lens.shown);

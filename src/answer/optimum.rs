@@ -66,12 +66,9 @@ fn optimize(problem: &Problem, incumbent: &Incumbent, options: &Options) -> Resu
 
 /// The puzzle's problem, asking for an objective of `value` or better if that is given.
 pub fn bounded(puzzle: &Puzzle, problem: Problem, value: Option<i64>) -> Result<Problem> {
-    match (value, &puzzle.objective) {
-        (None, _) => Ok(problem),
-        (Some(value), Some(objective)) => Ok(problem.bounded(objective.sense.orient(value))),
-        (Some(_), None) => {
-            Err(Error::Input(format!("a bound needs an objective, and {} has none", puzzle.name)))
-        }
+    match value {
+        None => Ok(problem),
+        Some(value) => Ok(problem.bounded(puzzle.cost_limit(value)?)),
     }
 }
 

@@ -70,9 +70,7 @@ fn gallery(model: &Model, variant: &Variant, id: &str, options: &Options) -> Str
             format!("the first of more than {MOST_CLASSES} classes")
         }
     };
-    let case = variant.case.iter().map(|case| format!(", case {case}")).join("");
-    let params = variant.params.iter().map(|(name, value)| format!(", {name} = {value}")).join("");
-    [format!("== {id}{case}{params}: {contents}")].into_iter().chain(boards).join("\n\n")
+    [format!("== {}: {contents}", variant.heading(id))].into_iter().chain(boards).join("\n\n")
 }
 
 fn snapshot(model: &Model, findings: &Findings, options: &Options) -> String {

@@ -78,9 +78,13 @@ fn rows(text: &str) -> Vec<Row<'_>> {
     rows
 }
 
+/// Whether a character may be part of a frame.
+pub fn is_bar(character: char) -> bool {
+    character == '|' || ('\u{2500}'..='\u{257f}').contains(&character)
+}
+
 /// Takes away frames, headings of levels, lines of file letters and the numbers of ranks.
 fn unlabelled(board: Board, mut rows: Vec<Row>) -> Vec<Row> {
-    let is_bar = |c: char| c == '|' || ('\u{2500}'..='\u{257f}').contains(&c);
     let letters: String = (0..board.files).map(Board::file_name).collect();
     rows.retain_mut(|row| {
         row.words = row.words.iter().flat_map(|word| word.split(is_bar)).filter(|w| !w.is_empty()).collect();

@@ -8,7 +8,7 @@ mod shape;
 mod symmetry;
 mod word;
 
-pub use diagram::Diagram;
+pub use diagram::{Diagram, is_bar};
 pub use moves::{Moves, reversed};
 pub use point::Point;
 pub use shape::{Board, Offset, Square, Wrap};

@@ -37,16 +37,20 @@ impl Symmetry {
 impl Board {
     /// The whole group, each permutation of the squares once, with the identity first.
     pub fn symmetries(self, sorts: Symmetries) -> Vec<Symmetry> {
-        let (extent, wraps) = (self.extent(), self.wraps());
-        let slide = |axis: usize| 0..if sorts.shifts && wraps[axis] { extent[axis] } else { 1 };
-        let shifts = iproduct!(slide(0), slide(1), slide(2)).map(Offset::from);
-        iproduct!(shifts, self.turns_and_reflections(sorts))
+        iproduct!(self.shifts(sorts), self.turns_and_reflections(sorts))
             .map(|(shift, about_centre)| {
                 let shifted = |&square| self.leap(square, shift).expect("only axes that wrap are shifted");
                 Symmetry(about_centre.0.iter().map(shifted).collect())
             })
             .unique()
             .collect()
+    }
+
+    /// The shift by nothing comes first.
+    pub fn shifts(self, sorts: Symmetries) -> impl Iterator<Item = Offset> {
+        let (extent, wraps) = (self.extent(), self.wraps());
+        let slide = |axis: usize| 0..if sorts.shifts && wraps[axis] { extent[axis] } else { 1 };
+        iproduct!(slide(0), slide(1), slide(2)).map(Offset::from)
     }
 
     fn turns_and_reflections(self, sorts: Symmetries) -> Vec<Symmetry> {

@@ -30,12 +30,13 @@ pub struct Census<'a> {
 }
 
 impl<'a> Census<'a> {
-    pub fn new(puzzle: &'a Puzzle, optimum: Option<i64>) -> Census<'a> {
+    pub fn new(puzzle: &'a Puzzle, optimum: Option<i64>) -> Result<Census<'a>> {
+        puzzle.expect_few_shifts()?;
         let mut lens = Lens::of(puzzle);
         let problem;
         (problem, lens.shown) = translate_watching(puzzle, &lens.shown);
         let symmetries = detect(&problem).breakers(&problem.layout);
-        Census {
+        Ok(Census {
             puzzle,
             optimum,
             problem,
@@ -43,7 +44,7 @@ impl<'a> Census<'a> {
             symmetries,
             solutions: BTreeSet::new(),
             blocked: BigUint::ZERO,
-        }
+        })
     }
 
     /// Counts the solutions in a good placement's orbit, and says whether they are new.

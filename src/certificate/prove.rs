@@ -15,6 +15,7 @@ use crate::engine::Task;
 use crate::engine::sat::{Refutation, spell, write_drat};
 use crate::error::{Error, Result};
 use crate::model::{Model, Placement, Puzzle, Variant};
+use crate::scratch::Scratch;
 use crate::symmetry::{Group, detect};
 
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +40,7 @@ pub fn prove(
         answer::Status::Impossible => Status::Impossible,
         answer::Status::Stopped => return Err(Error::Stopped),
     };
-    let mut census = request.count.then(|| Census::new(&puzzle, answer.optimum));
+    let mut census = request.count.then(|| Census::new(&puzzle, answer.optimum)).transpose()?;
     let boards = match (&mut census, answer.solution) {
         (_, None) => Vec::new(),
         (None, Some(witness)) => vec![witness],
@@ -137,8 +138,8 @@ fn file_names() -> impl Iterator<Item = &'static str> {
 
 /// Only an earlier certificate's files may be replaced.
 fn expect_room(folder: &Path) -> Result<()> {
-    if folder.exists() && !folder.is_dir() {
-        return Err(Error::Input(format!("{} is a file, and a certificate is a folder", folder.display())));
+    if let Some(file) = folder.ancestors().find(|path| path.exists()).filter(|path| !path.is_dir()) {
+        return Err(Error::Input(format!("{} is a file, and a certificate is a folder", file.display())));
     }
     let is_certificate = fs::read_to_string(folder.join(CLAIM)).is_ok_and(|text| Claim::parse(&text).is_ok());
     match file_names().map(|name| folder.join(name)).find(|path| path.exists()) {
@@ -154,10 +155,7 @@ fn expect_room(folder: &Path) -> Result<()> {
 fn replace(folder: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let is_new = !folder.exists();
     fs::create_dir_all(folder).map_err(Error::file("create", folder))?;
-    let draft = tempfile::Builder::new()
-        .prefix("draft-")
-        .tempdir_in(folder)
-        .map_err(Error::file("write in", folder))?;
+    let draft = Scratch::folder(folder).map_err(Error::file("write in", folder))?;
     if let Err(error) = write(draft.path()) {
         drop(draft);
         if is_new {

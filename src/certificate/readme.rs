@@ -6,9 +6,7 @@ use super::claim::{Format, Statement};
 
 pub fn text(statement: &Statement, conclusion: &str) -> String {
     let claim = &statement.claim;
-    let case = claim.case.iter().map(|case| format!("case {case}"));
-    let params = claim.params.iter().map(|(name, value)| format!("{name} = {value}"));
-    let title = std::iter::once(claim.model.clone()).chain(case).chain(params).join(", ");
+    let title = claim.variant().heading(&claim.model);
     let (check, mut trust) = match claim.format {
         Format::Veripb => (veripb(conclusion), VERIPB_TRUST.to_owned()),
         Format::Drat if claim.is_existence() => (NO_PROOF.to_owned(), String::new()),
@@ -52,8 +50,9 @@ fn veripb(conclusion: &str) -> String {
         _ => ("UNSATISFIABLE".to_owned(), ""),
     };
     format!(
-        "With VeriPB 3 (`cargo install veripb`):
+        "With VeriPB 3, built so that a number that overflows stops it:
 
+    CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS=true cargo install veripb
     veripb formula.opb proof.pbp
 
 It must print `s VERIFIED {verdict}`,

@@ -14,12 +14,10 @@ use crate::error::{Error, Result};
 
 pub const HEADER: &str = "pseudo-Boolean proof version 3.0";
 
-/// Every rule here is checked in full.
-const WORDS: &[&str] = &["rup", "pol", "deld", "red", "dom", "f", "sol", "soli", "d", "s", "w"];
+/// Every rule here is checked in full, provided that the checker is built with overflow checks.
+const WORDS: &[&str] =
+    &["rup", "pol", "deld", "red", "dom", "f", "sol", "soli", "d", "subproof", "proofgoal", "qed"];
 const SIGNS: &[&str] = &[">=", "+", "*", "~", "->"];
-const OPENERS: &[&str] = &["subproof", "proofgoal"];
-/// The checker recurses into subproofs.
-const MOST_DEPTH: usize = 16;
 /// More than any footer has, so that a long one is not kept whole.
 const MOST_FOOTER_WORDS: usize = 32;
 
@@ -58,7 +56,6 @@ pub fn screen(name: &str, mut proof: impl BufRead, decisions: usize, conclusion:
 #[derive(Default)]
 struct Screen {
     decisions: usize,
-    depth: usize,
     /// The lines of the order that are still to come, last first.
     order: Vec<String>,
     /// The words from `output` on.
@@ -71,14 +68,18 @@ impl Screen {
         // A lone carriage return would end a comment for the checker.
         let is_plain = line.iter().all(|&byte| byte == b'\t' || (b' '..=b'~').contains(&byte));
         let line = str::from_utf8(line).ok().filter(|_| is_plain).ok_or("a character is not plain text")?;
+        // The checker would read past the end of the file.
+        if !bytes.ends_with(b"\n") && line.contains('%') {
+            return Err("the file ends in the middle of a comment".into());
+        }
         if number == 1 {
             return if line == HEADER { Ok(()) } else { Err(format!("expected `{HEADER}`")) };
         }
-        let is_outermost = self.order.is_empty() && self.depth == 0 && self.footer.is_empty();
-        if is_outermost && line == "load_order;" {
+        let is_in_body = self.order.is_empty() && self.footer.is_empty();
+        if is_in_body && line == "load_order;" {
             return Ok(());
         }
-        if is_outermost && line.starts_with("def_order") && self.decisions <= MOST_ORDERED {
+        if is_in_body && line.starts_with("def_order") && self.decisions <= MOST_ORDERED {
             self.order = canonical_order(self.decisions).lines().rev().map(String::from).collect();
         }
         if let Some(expected) = self.order.pop() {
@@ -96,15 +97,7 @@ impl Screen {
             if self.footer.len() < MOST_FOOTER_WORDS {
                 self.footer.push(excerpt(word).into());
             }
-        } else if is_operand(word) || SIGNS.contains(&word) || WORDS.contains(&word) {
-        } else if word == "qed" {
-            self.depth = self.depth.saturating_sub(1);
-        } else if OPENERS.contains(&word) {
-            self.depth += 1;
-            if self.depth > MOST_DEPTH {
-                return Err(format!("subproofs are nested more than {MOST_DEPTH} deep"));
-            }
-        } else {
+        } else if !(is_operand(word) || SIGNS.contains(&word) || WORDS.contains(&word)) {
             return Err(match word {
                 "a" => "the rule `a` assumes a constraint without proof".into(),
                 "solx" => "the rule `solx` rules a solution out without proof".into(),
@@ -153,7 +146,6 @@ mod tests {
             ("% hidden\ra >= 1;", "p, line 2: a character is not plain text"),
             ("solx x1;", "p, line 2: the rule `solx` rules a solution out without proof"),
             ("obji 3;", "p, line 2: `obji` is not allowed in a certificate"),
-            (&"subproof ".repeat(99), "p, line 2: subproofs are nested more than 16 deep"),
         ] {
             assert_eq!(flaw(&format!("{HEADER}\n{body}\n{}", footer("UNSAT"))), expected, "{body}");
         }
@@ -177,6 +169,8 @@ mod tests {
         let right = footer("UNSAT");
         assert_eq!(flaw(&format!("{HEADER}\n{right}").replace('\n', "\r\n")), "");
         assert!(flaw(&format!("{}\n{right}", HEADER.replace('3', "2"))).contains("line 1: expected"));
+        assert_eq!(flaw(format!("{HEADER}\n{right}").trim_end()), "");
+        assert!(flaw(&format!("{HEADER}\n{right}% more")).contains("in the middle of a comment"));
         assert!(flaw(&format!("{HEADER}\n{}", footer("NONE"))).contains("concludes `NONE`"));
         assert!(flaw(&format!("{HEADER}\n{}{right}", footer("NONE"))).contains("the claim needs"));
         for ending in

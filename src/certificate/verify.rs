@@ -17,23 +17,26 @@ use super::screen::screen;
 use super::{CLAIM, HEADING, MODEL, SOLUTIONS, drat, save};
 use crate::error::{Error, Result};
 use crate::lang::read_text;
+use crate::limits::{self, Limit};
 use crate::model::{Model, Placement, Puzzle, read_position};
 use crate::referee;
+use crate::scratch::Scratch;
 
 /// Gives what was established, and the number of boards that were listed.
 pub fn verify(folder: &Path) -> Result<(Statement, usize)> {
     if !folder.join(CLAIM).is_file() {
         return Err(Error::Input(format!("{} is not a certificate: it has no {CLAIM}", folder.display())));
     }
-    let claim = Claim::parse(&read_text(&folder.join(CLAIM)).map_err(rejection)?)?;
-    let model = Model::parse(&claim.model, MODEL, &text(folder, MODEL)?).map_err(rejection)?;
+    let claim = Claim::parse(&text(folder, CLAIM, limits::FILE_SIZE)?)?;
+    let model =
+        Model::parse(&claim.model, MODEL, &text(folder, MODEL, limits::FILE_SIZE)?).map_err(rejection)?;
     let puzzle = model.puzzle(&claim.variant()).map_err(rejection)?;
     let statement = Statement { claim, puzzle };
     check_shape(&statement)?;
-    let boards = read_boards(&statement.puzzle, open(folder, SOLUTIONS)?)?;
+    let boards = read_boards(&statement.puzzle, &text(folder, SOLUTIONS, limits::BOARDS_SIZE)?)?;
     let census = check_boards(&statement, &boards)?;
 
-    let scratch = tempfile::tempdir().map_err(Error::file("write in", &std::env::temp_dir()))?;
+    let scratch = Scratch::temporary()?;
     let formula = Formula::new(&statement, census).map_err(rejection)?;
     formula.save(scratch.path())?;
     compare_formulas(statement.claim.format, folder, scratch.path())?;
@@ -59,9 +62,9 @@ fn open(folder: &Path, name: &str) -> Result<BufReader<File>> {
     File::open(&path).map(BufReader::new).map_err(Error::file("read", &path))
 }
 
-fn text(folder: &Path, name: &str) -> Result<String> {
+fn text(folder: &Path, name: &str, limit: Limit) -> Result<String> {
     open(folder, name)?;
-    read_text(&folder.join(name)).map_err(rejection)
+    read_text(&folder.join(name), limit).map_err(rejection)
 }
 
 fn require(holds: bool, flaw: impl FnOnce() -> String) -> Result<()> {
@@ -80,11 +83,8 @@ fn check_shape(Statement { claim, puzzle }: &Statement) -> Result<()> {
     })
 }
 
-fn read_boards(puzzle: &Puzzle, file: impl BufRead) -> Result<Vec<Placement>> {
-    let lines: Vec<String> = file
-        .lines()
-        .try_collect()
-        .map_err(|cause| Error::Rejected(format!("cannot read {SOLUTIONS}: {cause}")))?;
+fn read_boards(puzzle: &Puzzle, text: &str) -> Result<Vec<Placement>> {
+    let lines = text.lines().collect_vec();
     let diagrams = lines.split(|line| line.starts_with(HEADING)).map(|lines| lines.join("\n"));
     let diagrams = diagrams.filter(|diagram| !diagram.trim().is_empty()).zip(1..);
     let read = |(diagram, number): (String, usize)| {
@@ -96,7 +96,8 @@ fn read_boards(puzzle: &Puzzle, file: impl BufRead) -> Result<Vec<Placement>> {
 /// Referees the boards and, for a count, counts their orbits.
 fn check_boards<'a>(statement: &'a Statement, boards: &[Placement]) -> Result<Option<Census<'a>>> {
     let Statement { claim, puzzle } = statement;
-    let mut census = claim.total.map(|_| Census::new(puzzle, claim.optimum));
+    let mut census =
+        claim.total.map(|_| Census::new(puzzle, claim.optimum)).transpose().map_err(rejection)?;
     require(boards.is_empty() == (claim.status == Status::Impossible), || match claim.status {
         Status::Impossible => format!("{CLAIM} says that there is no solution, but {SOLUTIONS} has a board"),
         Status::Proved => format!("{CLAIM} says that there is a solution, but {SOLUTIONS} has no board"),
@@ -190,7 +191,7 @@ fn check_proof(
     let complaint = match panic::catch_unwind(AssertUnwindSafe(|| veripb::run_checker(args))) {
         Ok(Ok(())) => return Ok(()),
         Ok(Err(complaint)) => format!("{complaint:#}").replace(&*derivation.to_string_lossy(), name),
-        Err(_) => "the checker could not make sense of it".into(),
+        Err(_) => "the checker broke down on it, as it does when a number overflows".into(),
     };
     let complaint: String = console::strip_ansi_codes(&complaint).chars().take(600).collect();
     Err(Error::Rejected(format!("{name} does not prove the claim: {complaint}")))

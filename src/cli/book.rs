@@ -9,13 +9,14 @@ use itertools::Itertools;
 
 use super::check::{exit_for, summary};
 use super::options::{EngineArgs, seconds};
+use super::output::Draft;
 use super::sources::SourceArgs;
 use super::{Exit, Session};
 use crate::answer::{self, Status};
 use crate::error::{Error, Result};
 use crate::model::{Model, Variant};
 use crate::render::book::{self, Chapter, Gallery};
-use crate::render::{heading, quantity};
+use crate::render::quantity;
 
 /// The classes that one gallery shows.
 const MOST_CLASSES: usize = 24;
@@ -44,19 +45,29 @@ pub struct Book {
 impl Book {
     pub fn run(self, session: &Session) -> Result<Exit> {
         let models = self.sources.models()?;
+        let index = self.output.join("index.html");
+        if std::fs::read(&index).is_ok_and(|page| !book::is_ours(&String::from_utf8_lossy(&page))) {
+            return Err(Error::Input(format!(
+                "{} is in the way, and is not part of a book: choose another folder",
+                index.display()
+            )));
+        }
         std::fs::create_dir_all(&self.output).map_err(Error::file("create", &self.output))?;
         let chapters: Vec<Chapter> = models.iter().map(|model| self.chapter(session, model)).try_collect()?;
-        let (is_cut_short, index) = (session.is_stopping(), self.output.join("index.html"));
+        let is_cut_short = session.is_stopping();
         if is_cut_short && index.exists() {
             session.note(format!("stopped, so the book in {} is left as it was", self.output.display()));
             return Ok(Exit::Stopped);
         }
+        // No page is replaced until all are written, so that a full disk leaves the earlier book whole.
+        let mut drafts = Vec::new();
         for (name, contents) in book::site(&self.title, &chapters)? {
             let path = self.output.join(name);
             let folder = path.parent().unwrap_or(&self.output);
             std::fs::create_dir_all(folder).map_err(Error::file("create", folder))?;
-            session.save(&path, |out| out.write_all(contents.as_bytes()))?;
+            drafts.push(Draft::new(&path, |out| out.write_all(contents.as_bytes()))?);
         }
+        drafts.into_iter().try_for_each(Draft::put_in_place)?;
         let claims = chapters.iter().flat_map(|chapter| &chapter.claims);
         let exits = claims.map(|(_, checked)| exit_for(checked)).collect_vec();
         let models = quantity(models.len(), "model", "models");
@@ -90,7 +101,7 @@ impl Book {
 
     fn gallery(&self, session: &Session, model: &Model, variant: &Variant) -> Result<Gallery> {
         let puzzle = model.puzzle(variant)?;
-        let activity = heading(model.name(), variant);
+        let activity = puzzle.heading();
         let options = || self.engine.options(session.begin_within(&activity, Some(self.gallery_time)));
         let mut answer = answer::count(&puzzle, &options()?)?;
         let mut classes = Vec::new();
@@ -125,7 +136,10 @@ fn unless_stopped<T>(session: &Session, work: impl FnOnce() -> Result<T>) -> Res
 /// otherwise the last that they do. A model's own rules may be only the part that its cases share.
 fn worth_showing(model: &Model, measured: Vec<Variant>) -> Vec<Variant> {
     if measured.is_empty() {
-        return vec![Variant::default()];
+        let cases = model.cases().into_iter().map(|case| Variant { case: Some(case), ..Variant::default() });
+        let cases = cases.filter(|case| model.puzzle(case).is_ok()).collect_vec();
+        let stands_alone = cases.is_empty() || model.puzzle(&Variant::default()).is_ok();
+        return if stands_alone { vec![Variant::default()] } else { cases };
     }
     let choose = |case: &Option<String>| {
         let as_it_stands = model.puzzle(&Variant { case: case.clone(), ..Variant::default() }).ok();

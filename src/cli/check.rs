@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use clap::Args;
 use console::style;
+use itertools::Itertools;
 
 use super::exit::complaint;
 use super::options::{EngineArgs, OutputArgs, ParamArgs};
@@ -11,7 +12,7 @@ use super::sources::SourceArgs;
 use super::{Exit, Session};
 use crate::answer::{self, ClaimReport};
 use crate::error::{Error, Result};
-use crate::model::{Checked, Claim};
+use crate::model::{Checked, Claim, Model};
 use crate::render::json::{self, Record};
 use crate::render::quantity;
 
@@ -46,9 +47,13 @@ impl Check {
         let chosen: Vec<Claim> =
             models.iter().flat_map(|model| model.claims()).filter(|claim| self.selects(claim)).collect();
         if chosen.is_empty() && (self.only.is_some() || self.case.is_some()) {
-            return Err(Error::Input(
-                "no claim matches: --only takes the start of an ID, and --case a case".into(),
-            ));
+            let cases = models.iter().flat_map(Model::cases).unique().join(", ");
+            let advice = match &self.case {
+                Some(_) if !cases.is_empty() => format!("--case takes one of {cases}"),
+                Some(_) => "there are no cases".into(),
+                None => "--only takes the start of an ID".into(),
+            };
+            return Err(Error::Input(format!("no claim matches: {advice}")));
         }
         let width = chosen.iter().map(|claim| claim.id.chars().count()).max().unwrap_or(0);
         let options = self.engine.options(session.begin("checking"))?;
@@ -66,7 +71,7 @@ impl Check {
             {
                 session.note(complaint(error));
             }
-            let is_over = printed.is_err() || exits.last() == Some(&Exit::Stopped);
+            let is_over = printed.is_err() || session.is_unheard() || exits.last() == Some(&Exit::Stopped);
             if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         printed?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::Session;
-use super::work::Bulletin;
+use super::bulletin::Bulletin;
 use crate::answer::{self, Answer, Options, Question};
 use crate::error::Result;
 use crate::job::{Request, SweepFolder};

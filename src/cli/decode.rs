@@ -7,10 +7,11 @@ use clap::Args;
 use super::options::{BoundArgs, OutputArgs, PictureArgs, PuzzleArgs};
 use super::{Exit, Session};
 use crate::error::{Error, Result};
-use crate::export::{Decoded, cost_limit, decode};
-use crate::lang::read_text;
+use crate::export::{Decoded, decode};
+use crate::lang::{file_name, read_text};
+use crate::limits;
 use crate::model::Puzzle;
-use crate::render::{Fields, Look, Scene, heading, json};
+use crate::render::{Fields, Look, Scene, json};
 
 #[derive(Args)]
 pub struct Decode {
@@ -32,11 +33,8 @@ impl Decode {
     pub fn run(self, session: &Session) -> Result<Exit> {
         self.picture.check()?;
         let (_, puzzle) = self.puzzle.load()?;
-        let file = match self.answer.to_string_lossy() {
-            name if name == "-" => "standard input".into(),
-            name => name,
-        };
-        let (status, standing, placement, score) = match decode(&puzzle, &file, &read_text(&self.answer)?)? {
+        let (file, text) = (file_name(&self.answer), read_text(&self.answer, limits::BOARDS_SIZE)?);
+        let (status, standing, placement, score) = match decode(&puzzle, &file, &text)? {
             Decoded::Found { placement, score } => {
                 ("found", "the board obeys the rules", Some(placement), score)
             }
@@ -50,7 +48,7 @@ impl Decode {
             session.print(record.maybe("best", score).maybe("solution", solution))?;
         } else {
             let fields = Fields::default()
-                .with("model", heading(&puzzle.name, &puzzle.variant))
+                .with("model", puzzle.heading())
                 .with("status", format!("{status}: {standing}"))
                 .maybe("objective", score.map(|score| format!("{score} (not checked to be the best)")));
             let board = scene.as_ref().map(|scene| format!("\n{}", scene.text(Look::of_stdout())));
@@ -62,7 +60,7 @@ impl Decode {
 }
 
 fn check_bound(puzzle: &Puzzle, bound: i64, score: Option<i64>) -> Result<()> {
-    let most = cost_limit(puzzle, bound)?;
+    let most = puzzle.cost_limit(bound)?;
     match puzzle.objective.as_ref().zip(score) {
         Some((objective, score)) if objective.sense.orient(score) > most => {
             Err(Error::Rejected(format!("the board's objective is {score}, which falls short of {bound}")))

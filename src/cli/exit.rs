@@ -19,14 +19,21 @@ pub enum Exit {
     Fault,
 }
 
+/// What can stop a run from outside, with the status that shells give it.
+#[derive(Clone, Copy)]
+pub enum Signal {
+    Interrupt = 130,
+    #[cfg(unix)]
+    Terminate = 143,
+}
+
 impl Exit {
-    pub fn status(self, interrupted: bool) -> u8 {
+    pub fn status(self, signal: Option<Signal>) -> u8 {
         match self {
             Exit::Answered => 0,
             Exit::Failed => 1,
             Exit::BadInput => 2,
-            Exit::Stopped if interrupted => 130,
-            Exit::Stopped => 3,
+            Exit::Stopped => signal.map_or(3, |signal| signal as u8),
             Exit::Fault => 4,
         }
     }
@@ -82,7 +89,7 @@ mod tests {
     #[test]
     fn a_panic_is_a_fault_with_status_4() {
         let error = catching_panics(|| panic!("oh")).unwrap_err();
-        assert_eq!(Exit::from(&error).status(false), 4);
+        assert_eq!(Exit::from(&error).status(None), 4);
         assert!(complaint(&error).contains("a bug in dudeney"));
     }
 }

@@ -9,7 +9,7 @@ use crate::answer::{self, Explanation, Options};
 use crate::error::{Error, Result};
 use crate::model::{Model, Origin, Placement, Puzzle, Variant};
 use crate::referee;
-use crate::render::{Fields, Look, Scene, heading, json, quantity, quote_rule};
+use crate::render::{Fields, Look, Scene, json, quantity, quote_rule};
 
 #[derive(Args)]
 pub struct Explain {
@@ -57,7 +57,7 @@ impl Explain {
             return record.with("solution", json::solution(puzzle, placement)).to_string();
         }
         let fields = Fields::default()
-            .with("model", heading(&puzzle.name, &puzzle.variant))
+            .with("model", puzzle.heading())
             .with("status", "there is a solution, so no rules conflict")
             .maybe("score", score);
         format!("{fields}\n{}", Scene::new(puzzle, placement).text(Look::of_stdout()))
@@ -77,7 +77,7 @@ impl Explain {
         }
         let within = self.bound.bound.map(|bound| format!(" of {bound} or better")).unwrap_or_default();
         let mut text = Fields::default()
-            .with("model", heading(&puzzle.name, &puzzle.variant))
+            .with("model", puzzle.heading())
             .with("status", format!("impossible: there is no solution{within}"))
             .to_string();
         text += &format!("\n{}\n", lead_in(rules.len(), is_minimal));
@@ -115,6 +115,6 @@ fn unsettled(model: &str, variant: &Variant, as_json: bool) -> String {
     if as_json {
         return json::heading(model, variant).with("status", "stopped").to_string();
     }
-    let fields = Fields::default().with("model", heading(model, variant));
+    let fields = Fields::default().with("model", variant.heading(model));
     fields.with("status", "stopped: it is not known whether there is a solution").to_string()
 }

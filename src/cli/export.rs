@@ -56,8 +56,8 @@ impl Export {
         let request = Request { format, bound: self.bound.bound, break_symmetry: self.break_symmetry };
         let (_, puzzle) = self.puzzle.load()?;
         export(&puzzle, request, |contents| match &self.output {
-            Some(path) if path.as_os_str() != "-" => session.save(path, contents),
-            _ => session.write(contents),
+            Some(path) => session.save(path, contents),
+            None => session.write(contents),
         })?;
         Ok(Exit::Answered)
     }

@@ -1,6 +1,6 @@
 //! `judge`: the referee's verdict on one position, rule by rule.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use console::style;
@@ -10,10 +10,11 @@ use super::options::{OutputArgs, PictureArgs, PuzzleArgs};
 use super::{Exit, Session};
 use crate::board::Square;
 use crate::error::{Error, Result};
-use crate::lang::read_text;
+use crate::lang::{file_name, read_text};
+use crate::limits;
 use crate::model::{Origin, Placement, Puzzle, Route, read_position};
 use crate::referee::{self, Verdict};
-use crate::render::{Fields, Look, Scene, heading, json, quantity, quote_rule};
+use crate::render::{Fields, Look, Scene, json, quantity, quote_rule};
 
 /// Of one statement, this many broken instances are spelt out. The board marks them all, and JSON has them all.
 const MOST_INSTANCES: usize = 8;
@@ -43,9 +44,8 @@ impl Judge {
     pub fn run(self, session: &Session) -> Result<Exit> {
         self.picture.check()?;
         let (model, puzzle) = self.puzzle.load()?;
-        let file =
-            if self.position == Path::new("-") { "<stdin>".into() } else { self.position.to_string_lossy() };
-        let placement = read_position(&puzzle, &file, &without_heading(&read_text(&self.position)?));
+        let text = read_text(&self.position, limits::FILE_SIZE)?;
+        let placement = read_position(&puzzle, &file_name(&self.position), &text);
         if let (Err(Error::Rejected(why)), true) = (&placement, self.output.json) {
             session.print(
                 json::heading(&puzzle.name, &puzzle.variant).with("valid", false).with("error", why),
@@ -62,19 +62,11 @@ impl Judge {
     }
 }
 
-/// Blanks the lines that `solve` and `list` print above a board, so that their output reads back.
-fn without_heading(text: &str) -> String {
-    let is_numbered = |rest: &str| rest.starts_with(|first: char| first.is_ascii_digit());
-    let is_ours = text.starts_with("model: ")
-        || ["solution ", "class "].iter().any(|word| text.strip_prefix(word).is_some_and(is_numbered));
-    let heading = text.lines().take_while(|line| is_ours && !line.trim().is_empty()).count();
-    text.lines().enumerate().map(|(index, line)| if index < heading { "" } else { line }).join("\n")
-}
-
 fn breaches(puzzle: &Puzzle, placement: &Placement, verdict: &Verdict) -> Vec<Breach> {
+    let assignment = puzzle.circuit.evaluate(|variable| placement.holds(variable));
     let broken = verdict.broken.iter().map(|&rule| Breach {
         origin: puzzle.rules[rule].origin.clone(),
-        squares: referee::offending_squares(puzzle, rule, placement),
+        squares: referee::offending_squares(puzzle, rule, &assignment),
     });
     broken.chain(verdict.disconnected.iter().map(|&route| in_pieces(puzzle, placement, route))).collect()
 }
@@ -129,7 +121,7 @@ impl Ruling<'_> {
             broken => style(format!("not valid: it breaks {}", quantity(broken, "rule", "rules"))).red(),
         };
         let fields = Fields::default()
-            .with("model", heading(&self.puzzle.name, &self.puzzle.variant))
+            .with("model", self.puzzle.heading())
             .with("position", verdict)
             .maybe("score", self.score);
         if statements.is_empty() {

@@ -51,7 +51,8 @@ impl List {
             if self.picture.is_wanted() && shown <= MOST_DRAWN {
                 scenes.push(Scene::new(&puzzle, placement).captioned(caption(shown, class_size)));
             }
-            let is_enough = printed.is_err() || self.limit == NonZeroUsize::new(shown);
+            let is_enough =
+                printed.is_err() || session.is_unheard() || self.limit == NonZeroUsize::new(shown);
             if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         printed?;

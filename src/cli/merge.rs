@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use itertools::Itertools;
 
-use super::options::OutputArgs;
+use super::options::{OutputArgs, PictureArgs};
 use super::{Exit, Session};
 use crate::error::Result;
 use crate::job::Job;
@@ -19,6 +19,8 @@ pub struct Merge {
 
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    picture: PictureArgs,
 }
 
 impl Merge {
@@ -41,6 +43,7 @@ impl Merge {
         if let Some(missing) = missing {
             session.note(format!("missing {} of {} parts: {}", missing.len(), job.parts(), runs(missing)));
         }
+        self.picture.save(session, report.scene().as_slice())?;
         Ok(Exit::from(merged.answer.status))
     }
 }

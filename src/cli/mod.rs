@@ -1,6 +1,8 @@
 //! The command line: one file per command, each run inside a [`Session`].
 
+mod ask;
 mod book;
+mod bulletin;
 mod check;
 mod checkpoint;
 mod decode;
@@ -50,7 +52,7 @@ Exit status:
   0    answered, \"no solution\" included
   1    a claim, position, decoded board or certificate failed
   2    bad input
-  3    stopped by --time-limit (130 after Ctrl-C)
+  3    stopped by --time-limit (130 after Ctrl-C, 143 after SIGTERM)
   4    a fault in dudeney"
 )]
 struct Cli {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 
 use super::Session;
-use super::output::expect_folder_for;
+use super::output::expect_writable;
 use crate::answer::{EngineChoice, Options};
 use crate::engine::Control;
 use crate::error::{Error, Result};
@@ -125,9 +125,9 @@ impl PictureArgs {
         self.svg.is_some()
     }
 
-    /// Finds a mistyped folder before the work starts.
+    /// Finds a mistyped path before the work starts.
     pub fn check(&self) -> Result<()> {
-        self.svg.as_deref().map_or(Ok(()), expect_folder_for)
+        self.svg.as_deref().map_or(Ok(()), expect_writable)
     }
 
     pub fn save(&self, session: &Session, scenes: &[Scene]) -> Result<()> {

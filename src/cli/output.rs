@@ -1,13 +1,14 @@
-//! Where results go. A closed pipe ends the run quietly, and a file is written whole or not at all.
+//! Where results go. A closed pipe is no error, and a file is written whole or not at all.
 
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::SeqCst;
 
-use super::session::{Session, lock};
+use super::session::Session;
 use crate::error::{Error, Result};
+use crate::scratch::Scratch;
 
 impl Session {
     /// Prints a result, and a newline unless it ends in one.
@@ -21,14 +22,16 @@ impl Session {
 
     /// Writes to standard output, through a buffer.
     pub fn write(&self, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let written = self.progress.hide_while(|| buffered(io::stdout().lock(), contents));
-        written.map_err(|cause| match cause.kind() {
-            ErrorKind::BrokenPipe => {
-                self.unheard.store(true, SeqCst);
-                Error::Stopped
-            }
-            _ => Error::Input(format!("cannot write to standard output: {cause}")),
-        })
+        match self.progress.hide_while(|| buffered(io::stdout().lock(), contents)) {
+            Err(cause) if cause.kind() == ErrorKind::BrokenPipe => self.unheard.store(true, SeqCst),
+            written => written.map_err(Error::file("write to", Path::new("standard output")))?,
+        }
+        Ok(())
+    }
+
+    /// Whether the reader of standard output has gone, so that a command that has more to print should end.
+    pub fn is_unheard(&self) -> bool {
+        self.unheard.load(SeqCst)
     }
 
     /// Says something on standard error. If that fails there is nobody left to tell.
@@ -36,44 +39,62 @@ impl Session {
         let _ = self.progress.hide_while(|| writeln!(io::stderr(), "{text}"));
     }
 
-    /// Writes a draft beside the file, and puts it in the file's place only when it is complete.
+    /// Puts a file in place only when it is complete.
     pub fn save(&self, path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let saved = match fs::metadata(path) {
-            // A device or a pipe cannot be replaced.
-            Ok(found) if !found.is_file() => File::create(path).and_then(|file| buffered(file, contents)),
-            Ok(found) if found.permissions().readonly() => Err(ErrorKind::PermissionDenied.into()),
-            _ => self.replace(&fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()), contents),
-        };
-        saved.map_err(Error::file("write", path))
-    }
-
-    fn replace(
-        &self,
-        path: &Path,
-        contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let mut known = lock(&self.draft);
-        let draft = tempfile::Builder::new()
-            .prefix(".dudeney-")
-            .make_in(folder_of(path), |name| File::create_new(name))?;
-        *known = Some(draft.path().to_owned());
-        drop(known);
-        buffered(draft.as_file(), contents)?;
-        if let Ok(old) = fs::metadata(path) {
-            draft.as_file().set_permissions(old.permissions())?;
+        if is_stdout(path) {
+            self.write(contents)
+        } else if is_device(path) {
+            File::create(path).and_then(|file| buffered(file, contents)).map_err(Error::file("write", path))
+        } else {
+            Draft::new(path, contents)?.put_in_place()
         }
-        draft.persist(path)?;
-        Ok(())
     }
 }
 
-/// Fails if the file's folder is missing, so that a long run does not find that out at its end.
-pub fn expect_folder_for(path: &Path) -> Result<()> {
-    fs::metadata(folder_of(path)).map(drop).map_err(Error::file("write", path))
+/// The whole of a file's new contents, beside it.
+pub struct Draft {
+    scratch: Scratch,
+    target: PathBuf,
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+impl Draft {
+    pub fn new(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Draft> {
+        let attempt = || {
+            let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+            let (scratch, file) = Scratch::draft_of(&target)?;
+            match fs::metadata(&target) {
+                Ok(old) if old.is_dir() => return Err(ErrorKind::IsADirectory.into()),
+                Ok(old) if old.permissions().readonly() => return Err(ErrorKind::PermissionDenied.into()),
+                Ok(old) => file.set_permissions(old.permissions())?,
+                Err(_) => {}
+            }
+            buffered(file, contents).map(|()| Draft { scratch, target })
+        };
+        attempt().map_err(Error::file("write", path))
+    }
+
+    pub fn put_in_place(self) -> Result<()> {
+        self.scratch.rename(&self.target).map_err(Error::file("write", &self.target))
+    }
+}
+
+/// Fails if the file cannot be written, so that a long run does not find that out at its end.
+pub fn expect_writable(path: &Path) -> Result<()> {
+    if is_stdout(path) || is_device(path) { Ok(()) } else { Draft::new(path, |_| Ok(())).map(drop) }
+}
+
+/// A path as it must be typed in a command that we suggest.
+pub fn quoted(path: &Path) -> String {
+    shlex::try_quote(&path.to_string_lossy()).unwrap_or_default().into_owned()
+}
+
+fn is_stdout(path: &Path) -> bool {
+    matches!(path.to_str(), Some("-" | "/dev/stdout"))
+}
+
+/// A device or a pipe cannot be replaced.
+fn is_device(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
 fn buffered(sink: impl Write, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::options::{EngineArgs, OutputArgs, PuzzleArgs};
+use super::output::quoted;
 use super::verify::{fields, record};
 use super::{Exit, Session};
 use crate::certificate::{self, Format, Request};
@@ -55,7 +56,7 @@ impl Prove {
         if self.output.json {
             session.print(record(&statement, session).with("certificate", folder))?;
         } else {
-            let quoted = shlex::try_quote(&folder).unwrap_or_default();
+            let quoted = quoted(&self.output_folder);
             let fields = fields(&statement, "proved").with("check it", format!("dudeney verify {quoted}"));
             session.write(|out| write!(out, "{fields}"))?;
         }

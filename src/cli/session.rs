@@ -1,19 +1,19 @@
-//! One run of the program, which ends within a second of the time limit or Ctrl-C whatever it is doing.
+//! One run of the program, which ends within a second of the time limit, Ctrl-C or SIGTERM whatever it is doing.
 //!
 //! The command runs on the main thread and is asked to stop through its [`Control`]. Some work, such as
 //! grounding, never looks there, so a second thread speaks for a command that is late and ends the process.
 //! Nothing waits for that thread: a run that finishes pays nothing for it.
 
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::exit::{Exit, complaint};
+use super::exit::{Exit, Signal, complaint};
 use super::progress::ProgressLine;
 use crate::engine::Control;
 use crate::error::{Error, Result};
+use crate::scratch;
 
 /// How long a command has to stop by itself, and then how long its farewell may take.
 const GRACE: Duration = Duration::from_millis(400);
@@ -24,14 +24,12 @@ type Farewell = Box<dyn FnOnce(&Session) -> Result<Exit> + Send>;
 pub struct Session {
     started: Instant,
     time_limit: Option<Duration>,
-    interrupted: AtomicBool,
+    signal: OnceLock<Signal>,
     control: Mutex<Control>,
     farewell: Mutex<Option<Farewell>>,
     pub(super) progress: ProgressLine,
     /// Whether the reader of standard output has gone.
     pub(super) unheard: AtomicBool,
-    /// The file that is being written, which must not outlive the process.
-    pub(super) draft: Mutex<Option<PathBuf>>,
 }
 
 impl Session {
@@ -39,18 +37,19 @@ impl Session {
         let session: &Session = Box::leak(Box::new(Session {
             started: Instant::now(),
             time_limit,
-            interrupted: AtomicBool::new(false),
+            signal: OnceLock::new(),
             control: Mutex::default(),
             farewell: Mutex::default(),
             progress: ProgressLine::default(),
             unheard: AtomicBool::new(false),
-            draft: Mutex::default(),
         }));
-        // Without a handler Ctrl-C still ends the run, only with no last words.
-        let _ = ctrlc::set_handler(|| {
-            session.interrupted.store(true, SeqCst);
-            session.enforce_stop();
-        });
+        // Without a handler a signal still ends the run, only with no last words.
+        let _ = ctrlc::set_handler(|| session.obey(Signal::Interrupt));
+        // `ctrlc` would take SIGHUP as well, and so undo `nohup`.
+        #[cfg(unix)]
+        if let Ok(mut signals) = signal_hook::iterator::Signals::new([signal_hook::consts::SIGTERM]) {
+            thread::spawn(move || signals.forever().for_each(|_| session.obey(Signal::Terminate)));
+        }
         if let Some(limit) = time_limit {
             thread::spawn(move || {
                 thread::sleep(limit);
@@ -74,16 +73,16 @@ impl Session {
     pub fn begin_within(&self, activity: &str, limit: Option<Duration>) -> Control {
         let control = Control::with_time_limit(self.time_left().into_iter().chain(limit).min());
         *lock(&self.control) = control.clone();
-        if self.interrupted.load(SeqCst) {
+        if self.signal.get().is_some() {
             control.stop();
         }
         self.progress.follow(activity, &control);
         control
     }
 
-    /// Whether the time is up, or Ctrl-C was pressed.
+    /// Whether the time is up, or a signal has come.
     pub fn is_stopping(&self) -> bool {
-        self.interrupted.load(SeqCst) || self.time_left() == Some(Duration::ZERO)
+        self.signal.get().is_some() || self.time_left() == Some(Duration::ZERO)
     }
 
     /// Does the work. If it is told to stop and does not, `farewell` runs instead and the process ends.
@@ -102,18 +101,20 @@ impl Session {
     /// Reports an error, if there is one, and gives the exit status.
     pub fn conclude(&self, outcome: Result<Exit>) -> u8 {
         self.progress.end();
-        if self.unheard.load(SeqCst) {
-            return Exit::Answered.status(false);
-        }
         let exit = outcome.unwrap_or_else(|error| {
             self.note(complaint(&error));
             Exit::from(&error)
         });
-        exit.status(self.interrupted.load(SeqCst))
+        exit.status(self.signal.get().copied())
     }
 
     fn time_left(&self) -> Option<Duration> {
         self.time_limit.map(|limit| limit.saturating_sub(self.started.elapsed()))
+    }
+
+    fn obey(&'static self, signal: Signal) {
+        self.signal.get_or_init(|| signal);
+        self.enforce_stop();
     }
 
     fn enforce_stop(&'static self) {
@@ -123,22 +124,14 @@ impl Session {
         thread::spawn(|| {
             let mut slot = lock(&self.farewell);
             if let Some(farewell) = slot.take() {
-                self.end_process(self.conclude(farewell(self)));
+                scratch::exit(self.conclude(farewell(self)));
             }
             drop(slot);
             thread::sleep(GRACE * 3 / 4);
-            self.end_process(self.conclude(Err(Error::Stopped)));
+            scratch::exit(self.conclude(Err(Error::Stopped)));
         });
         thread::sleep(GRACE);
-        self.end_process(Exit::Stopped.status(self.interrupted.load(SeqCst)));
-    }
-
-    fn end_process(&self, status: u8) -> ! {
-        let draft = lock(&self.draft);
-        if let Some(path) = &*draft {
-            let _ = std::fs::remove_file(path);
-        }
-        std::process::exit(status.into())
+        scratch::exit(Exit::Stopped.status(self.signal.get().copied()));
     }
 }
 

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::options::{BoundArgs, EngineArgs, OutputArgs, PuzzleArgs};
+use super::output::quoted;
 use super::{Exit, Session};
 use crate::answer::{Options, Question};
 use crate::error::Result;
 use crate::job::{MOST_PARTS, Request};
-use crate::render::{Fields, heading, json};
+use crate::render::{Fields, json};
 
 #[derive(Args)]
 pub struct Split {
@@ -43,15 +44,15 @@ impl Split {
         let (model, puzzle) = &self.puzzle.load()?;
         let question = if self.solve { Question::Solve } else { Question::Count };
         Request { model, puzzle, question, options }.split(self.parts, &self.folder)?;
-        let folder = self.folder.display();
+        let folder = quoted(&self.folder);
         match self.output.json {
             true => session.print(json::heading(model.name(), &puzzle.variant).with("parts", self.parts))?,
             false => session.print(
                 Fields::default()
-                    .with("model", heading(model.name(), &puzzle.variant))
+                    .with("model", puzzle.heading())
                     .with("parts", self.parts)
                     .with("next", format!("dudeney work {folder}"))
-                    .with("or", format!("sbatch --wait {}", self.folder.join("slurm.sh").display()))
+                    .with("or", format!("sbatch --wait {}", quoted(&self.folder.join("slurm.sh"))))
                     .with("then", format!("dudeney merge {folder}")),
             )?,
         }

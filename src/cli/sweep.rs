@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use clap::{Args, ValueEnum};
 
+use super::ask::ask;
 use super::checkpoint::CheckpointArgs;
 use super::options::{EngineArgs, OutputArgs, PuzzleArgs, integer};
-use super::solve::ask;
 use super::{Exit, Session};
 use crate::answer::{Question, Status};
 use crate::error::{Error, Result};
@@ -47,7 +47,7 @@ impl Sweep {
         let model = Model::find(&self.puzzle.model)?;
         let (name, values) = &self.range;
         let question = if self.bfile == Some(Term::Optimum) { Question::Solve } else { Question::Count };
-        for value in values.clone() {
+        for value in values.clone().take_while(|_| !session.is_unheard()) {
             let mut variant = self.puzzle.variant();
             variant.params.insert(name.clone(), value);
             let options = self.engine.options(session.begin(&format!("{name} = {value}")))?;

@@ -9,7 +9,7 @@ use super::{Exit, Session};
 use crate::certificate::{self, Format, Statement};
 use crate::error::{Error, Result};
 use crate::render::json::{self, Record};
-use crate::render::{Fields, heading, quantity};
+use crate::render::{Fields, quantity};
 
 #[derive(Args)]
 pub struct Verify {
@@ -54,7 +54,7 @@ impl Verify {
 
 pub fn fields(statement: &Statement, verdict: &'static str) -> Fields {
     let claim = &statement.claim;
-    Fields::default().with("model", heading(&claim.model, &claim.variant())).with(verdict, statement.words())
+    Fields::default().with("model", claim.variant().heading(&claim.model)).with(verdict, statement.words())
 }
 
 pub fn record(Statement { claim, .. }: &Statement, session: &Session) -> Record {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Constraint, Problem, Source};
 use crate::logic::{Circuit, Gate, Inequality, Literal, Variable};
-use crate::model::{Puzzle, Sense};
+use crate::model::{Objective, Puzzle};
 
 /// A conjunction is merged into those that read it only up to this many literals, or chains would grow
 /// quadratically.
@@ -19,10 +19,7 @@ pub fn translate(puzzle: &Puzzle) -> Problem {
 
 /// Also keeps the gates behind `watched`, and gives those literals as the problem numbers them.
 pub fn translate_watching(puzzle: &Puzzle, watched: &[Literal]) -> (Problem, Vec<Literal>) {
-    let cost = puzzle.objective.as_ref().map(|objective| match objective.sense {
-        Sense::Minimize => objective.value.clone(),
-        Sense::Maximize => objective.value.negated(),
-    });
+    let cost = puzzle.objective.as_ref().map(Objective::cost);
     let costly = cost.iter().flat_map(|cost| cost.terms()).map(|term| term.literal);
     let roots = puzzle.rules.iter().map(|rule| rule.holds).chain(costly).chain(watched.iter().copied());
     let (merged, images) = copy_needed(&puzzle.circuit, roots, merge);

@@ -7,9 +7,7 @@ use crate::model::{Decision, Origin, Puzzle};
 
 /// The first comment of every export.
 pub fn title(puzzle: &Puzzle) -> String {
-    let case = puzzle.variant.case.iter().map(|case| format!(", case {case}"));
-    let params = puzzle.variant.params.iter().map(|(name, value)| format!(", {name} = {value}"));
-    plain(&format!("dudeney model {}{}", puzzle.name, case.chain(params).format("")))
+    plain(&format!("dudeney model {}", puzzle.heading()))
 }
 
 /// A decision variable in words, such as `Q on a1` or `R steps a1 to a2`.

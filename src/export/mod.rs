@@ -22,7 +22,7 @@ use std::io::{self, Write};
 use crate::compile::{Problem, Source, translate};
 use crate::engine::sat::Cnf;
 use crate::engine::{Program, Task, lex_leader_rows};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::Puzzle;
 use crate::symmetry::{self, Group};
 
@@ -60,7 +60,7 @@ pub fn export(puzzle: &Puzzle, request: Request, deliver: impl FnOnce(Writer) ->
     if let Some(bound) = request.bound {
         // The cost stays, for the formats that have an objective.
         let cost = problem.cost.clone();
-        problem = Problem { cost, ..problem.bounded(cost_limit(puzzle, bound)?) };
+        problem = Problem { cost, ..problem.bounded(puzzle.cost_limit(bound)?) };
     }
     let mut problem = problem.spelt_out()?;
     let task = Task { problem: &problem, group: &group };
@@ -85,12 +85,6 @@ pub fn export(puzzle: &Puzzle, request: Request, deliver: impl FnOnce(Writer) ->
             deliver(&|out| file.write(out))
         }
     }
-}
-
-/// The most that a placement may cost if its objective is to be `bound` or better.
-pub fn cost_limit(puzzle: &Puzzle, bound: i64) -> Result<i64> {
-    let limit = puzzle.objective.as_ref().map(|objective| objective.sense.orient(bound));
-    limit.ok_or_else(|| Error::Input("`--bound` needs a model with `minimize` or `maximize`".into()))
 }
 
 fn preamble(puzzle: &Puzzle, request: Request) -> Vec<String> {

@@ -5,6 +5,7 @@ use varisat::{ExtendFormula, Lit, Solver};
 
 use super::*;
 use crate::engine::samples::{Sample, samples};
+use crate::error::Error;
 use crate::logic::Variable;
 use crate::model::Placement;
 use crate::model::tests::puzzle;

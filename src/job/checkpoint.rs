@@ -1,20 +1,16 @@
 //! Split, work and merge in one call, which can be repeated until it ends. A folder that was made for
 //! another question is refused before anything is written.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::folder::Job;
-use super::format::{Subject, SweepRecord, VERSION, unseal_versioned};
-use super::seal::{self, refusal, seal};
+use super::format::Subject;
 use super::split::{Plan, Request, is_free, pack, within};
 use super::work::Listener;
-use crate::answer::{Answer, Finding, Question};
+use crate::answer::{Answer, Finding};
 use crate::engine::{Cube, Piece};
 use crate::error::{Error, Result};
-use crate::model::{Model, Variant};
-
-const SWEEP: &str = "sweep.json";
 
 /// About what the search does in a second. A part should be that much, within these limits on their number.
 const NODES_PER_SECOND: f64 = 2e7;
@@ -89,39 +85,10 @@ impl<'a> Request<'a> {
     }
 }
 
-/// The folder of a sweep, which holds a job for each value of the parameter.
-pub struct SweepFolder<'a> {
-    pub folder: &'a Path,
-    pub parameter: &'a str,
-}
-
-impl SweepFolder<'_> {
-    /// The job's folder for one variant. The range may change from run to run, and nothing else.
-    pub fn job(&self, model: &Model, variant: &Variant, question: Question) -> Result<PathBuf> {
-        let SweepFolder { folder, parameter } = *self;
-        let mut subject = Subject::new(question, model, variant, None);
-        let value = subject.params.remove(parameter).expect("a sweep sets its parameter");
-        let path = folder.join(SWEEP);
-        if seal::is_vacant(folder)? {
-            let record =
-                SweepRecord { version: VERSION, parameter: parameter.into(), subject: subject.clone() };
-            seal::save(&path, &seal(&record).0)?;
-        }
-        let stranger = || Error::Input(format!("{} is neither empty nor a sweep's folder", folder.display()));
-        let bytes = seal::read(&path)?.ok_or_else(stranger)?;
-        let (record, _): (SweepRecord, _) = unseal_versioned(&bytes).map_err(refusal(&path))?;
-        if record.subject.model_sha256 == subject.model_sha256 && record.parameter != parameter {
-            return Err(other_question(folder, format!("to sweep {}, not {parameter}", record.parameter)));
-        }
-        expect_same(folder, &record.subject, &subject)?;
-        Ok(folder.join(format!("{parameter}={value}")))
-    }
-}
-
-fn expect_same(folder: &Path, made: &Subject, wanted: &Subject) -> Result<()> {
+pub fn expect_same(folder: &Path, made: &Subject, wanted: &Subject) -> Result<()> {
     made.difference(wanted).map_or(Ok(()), |difference| Err(other_question(folder, difference)))
 }
 
-fn other_question(folder: &Path, difference: String) -> Error {
+pub fn other_question(folder: &Path, difference: String) -> Error {
     Error::Input(format!("the checkpoint {} was made {difference}; name another folder", folder.display()))
 }

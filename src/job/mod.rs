@@ -10,10 +10,11 @@ mod merge;
 mod seal;
 mod slurm;
 mod split;
+mod sweep;
 mod work;
 
-pub use checkpoint::SweepFolder;
 pub use folder::Job;
 pub use format::MOST_PARTS;
 pub use split::Request;
+pub use sweep::SweepFolder;
 pub use work::{Event, Pace};

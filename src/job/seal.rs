@@ -2,7 +2,7 @@
 //!
 //! A sealed file is a JSON object whose first line holds the SHA-256 of all the bytes after that line.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
@@ -11,9 +11,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
-
-/// How the names of files that are still being written begin. Readers pass over them.
-pub const DRAFT: &str = ".dudeney-";
+use crate::scratch::{self, Scratch};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fingerprint(String);
@@ -68,11 +66,11 @@ pub fn save(path: &Path, text: &str) -> Result<()> {
     let attempt = || -> io::Result<()> {
         let folder = path.parent().expect("a job's files are in its folder");
         fs::create_dir_all(folder)?;
-        let draft = tempfile::Builder::new().prefix(DRAFT).make_in(folder, |name| File::create_new(name))?;
-        draft.as_file().write_all(text.as_bytes())?;
-        draft.as_file().sync_all()?;
-        draft.persist(path)?;
-        Ok(())
+        let (draft, mut file) = Scratch::draft_of(path)?;
+        file.write_all(text.as_bytes())?;
+        file.sync_all()?;
+        drop(file);
+        draft.rename(path)
     };
     attempt().map_err(Error::file("write", path))
 }
@@ -82,7 +80,8 @@ pub fn is_vacant(folder: &Path) -> Result<bool> {
     match fs::read_dir(folder) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(true),
         entries => {
-            let is_draft = |entry: fs::DirEntry| entry.file_name().to_string_lossy().starts_with(DRAFT);
+            let is_draft =
+                |entry: fs::DirEntry| entry.file_name().to_string_lossy().starts_with(scratch::PREFIX);
             Ok(entries.map_err(Error::file("read", folder))?.all(|entry| entry.is_ok_and(is_draft)))
         }
     }

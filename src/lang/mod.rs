@@ -12,4 +12,4 @@ mod text;
 pub use highlight::highlight;
 pub use mistake::{Mistake, Span, alternatives, nearest};
 pub use statements::parse;
-pub use text::read_text;
+pub use text::{file_name, printable, read_text};

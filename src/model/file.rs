@@ -44,7 +44,7 @@ impl Model {
 
     /// Reads a file, and names the model after it.
     pub fn load(path: &Path) -> Result<Model> {
-        Model::parse(&stem(path), &path.display().to_string(), &lang::read_text(path)?)
+        Model::parse(&stem(path), &lang::file_name(path), &lang::read_text(path, limits::FILE_SIZE)?)
     }
 
     /// The built-in models, sorted by name.
@@ -116,7 +116,7 @@ impl Model {
 }
 
 fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    lang::printable(&path.file_stem().unwrap_or_default().to_string_lossy())
 }
 
 fn built_in() -> impl Iterator<Item = (String, &'static [u8])> {

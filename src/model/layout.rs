@@ -77,10 +77,16 @@ impl Layout {
 
     pub fn decision(&self, variable: Variable) -> Decision {
         let (index, area) = (variable.index(), self.board.area());
-        match self.routes().filter(|&route| self.first_step(route) <= index).last() {
-            None => Decision::Piece(Kind(index / area), Square::new(index % area)),
-            Some(route) => Decision::Step(route, self.routes[route.0].steps[index - self.first_step(route)]),
+        let Some(mut rest) = index.checked_sub(self.kinds * area) else {
+            return Decision::Piece(Kind(index / area), Square::new(index % area));
+        };
+        for (route, RouteSteps { steps, .. }) in self.routes().zip(&self.routes) {
+            match steps.get(rest) {
+                Some(&step) => return Decision::Step(route, step),
+                None => rest -= steps.len(),
+            }
         }
+        unreachable!("the variable is a decision variable")
     }
 
     fn first_step(&self, route: Route) -> usize {

@@ -20,12 +20,13 @@ const CHESSMEN: [(&str, [&str; 2], [&str; 2]); 6] = [
     ("pawn", ["P", "♙"], ["p", "♟"]),
 ];
 
-/// These ask for a glyph as text or as an emoji.
-const SELECTORS: [char; 2] = ['\u{fe0e}', '\u{fe0f}'];
+/// Two that ask for a glyph as text or as an emoji, a byte-order mark, and a space of no width.
+const INVISIBLE: [char; 4] = ['\u{fe0e}', '\u{fe0f}', '\u{feff}', '\u{200b}'];
 
 /// A route that cannot go as written gives [`Error::Rejected`]: that is a verdict, not a slip of the pen.
 pub fn read_position(puzzle: &Puzzle, file: &str, text: &str) -> Result<Placement> {
-    let text = text.replace(SELECTORS, "").replace(['\u{feff}', '\u{200b}'], "");
+    let text = text.replace(INVISIBLE, "").replace('…', "...");
+    let text = solution_in_json(&text).unwrap_or_else(|| without_heading(&text));
     if text.trim().is_empty() {
         return Err(Error::Input(format!("{file} holds no position; an empty board is written `{{}}`")));
     }
@@ -35,6 +36,22 @@ pub fn read_position(puzzle: &Puzzle, file: &str, text: &str) -> Result<Placemen
         Err(Refusal::Unreadable(mistake)) => Err(mistake.draw(file, &text)),
         Err(Refusal::NoRoute(why)) => Err(Error::Rejected(why)),
     }
+}
+
+fn solution_in_json(text: &str) -> Option<String> {
+    Some(serde_json::from_str::<serde_json::Value>(text).ok()?.get("solution")?.to_string())
+}
+
+/// Blanks the lines that `solve` and `list` print above a board, so that their output reads back.
+fn without_heading(text: &str) -> String {
+    let is_ours = match text.split_whitespace().next_array() {
+        Some(["solution" | "class", number]) => number.starts_with(|first: char| first.is_ascii_digit()),
+        words => matches!(words, Some(["model:", _])),
+    };
+    let blank = text.lines().take_while(|line| line.trim().is_empty()).count();
+    let heading =
+        blank + text.lines().skip(blank).take_while(|line| is_ours && !line.trim().is_empty()).count();
+    text.lines().enumerate().map(|(index, line)| if index < heading { "" } else { line }).join("\n")
 }
 
 enum Refusal {
@@ -139,8 +156,7 @@ impl Reader<'_> {
         kind.map(|kind| Owner::Kind(Kind(kind))).or_else(|| route().map(|route| Owner::Route(Route(route))))
     }
 
-    /// The kinds that a name, marks, a chessman's letter or a glyph stands for. Of two kinds that move
-    /// alike, the first is White, unless only its name starts with B.
+    /// The kinds that a name, marks, a chessman's letter or a glyph stands for.
     fn kinds(&self, sign: &str) -> Result<Vec<Kind>, Mistake> {
         if let Some(Owner::Kind(kind)) = self.owner(sign) {
             return Ok(vec![kind]);
@@ -157,8 +173,7 @@ impl Reader<'_> {
                 alike.extend(kinds.iter().positions(|kind| kind.mark == white[0]));
             }
             if let [first, second] = alike[..]
-                && kinds[first].name.starts_with('B')
-                && !kinds[second].name.starts_with('B')
+                && kinds[first].is_black_beside(&kinds[second])
             {
                 alike.reverse();
             }
@@ -294,7 +309,7 @@ impl Reader<'_> {
 
 /// The words of a list, without the punctuation that sets, lists, routes and JSON put round them.
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|c: char| c.is_whitespace() || ",;{}\"=->→".contains(c)).map(|word| {
+    let words = text.split(|c: char| c.is_whitespace() || ",;{}\"“”‘’=-−–—>→".contains(c)).map(|word| {
         let word = word.trim_start_matches('[').trim_end_matches(':');
         if word.contains('[') { word } else { word.trim_end_matches(']') }
     });

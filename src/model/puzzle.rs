@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use super::Layout;
 use crate::board::{Square, Symmetries};
+use crate::error::{Error, Result};
+use crate::limits;
 use crate::logic::{Circuit, Literal, Sum};
 
 /// A choice of case and parameters.
@@ -13,6 +15,19 @@ pub struct Variant {
     /// Such as `a.b`.
     pub case: Option<String>,
     pub params: BTreeMap<String, i64>,
+}
+
+impl Variant {
+    /// Such as `case torus` and `n = 8`.
+    pub fn settings(&self) -> impl Iterator<Item = String> {
+        let case = self.case.iter().map(|case| format!("case {case}"));
+        case.chain(self.params.iter().map(|(name, value)| format!("{name} = {value}")))
+    }
+
+    /// Such as `queens, case torus, n = 8`.
+    pub fn heading(&self, model: &str) -> String {
+        self.settings().fold(model.to_owned(), |heading, setting| format!("{heading}, {setting}"))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -32,6 +47,29 @@ pub struct Puzzle {
     pub identity: Identity,
     /// What `fundamental` disregards.
     pub symmetries: Symmetries,
+}
+
+impl Puzzle {
+    pub fn heading(&self) -> String {
+        self.variant.heading(&self.name)
+    }
+
+    /// The most that a placement may cost if its objective is to be `bound` or better.
+    pub fn cost_limit(&self, bound: i64) -> Result<i64> {
+        let limit = self.objective.as_ref().map(|objective| objective.sense.orient(bound));
+        let advice = "`minimize` or `maximize`";
+        limit.ok_or_else(|| {
+            Error::Input(format!("a bound needs an objective, and {} has no {advice}", self.name))
+        })
+    }
+
+    /// Fails if the declared symmetries are too many to spell out, as classes need them to be.
+    pub fn expect_few_shifts(&self) -> Result<()> {
+        let board = self.layout.board;
+        let shifts = board.shifts(self.symmetries).count();
+        let size = shifts * if board.solid { 48 } else { 8 } * self.layout.decisions().max(board.area());
+        limits::SHIFTS.check(if shifts > 1 { size } else { 0 }).map_err(Error::Input)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -101,4 +139,21 @@ pub struct Identity {
     pub routes: Vec<super::Route>,
     /// Disjoint groups of two or more indices into `sets` whose order does not count.
     pub interchangeable: Vec<Vec<usize>>,
+}
+
+impl KindInfo {
+    /// Of two kinds that move alike, the first is White, unless only its name starts with B.
+    pub fn is_black_beside(&self, second: &KindInfo) -> bool {
+        self.name.starts_with(['B', 'b']) && !second.name.starts_with(['B', 'b'])
+    }
+}
+
+impl Objective {
+    /// What to minimise.
+    pub fn cost(&self) -> Sum {
+        match self.sense {
+            Sense::Minimize => self.value.clone(),
+            Sense::Maximize => self.value.negated(),
+        }
+    }
 }

@@ -4,16 +4,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::board::Square;
 use crate::logic::{Assignment, Gate, Literal};
-use crate::model::{Decision, Placement, Puzzle};
+use crate::model::{Decision, Puzzle};
 
 /// The squares on which a rule fails, sorted; none if it holds.
 ///
 /// Follows the failure down the circuit. Where the rule speaks of squares one by one, those at fault are
 /// marked. Elsewhere it marks the pieces and steps that cause the failure or, if it is for want of any,
 /// the squares where one would help, unless that is most of the board.
-pub fn offending_squares(puzzle: &Puzzle, rule: usize, placement: &Placement) -> Vec<Square> {
+pub fn offending_squares(puzzle: &Puzzle, rule: usize, assignment: &Assignment) -> Vec<Square> {
     let rule = &puzzle.rules[rule];
-    let assignment = puzzle.circuit.evaluate(|variable| placement.holds(variable));
     if assignment.holds(rule.holds) {
         return Vec::new();
     }
@@ -29,7 +28,7 @@ pub fn offending_squares(puzzle: &Puzzle, rule: usize, placement: &Placement) ->
         if let Some(squares) = faults.get(&cause) {
             marked.extend(squares);
         } else if let Some(gate) = puzzle.circuit.gate(cause.variable()) {
-            causes.extend(reasons(gate, cause, &assignment));
+            causes.extend(reasons(gate, cause, assignment));
         } else if cause != Literal::TRUE {
             let squares = match puzzle.layout.decision(cause.variable()) {
                 Decision::Piece(_, square) => [square, square],

@@ -13,4 +13,4 @@ mod words;
 pub use report::Report;
 pub use scene::Scene;
 pub use terminal::Look;
-pub use words::{Fields, duration, heading, quantity, quote_rule, title};
+pub use words::{Fields, duration, quantity, quote_rule, title};

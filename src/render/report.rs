@@ -7,7 +7,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::json::{self, Record};
-use super::{Fields, Look, Scene, duration, heading};
+use super::{Fields, Look, Scene, duration};
 use crate::answer::{Answer, Status};
 use crate::model::{Puzzle, Sense, Variant};
 
@@ -58,7 +58,7 @@ impl Report<'_> {
     pub fn text(&self, look: Look) -> String {
         let answer = self.answer;
         let fields =
-            Fields::default().with("model", heading(self.model, self.variant)).with("status", self.verdict());
+            Fields::default().with("model", self.variant.heading(self.model)).with("status", self.verdict());
         let fields = self
             .objective(fields)
             .maybe("total", answer.total.as_ref().map(|total| style(total).bold()))

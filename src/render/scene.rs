@@ -87,10 +87,7 @@ fn chessman(kind: &KindInfo, kinds: &[KindInfo]) -> Option<Figure> {
     let is_black = match alike.collect::<Vec<_>>()[..] {
         // A solid shape reads best when it is small.
         [_] => true,
-        [first, second] => {
-            let black_is_first = first.name.starts_with(['B', 'b']) && !second.name.starts_with(['B', 'b']);
-            (kind == first) == black_is_first
-        }
+        [first, second] => (kind == first) == first.is_black_beside(second),
         _ => return None,
     };
     Some(Figure::Chessman { man, is_black })

@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::chessmen::{Chessman, PLINTH};
 use super::scene::{Figure, Scene, Stroke};
-use super::words::heading;
 use crate::board::{Board, Square};
 use crate::model::Route;
 
@@ -59,7 +58,7 @@ pub fn sheet(scenes: &[Scene]) -> String {
          stroke-linecap=\"round\" stroke-linejoin=\"round\">\n<title>{}</title>\n<defs>\n{}</defs>\n{boards}{key}</svg>\n",
         width as f64 / SCALE,
         height as f64 / SCALE,
-        escape(&heading(&first.puzzle.name, &first.puzzle.variant)),
+        escape(&first.puzzle.heading()),
         figures.iter().enumerate().map(|(kind, figure)| define(kind, figure)).join(""),
     )
 }

@@ -3,9 +3,9 @@
 use std::fmt::{self, Display};
 
 use console::style;
-use itertools::Itertools;
 
-use crate::model::{Model, Origin, Variant};
+use crate::lang::printable;
+use crate::model::{Model, Origin};
 
 /// Lines of the form `key: value`, with the values in a column.
 #[derive(Default)]
@@ -31,16 +31,6 @@ impl Display for Fields {
     }
 }
 
-/// Such as `queens, case torus, n = 8`.
-pub fn heading(model: &str, variant: &Variant) -> String {
-    std::iter::once(model.to_owned()).chain(settings(variant)).join(", ")
-}
-
-pub fn settings(variant: &Variant) -> impl Iterator<Item = String> {
-    let case = variant.case.iter().map(|case| format!("case {case}"));
-    case.chain(variant.params.iter().map(|(name, value)| format!("{name} = {value}")))
-}
-
 /// The first line of the model's opening comment, or else its name.
 pub fn title(model: &Model) -> String {
     let statement = model.statement();
@@ -60,8 +50,6 @@ pub fn duration(seconds: f64) -> String {
 /// A rule's place and words, in a form that editors can jump to. What a declaration implies is spelt out.
 pub fn quote_rule(file: &str, origin: &Origin) -> String {
     let place = style(format!("{file}:{}:", origin.line)).cyan();
-    match &origin.label {
-        Some(label) if origin.implied => format!("{place} {} ({label})", origin.text),
-        _ => format!("{place} {}", origin.text),
-    }
+    let label = origin.label.as_ref().filter(|_| origin.implied).map(|label| format!(" ({label})"));
+    format!("{place} {}{}", printable(&origin.text), label.unwrap_or_default())
 }

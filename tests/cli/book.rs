@@ -112,3 +112,25 @@ fn in_a_browser_every_picture_loads_and_no_page_is_wider_than_the_screen() {
     let report = String::from_utf8_lossy(&output.stdout);
     assert_eq!(report.matches("[good]").count(), frames.len(), "{report}");
 }
+
+#[test]
+fn a_book_that_cannot_be_finished_changes_no_page() {
+    let desk = Desk::with(ROOKS);
+    desk.run("book m.puzzle -o site").exits(0);
+    let page = desk.read("site/m.html");
+    std::fs::remove_file(desk.path("site/errata.html")).unwrap();
+    desk.write("site/errata.html/in the way", "");
+    desk.run("book m.puzzle -o site --title Another").exits(2).complains("errata.html");
+    assert_eq!(desk.read("site/m.html"), page);
+
+    desk.write("own/index.html", "mine");
+    desk.run("book m.puzzle -o own").exits(2).complains("is in the way");
+    assert_eq!(desk.read("own/index.html"), "mine");
+}
+
+#[test]
+fn a_model_that_is_only_cases_has_their_galleries() {
+    let desk = Desk::with("case small { board 2 by 1 piece P }");
+    desk.run("book m.puzzle -o site").exits(0);
+    assert!(desk.read("site/m.html").contains("<img"));
+}

@@ -1,4 +1,4 @@
-//! `prove` and `verify`. Expected figures are Dudeney's, or from OEIS A000170, A002562 and A002860.
+//! `prove` and `verify`. Expected figures are Dudeney's, or from OEIS A000170, A002562, A002860 and A018807.
 
 use std::fs;
 use std::path::Path;
@@ -10,6 +10,9 @@ use serde_json::json;
 use crate::desk::Desk;
 
 const KINGS: &str = "board 4 by 4\npiece K = king\nrequire peaceful(K)\nmaximize count(K)\n";
+
+/// Without overflow checks, the checker takes this for a contradiction.
+const OVERFLOW: &str = "rup >= -9223372036854775807; pol -1 x1 2 * +; pol -1 ~x1 2 * +;";
 
 /// A desk with a certificate in `c`.
 fn proved(model: &str, arguments: &str) -> Desk {
@@ -175,11 +178,49 @@ fn a_proof_that_assumes_or_dodges_its_conclusion_is_rejected() {
         ("3.0", "", "NONE", "concludes `NONE`, and the claim needs `UNSAT`"),
         ("2.0", "a >= 1;", "UNSAT", "expected `pseudo-Boolean proof version 3.0`"),
         ("3.0", "rup >= 1;", "UNSAT", "does not prove the claim"),
+        ("3.0", OVERFLOW, "UNSAT", "when a number overflows"),
         ("3.0", "", "UNSAT", "does not prove the claim"),
     ] {
         let footer = format!("output NONE;\nconclusion {conclusion};\nend pseudo-Boolean proof;\n");
         desk.alter("proof.pbp", |_| format!("pseudo-Boolean proof version {version}\n{steps}\n{footer}"))
             .is_rejected(reason);
+    }
+}
+
+/// The test above shows what they are for, but only in the profile that it runs in.
+#[test]
+fn a_release_build_of_the_checker_has_overflow_checks() {
+    let manifest = include_str!("../../Cargo.toml").split("[profile.release.package]").nth(1).unwrap();
+    let names =
+        include_str!("../../Cargo.lock").lines().filter_map(|line| line.strip_prefix("name = \"veripb"));
+    let lines = names.map(|rest| format!("\nveripb{}.overflow-checks = true", rest.trim_end_matches('"')));
+    assert_eq!(lines.map(|line| manifest.contains(&line)).collect_vec(), [true; 4]);
+}
+
+#[test]
+fn a_certificate_survives_an_odd_name_and_an_editor() {
+    let desk = Desk::new();
+    let name = if cfg!(unix) { "two\nlines.puzzle" } else { "m.puzzle" };
+    desk.write(name, KINGS);
+    desk.run(&format!("prove '{name}' --count -o c")).exits(0);
+    for name in ["solutions.txt", "claim.json", "model.puzzle"] {
+        desk.alter(name, |text| format!("\u{feff}{}", text.replace('\n', "\r\n")));
+    }
+    desk.verifies(json!({"optimum": 4, "total": 79}));
+}
+
+#[test]
+fn a_claim_of_the_wrong_shape_is_rejected() {
+    for (arguments, from, to, reason) in [
+        ("m.puzzle", ",\n  \"optimum\": 4", "", "must give an optimum if"),
+        ("queens", "\"proved\"", "\"proved\", \"optimum\": 8", "must give an optimum if"),
+        ("queens", "\"proved\"", "\"proved\", \"fundamental\": 1", "only one of `total` and `fundamental`"),
+        ("queens", "\"n\": 8", "", "does not give the model's parameters"),
+        ("queens", "\"queens\"", "\"queens\\nverified\"", "has a control character"),
+        ("queens -p n=3", "impossible", "proved", "solutions.txt has no board"),
+        ("queens --count", "12", "11", "but the claim is 92 in 11"),
+    ] {
+        proved(KINGS, arguments).alter("claim.json", |claim| claim.replace(from, to)).is_rejected(reason);
     }
 }
 

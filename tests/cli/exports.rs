@@ -79,7 +79,7 @@ fn a_dimacs_file_names_and_shows_the_pieces() {
 fn a_refused_export_leaves_the_file_alone() {
     let desk = desk();
     desk.write("kept", "precious");
-    fail(&desk, "export queens --format dimacs --bound 3 -o kept", 2, "`--bound` needs a model with");
+    fail(&desk, "export queens --format dimacs --bound 3 -o kept", 2, "a bound needs an objective");
     assert_eq!(desk.read("kept"), "precious");
 }
 

@@ -1,4 +1,4 @@
-//! Time limits, Ctrl-C and closed pipes. None of these runs could finish, so to end at all is to pass.
+//! Time limits, signals and closed pipes. Most of these runs could not finish, so to end at all is to pass.
 
 use std::io::{BufRead, BufReader};
 use std::process::Child;
@@ -76,12 +76,52 @@ fn a_closed_pipe_ends_the_run_quietly() {
 }
 
 #[test]
+fn a_closed_pipe_hides_no_failure_and_loses_no_file() {
+    let desk = Desk::with("board 2 by 2 piece P claim \"wrong\": total is 15");
+    desk.run("split queens --parts 3 -o job").exits(0);
+    for (arguments, status) in [
+        ("check m.puzzle", 1),
+        ("merge job", 3),
+        ("work job", 0),
+        ("merge job", 0),
+        ("solve queens --svg q.svg", 0),
+    ] {
+        let (reader, closed) = std::io::pipe().unwrap();
+        drop(reader);
+        Run::from(desk.command(arguments).stdout(closed).output().unwrap()).exits(status);
+    }
+    assert!(desk.read("q.svg").starts_with("<svg"));
+}
+
 #[cfg(unix)]
-fn ctrl_c_exits_130_and_marks_the_answer() {
-    let desk = Desk::new();
-    let child = started(&desk, "sweep queens n=8..40 --json");
-    let interrupt = format!("kill -INT {}", child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
-    let rows = Run::from(child.wait_with_output().unwrap()).exits(130).records();
-    assert_eq!(rows.last().unwrap()["status"], "stopped");
+fn send(signal: &str, child: &Child) {
+    let kill = format!("kill -{signal} {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_signal_gives_its_status_and_marks_the_answer() {
+    for (signal, status) in [("INT", 130), ("TERM", 143)] {
+        let desk = Desk::new();
+        let child = started(&desk, "sweep queens n=8..40 --json");
+        send(signal, &child);
+        let rows = Run::from(child.wait_with_output().unwrap()).exits(status).records();
+        assert_eq!(rows.last().unwrap()["status"], "stopped");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_is_being_written_does_not_outlive_a_signal() {
+    // The count of colours settles this at once, but the proof does not use it.
+    let desk = Desk::with("board 9 by 9 route R = knight closed require R == squares");
+    let mut child = desk.command("prove m.puzzle --format drat -o c").spawn().unwrap();
+    let is_begun = || desk.path("c").read_dir().is_ok_and(|mut entries| entries.next().is_some());
+    while !is_begun() && child.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    send("TERM", &child);
+    Run::from(child.wait_with_output().unwrap()).exits(143);
+    assert!(!is_begun());
 }

@@ -44,6 +44,10 @@ fn bad_input_exits_2_and_names_the_cause() {
         ("sweep queens 4..8", "NAME=A..B"),
         ("judge queens absent.txt", "absent.txt"),
         ("check --only absent.", "no claim"),
+        ("check queens-symmetry --case absent", "one of mirrored, a,"),
+        ("solve queens --svg .", "is a directory"),
+        ("solve queens --svg m.puzzle/board.svg", "m.puzzle/board.svg"),
+        ("prove queens -o m.puzzle/proof", "m.puzzle is a file"),
     ] {
         assert_eq!(desk.run(arguments).exits(2).complains(cause).out, "", "{arguments}");
     }
@@ -80,4 +84,34 @@ fn a_full_disk_is_an_error() {
     let full = std::fs::File::create("/dev/full").unwrap();
     let run = crate::desk::Run::from(desk.command("solve queens").stdout(full).output().unwrap());
     run.exits(2).complains("cannot write to standard output");
+}
+
+#[test]
+fn standard_output_may_be_named_as_a_file() {
+    let desk = Desk::new();
+    desk.write("log", "earlier\n");
+    let log = std::fs::File::options().append(true).open(desk.path("log")).unwrap();
+    assert!(
+        desk.command("export queens --format opb -o /dev/stdout").stdout(log).status().unwrap().success()
+    );
+    assert!(desk.read("log").starts_with("earlier\n* #variable"));
+    desk.run("solve queens --svg -").exits(0).prints("<svg");
+}
+
+#[test]
+fn absurdly_many_threads_are_harmless() {
+    run(&format!("count queens -p n=11 --threads {}", usize::MAX)).exits(0).prints("2680");
+}
+
+#[test]
+fn too_many_shifts_are_refused_only_where_classes_need_them() {
+    let desk = Desk::with("board 300 by 300 torus piece P symmetry shifts require count(P) == 0");
+    desk.run("count m.puzzle").exits(2).complains("the limit of 50,000,000 symmetries times variables");
+    desk.run("solve m.puzzle").exits(0);
+}
+
+#[test]
+fn a_count_of_two_grows_no_faster_than_the_board() {
+    let desk = Desk::with("board 60 by 60 piece P require count(P) >= 2");
+    assert!(desk.run("export m.puzzle --format dimacs").exits(0).out.len() < 200 * 60 * 60);
 }

@@ -12,14 +12,13 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::{Command, ExitStatus};
 
-use tempfile::TempDir;
-
 use super::sat::Cnf;
 use super::{Control, Engine, Incumbent, Task, Visitor, repeat};
 use crate::compile::Problem;
 use crate::error::{Error, Result};
 use crate::logic::Literal;
 use crate::model::Placement;
+use crate::scratch::Scratch;
 
 pub struct External {
     command: String,
@@ -83,7 +82,7 @@ struct Calls<'a> {
     words: Vec<String>,
     /// What errors call the solver.
     name: String,
-    folder: TempDir,
+    folder: Scratch,
     /// Whether it writes its answer to a file named after the formula, as MiniSat does.
     wants_result_file: bool,
     cuts: Vec<Vec<Literal>>,
@@ -96,8 +95,7 @@ impl<'a> Calls<'a> {
         let words = shlex::split(command).filter(|words| !words.is_empty()).ok_or_else(|| {
             Error::Input(format!("cannot run {name}: the command is empty or has an unclosed quote"))
         })?;
-        let folder = TempDir::with_prefix("dudeney-");
-        let folder = folder.map_err(Error::file("make a folder in", &std::env::temp_dir()))?;
+        let folder = Scratch::temporary()?;
         Ok(Calls { words, name, folder, wants_result_file: false, cuts: Vec::new(), control })
     }
 

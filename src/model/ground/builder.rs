@@ -1,5 +1,8 @@
 //! Adds gates to the circuit, and keeps account of the work done, so that no model can run away.
 
+use std::collections::VecDeque;
+
+use super::set::Operation;
 use crate::lang::{Mistake, Span};
 use crate::limits::{self, Limit};
 use crate::logic::{Circuit, Inequality, Literal};
@@ -13,12 +16,14 @@ pub struct Builder {
     pub circuit: Circuit,
     /// The expression at work, which is blamed if a limit is passed.
     pub here: Span,
+    /// The latest operations on sets, the very latest first.
+    pub recent: VecDeque<Operation>,
     work: usize,
 }
 
 impl Builder {
     pub fn new() -> Builder {
-        Builder { circuit: Circuit::new(0), here: Span::default(), work: 0 }
+        Builder { circuit: Circuit::new(0), here: Span::default(), recent: VecDeque::new(), work: 0 }
     }
 
     pub fn spend(&mut self, steps: usize) -> Outcome<()> {
@@ -26,7 +31,7 @@ impl Builder {
         self.within(limits::WORK, self.work)
     }
 
-    /// Takes over another's account, so that the work inside a claim's measures counts towards the claim.
+    /// Takes over another's account, so that the work on a measure's arguments counts towards the claim.
     pub fn account_with(&mut self, other: &Builder) {
         self.work = other.work;
     }

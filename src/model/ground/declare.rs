@@ -6,7 +6,7 @@ use super::builder::Outcome;
 use super::set::Set;
 use super::value::Value;
 use super::{BoardState, Global, Grounder, Memo};
-use crate::board::{Board, Moves, Wrap};
+use crate::board::{Board, Moves, Wrap, is_bar};
 use crate::lang::syntax::{Expr, Name, Piece, Says};
 use crate::limits;
 use crate::logic::Circuit;
@@ -125,8 +125,12 @@ impl<'m> Grounder<'m> {
     fn marks(&mut self, family: &'m Expr) -> Outcome<Vec<String>> {
         let family = self.operand(family)?;
         let marks: Vec<String> = match family.value {
-            Value::Text(span) if self.slice(span).contains(|c: char| c == '.' || c.is_whitespace()) => {
-                return Err(family.span.mistake("a space or a dot cannot be a kind's mark"));
+            Value::Text(span)
+                if self
+                    .slice(span)
+                    .contains(|c: char| c == '.' || c.is_whitespace() || c.is_control() || is_bar(c)) =>
+            {
+                return Err(family.span.mistake("a space, a dot or part of a frame cannot be a kind's mark"));
             }
             Value::Text(span) => self.slice(span).chars().map(String::from).collect(),
             Value::List(_) => {

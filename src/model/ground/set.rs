@@ -8,6 +8,7 @@ use itertools::{EitherOrBoth, Itertools};
 
 use super::builder::{Builder, Outcome};
 use crate::board::{Board, Point, Square};
+use crate::lang::syntax::Operator;
 use crate::logic::Literal;
 
 /// A square, and the condition on which it is in a set.
@@ -16,6 +17,15 @@ pub type Member = (Point, Literal);
 /// Sorted by point, each at most once, and none with a false condition.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Set(Rc<[Member]>);
+
+/// More operations on sets than the body of a loop is likely to have.
+const MOST_RECALLED: usize = 16;
+
+pub struct Operation {
+    operator: Operator,
+    sets: Vec<Set>,
+    result: Set,
+}
 
 impl Set {
     fn sorted(members: impl IntoIterator<Item = Member>) -> Set {
@@ -74,17 +84,46 @@ impl Builder {
     }
 
     pub fn union(&mut self, sets: &[Set]) -> Outcome<Set> {
-        self.spend(sets.iter().map(|set| set.0.len()).sum())?;
-        self.gather(sets.iter().flat_map(Set::members).copied().collect())
+        self.recalled(Operator::Union, sets, |builder| {
+            builder.spend(sets.iter().map(|set| set.0.len()).sum())?;
+            builder.gather(sets.iter().flat_map(Set::members).copied().collect())
+        })
     }
 
     pub fn intersection(&mut self, a: &Set, b: &Set) -> Outcome<Set> {
         let (small, large) = if a.0.len() <= b.0.len() { (a, b) } else { (b, a) };
-        self.restrict(small, |point| large.contains(point))
+        self.recalled(Operator::Intersection, &[a.clone(), b.clone()], |builder| {
+            builder.restrict(small, |point| large.contains(point))
+        })
     }
 
     pub fn difference(&mut self, a: &Set, b: &Set) -> Outcome<Set> {
-        self.restrict(a, |point| !b.contains(point))
+        self.recalled(Operator::Minus, &[a.clone(), b.clone()], |builder| {
+            builder.restrict(a, |point| !b.contains(point))
+        })
+    }
+
+    /// A loop meets the very same sets again and again, as in `s in K | attacks(K) for s in squares`.
+    fn recalled(
+        &mut self,
+        operator: Operator,
+        sets: &[Set],
+        work_out: impl FnOnce(&mut Builder) -> Outcome<Set>,
+    ) -> Outcome<Set> {
+        let is_same = |(a, b): (&Set, &Set)| Rc::ptr_eq(&a.0, &b.0);
+        let known = self.recent.iter().position(|known| {
+            known.operator == operator
+                && known.sets.len() == sets.len()
+                && known.sets.iter().zip(sets).all(is_same)
+        });
+        let operation = match known.and_then(|place| self.recent.remove(place)) {
+            Some(known) => known,
+            None => Operation { operator, sets: sets.to_vec(), result: work_out(self)? },
+        };
+        let result = operation.result.clone();
+        self.recent.truncate(MOST_RECALLED - 1);
+        self.recent.push_front(operation);
+        Ok(result)
     }
 
     fn restrict(&mut self, set: &Set, keeps: impl Fn(Point) -> Literal) -> Outcome<Set> {

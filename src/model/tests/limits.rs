@@ -98,12 +98,18 @@ fn long_flat_chains_and_deep_nesting_within_the_limits_work() {
 }
 
 #[test]
+fn a_set_that_a_loop_does_not_change_is_worked_out_once() {
+    let rule = "s in (K | attacks(K)) - (edge & K) for s in squares";
+    let rules = puzzle(&format!("board 80 by 80 piece K = king require {rule}")).rules;
+    assert_eq!(rules.len(), 80 * 80);
+}
+
+#[test]
 fn the_manual_states_the_limits_and_its_examples_run() {
     use limits::*;
     let manual = include_str!("../../../docs/language.md");
-    for limit in
-        [FILE_SIZE, NESTING, DEPTH, SQUARES, KINDS, LAYERS, DECISIONS, LIST_LENGTH, LEAP, INTEGER_BITS, WORK]
-    {
+    let sizes = [FILE_SIZE, BOARDS_SIZE, SQUARES, KINDS, LAYERS, DECISIONS, LIST_LENGTH, LEAP, INTEGER_BITS];
+    for limit in sizes.into_iter().chain([NESTING, DEPTH, SHIFTS, WORK]) {
         let stated = limit
             .refusal()
             .replace("this passes the limit of", "|")

@@ -128,8 +128,9 @@ fn the_offending_squares_are_those_a_person_would_mark() {
         let puzzle = puzzle(&format!("board 4 by 4 piece Q = queen require {rule}"));
         let placement = read(&puzzle, position);
         assert_eq!(judge(&puzzle, &placement).broken, [0]);
+        let assignment = puzzle.circuit.evaluate(|variable| placement.holds(variable));
         assert_eq!(
-            puzzle.layout.board.names(offending_squares(&puzzle, 0, &placement)).join(" "),
+            puzzle.layout.board.names(offending_squares(&puzzle, 0, &assignment)).join(" "),
             expected,
             "{rule}"
         );
@@ -142,4 +143,19 @@ fn letters_that_are_no_marks_are_never_an_empty_board() {
     assert_eq!(squares(&puzzle, "qq\n.."), "a2 b2");
     assert_eq!(squares(&puzzle, "Qb\n.."), "a2");
     assert!(read_position(&puzzle, "position", "X X\n. .").is_err());
+}
+
+#[test]
+fn a_position_may_be_pasted_from_our_output_or_from_prose() {
+    let puzzle = puzzle("board 4 by 2 piece Q = queen");
+    for text in [
+        "\nmodel:\u{a0}m\nstatus:\tproved\n\n2 . . . Q\n1 Q . . .\n  a b c d\n",
+        "class\u{a0}1, of size 2\n\n...Q\nQ...",
+        "{\"model\":\"m\",\"solution\":{\"Q\":[\"a1\",\"d2\"]},\"seconds\":0.1}",
+        "“Qa1 Qd2”",
+        "‘a1−d2’",
+        "…Q\nQ…",
+    ] {
+        assert_eq!(squares(&puzzle, text), "a1 d2", "{text}");
+    }
 }

@@ -65,6 +65,11 @@ pub fn site(title: &str, chapters: &[Chapter]) -> Result<Vec<(String, String)>> 
     Ok(files)
 }
 
+/// Whether a page is from an earlier book, which a new one may replace.
+pub fn is_ours(page: &str) -> bool {
+    page.contains("<footer>Computed and drawn by dudeney ")
+}
+
 fn html(title: &str, pages: &[Page]) -> Result<Vec<(String, String)>, minijinja::Error> {
     let mut templates = Environment::new();
     TEMPLATES.iter().try_for_each(|&(name, source)| templates.add_template(name, source))?;

@@ -8,7 +8,7 @@ use crate::answer::Status;
 use crate::error::{Error, Result};
 use crate::lang::highlight;
 use crate::model::{Checked, Claim, Sense};
-use crate::render::words::{quantity, settings, title};
+use crate::render::words::{quantity, title};
 
 #[derive(Serialize)]
 pub struct Page {
@@ -133,7 +133,7 @@ fn wall(gallery: &Gallery, slug: &str, number: usize) -> Wall {
         },
     };
     Wall {
-        heading: settings(&gallery.puzzle.variant).join(", "),
+        heading: gallery.puzzle.variant.settings().join(", "),
         summary: summary(gallery),
         wide: board.levels > 1 || board.files > 12,
         boards: gallery.boards().into_iter().zip(1..).map(exhibit).collect(),

@@ -1,0 +1,65 @@
+//! Tells on standard error how a job is going.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::Session;
+use crate::engine::Control;
+use crate::job::{Event, Pace};
+
+/// A log has no line that can be redrawn, so it gets a new one this often.
+const LOG_EVERY: Duration = Duration::from_secs(10);
+
+pub struct Bulletin<'a> {
+    session: &'a Session,
+    folder: &'a Path,
+    last_noted: Option<Instant>,
+}
+
+impl<'a> Bulletin<'a> {
+    pub fn new(session: &'a Session, folder: &'a Path) -> Bulletin<'a> {
+        Bulletin { session, folder, last_noted: None }
+    }
+
+    pub fn tell(&mut self, event: &Event) {
+        match *event {
+            Event::Refused(why) => self.session.note(format!("{why}; doing that part again")),
+            Event::Pace(pace) => self.show(pace),
+            Event::Done { .. } => {}
+        }
+    }
+
+    fn show(&mut self, pace: Pace) {
+        let Pace { done, parts, .. } = pace;
+        let left = pace.seconds_left().map(|seconds| format!(", about {} left", roughly(seconds)));
+        let (folder, percent, left) = (self.folder.display(), 100.0 * pace.share(), left.unwrap_or_default());
+        let line = format!("{folder}: {percent:.1}% done ({done} of {parts} parts){left}");
+        // The run's own control would add the share of the one part.
+        self.session.progress.follow(&line, &Control::default());
+        match self.last_noted {
+            None if done == 0 => {}
+            None => self.session.note(format!("resuming {line}")),
+            Some(last) if last.elapsed() < LOG_EVERY || io::stderr().is_terminal() => return,
+            Some(_) => self.session.note(line),
+        }
+        self.last_noted = Some(Instant::now());
+    }
+}
+
+fn roughly(seconds: f64) -> String {
+    let units = [(86_400.0, "days"), (3_600.0, "hours"), (60.0, "minutes")];
+    let (size, unit) = units.into_iter().find(|(size, _)| seconds >= 2.0 * size).unwrap_or((1.0, "s"));
+    format!("{:.0} {unit}", (seconds / size).max(1.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_left_is_in_a_unit_that_suits_it() {
+        let words = [0.2, 119.0, 150.1, 9_000.1, 864_000.0].map(roughly);
+        assert_eq!(words, ["1 s", "119 s", "3 minutes", "3 hours", "10 days"]);
+    }
+}

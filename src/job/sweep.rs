@@ -1,0 +1,40 @@
+//! The folder of a sweep, which holds a job for each value of the parameter.
+
+use std::path::{Path, PathBuf};
+
+use super::checkpoint::{expect_same, other_question};
+use super::format::{Subject, SweepRecord, VERSION, unseal_versioned};
+use super::seal::{self, refusal, seal};
+use crate::answer::Question;
+use crate::error::{Error, Result};
+use crate::model::{Model, Variant};
+
+const SWEEP: &str = "sweep.json";
+
+pub struct SweepFolder<'a> {
+    pub folder: &'a Path,
+    pub parameter: &'a str,
+}
+
+impl SweepFolder<'_> {
+    /// The job's folder for one variant. The range may change from run to run, and nothing else.
+    pub fn job(&self, model: &Model, variant: &Variant, question: Question) -> Result<PathBuf> {
+        let SweepFolder { folder, parameter } = *self;
+        let mut subject = Subject::new(question, model, variant, None);
+        let value = subject.params.remove(parameter).expect("a sweep sets its parameter");
+        let path = folder.join(SWEEP);
+        if seal::is_vacant(folder)? {
+            let record =
+                SweepRecord { version: VERSION, parameter: parameter.into(), subject: subject.clone() };
+            seal::save(&path, &seal(&record).0)?;
+        }
+        let stranger = || Error::Input(format!("{} is neither empty nor a sweep's folder", folder.display()));
+        let bytes = seal::read(&path)?.ok_or_else(stranger)?;
+        let (record, _): (SweepRecord, _) = unseal_versioned(&bytes).map_err(refusal(&path))?;
+        if record.subject.model_sha256 == subject.model_sha256 && record.parameter != parameter {
+            return Err(other_question(folder, format!("to sweep {}, not {parameter}", record.parameter)));
+        }
+        expect_same(folder, &record.subject, &subject)?;
+        Ok(folder.join(format!("{parameter}={value}")))
+    }
+}
