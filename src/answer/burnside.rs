@@ -40,6 +40,11 @@ impl FullGroup {
     pub fn is_lopsided(&self) -> bool {
         !self.movers.is_empty()
     }
+
+    /// Roughly how many counts it takes: one for each subgroup, under each subset of the images.
+    pub fn counts(&self) -> usize {
+        ((1 + self.movers.len()) * self.keepers * self.reorderings) << self.movers.len()
+    }
 }
 
 /// What the size of a class needs to know of a stabiliser.

@@ -310,7 +310,7 @@ impl Reader<'_> {
 /// The words of a list, without the punctuation that sets, lists, routes and JSON put round them.
 fn words(text: &str) -> impl Iterator<Item = &str> {
     let words = text.split(|c: char| c.is_whitespace() || ",;{}\"“”‘’=-−–—>→".contains(c)).map(|word| {
-        let word = word.trim_start_matches('[').trim_end_matches(':');
+        let word = word.trim_start_matches([':', '[']).trim_end_matches(':');
         if word.contains('[') { word } else { word.trim_end_matches(']') }
     });
     words.filter(|word| !word.is_empty())

@@ -132,7 +132,9 @@ impl<'a> Blocks<'a> {
                 weighted.push((term.weight, term.literal));
             }
         }
-        if unfolded.is_empty() { None } else { Some((unfolded, Sum::new(weighted, constant)?, spent)) }
+        // If the terms all cancel, there is nothing for a counter to count.
+        let sum = Sum::new(weighted, constant).filter(|sum| !sum.terms().is_empty())?;
+        (!unfolded.is_empty()).then_some((unfolded, sum, spent))
     }
 
     fn is_clique(&self, literals: &[Literal], spent: &mut FxHashSet<usize>) -> bool {
