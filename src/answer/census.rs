@@ -89,7 +89,7 @@ impl Good<'_> {
                 return weigh(usize::MAX).map(Option::unwrap_or_default);
             };
             // Lopsided rules take many counts, so a few solutions are better listed.
-            let most_listed = self.problem.layout.decisions().pow(2);
+            let most_listed = self.problem.layout.decisions().pow(2).max(group.counts());
             match group.is_lopsided().then(|| weigh(most_listed)).transpose()?.flatten() {
                 Some(tally) => Ok(tally),
                 None => self.count_fixed(search, &group, cubes, control, floor),
@@ -196,4 +196,19 @@ fn too_many_to_remember() -> Error {
         "there are more than {MOST_REMEMBERED} solutions, which is the limit for a model with `distinct by`, \
          or with interchangeable kinds that the rules treat differently"
     ))
+}
+
+#[test]
+fn the_floor_of_a_count_never_passes_its_total() {
+    use super::EngineChoice::{Sat, Search};
+    // 18 pairs of squares, with the same kind on both or not.
+    let text = "board 3 by 3 piece L[1..2] require count(occupied) == 2 and peaceful(rook, occupied)
+                interchangeable L";
+    let puzzle = crate::model::tests::puzzle(text);
+    for engine in [Search, Sat] {
+        let (options, floor) =
+            (super::Options { engine, threads: 1, ..Default::default() }, Floor::default());
+        Good::new(&puzzle, None, &options).unwrap().tally(puzzle.symmetries, None, &floor).unwrap();
+        assert!((1..=36).contains(&u32::try_from(floor.value()).unwrap()), "{floor:?}");
+    }
 }

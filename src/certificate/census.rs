@@ -127,3 +127,27 @@ fn interchanged(lens: &Lens, mut all: BTreeSet<Placement>) -> BTreeSet<Placement
     }
     all
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::read_position;
+    use crate::model::tests::puzzle;
+
+    #[test]
+    fn a_better_board_upsets_a_count_even_if_it_is_a_counted_solution() {
+        for (rules, counted, better) in [
+            ("require a1 in A maximize count(B) distinct by [A]", "A .", "A B"),
+            ("require occupied == {a1} maximize count(A) interchangeable [A, B]", "B .", "A ."),
+        ] {
+            let puzzle = puzzle(&format!("board 2 by 1 piece A piece B {rules}"));
+            let [counted, better] = [counted, better].map(|text| read_position(&puzzle, "", text).unwrap());
+            let census = || Census::new(&puzzle, Some(0)).unwrap();
+            assert!(census().add(&better).is_err(), "it does not have the claimed value");
+            let mut census = census();
+            assert!(census.add(&counted).unwrap());
+            let others = census.others();
+            assert!(others.admits(&better) && !others.admits(&counted), "{rules}");
+        }
+    }
+}

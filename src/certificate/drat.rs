@@ -36,3 +36,8 @@ fn clause(line: &str) -> Option<Vec<i32>> {
     (literals.pop() == Some(0) && !literals.contains(&0))
         .then(|| literals.into_iter().sorted().dedup().collect())
 }
+
+#[test]
+fn a_clause_ends_in_its_only_zero() {
+    assert_eq!(["2 -1 2 0", "2 -1", "2 0 1 0", ""].map(clause), [Some(vec![-1, 2]), None, None, None]);
+}

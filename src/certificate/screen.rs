@@ -160,6 +160,7 @@ mod tests {
             assert!(with(&order.replace("w1 w2", stale)).contains("the only order allowed"), "{stale}");
         }
         assert!(with(&order.replace("first x1 x2", "first x1 x1")).contains("the only order allowed"));
+        assert!(with(&order.replace("  def\n", "load_order;\n  def\n")).contains("the only order allowed"));
         assert!(with(&format!(" {order}")).contains("`def_order` is not allowed"));
         assert!(with(&format!("{order}\nload_order first x2 x1;")).contains("`load_order` is not allowed"));
     }

@@ -285,6 +285,18 @@ mod tests {
     }
 
     #[test]
+    fn a_square_is_compulsory_only_if_a_rule_cannot_hold_without_it() {
+        let compulsory = |condition: &str| {
+            let rule = format!("2 * ({condition}) + linked(R, b1, c1) + linked(R, b1, b2) >= 2");
+            let text = format!("board 4 by 3 route R = leaper(0, 1) closed require {rule}");
+            let problem = crate::compile::translate(&crate::model::tests::puzzle(&text));
+            problem.layout.board.names(problem.compulsory_squares(Route(0)).into_iter().unique())
+        };
+        assert_eq!(compulsory("linked(R, a1, b1) or linked(R, b1, b2)"), ["b1"]);
+        assert!(compulsory("not (linked(R, a1, b1) and linked(R, b1, b2))").is_empty());
+    }
+
+    #[test]
     fn a_huge_route_is_refused() {
         let error = grid(150, 150, true).spelt_out().unwrap_err();
         assert!(error.to_string().starts_with("route R is too large to write as a formula"), "{error}");

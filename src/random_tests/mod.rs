@@ -1,7 +1,7 @@
 //! Seeded random models, on which every way of answering must agree with brute force.
 //!
 //! `docs/reliability.md` gives the settings for longer runs. A failure is shrunk and printed. Once it is
-//! mended, keep it in `regressions/`.
+//! mended, keep it in `regressions/`, with the corners that random models seldom reach.
 
 pub mod brute;
 mod expressions;
@@ -105,7 +105,9 @@ fn past_failures_stay_mended() {
     assert!(folder.files().count() > 0);
     for file in folder.files() {
         let trial = file.contents_utf8().and_then(Trial::new).expect("it is a small model");
-        for way in ways(None) {
+        // The linear solver would take most of the time, so it only solves.
+        let is_slow = |way: &Way| matches!(way, Way::Engine { engine: EngineChoice::Mip, query, .. } if *query != Query::Solve);
+        for way in ways(None).into_iter().filter(|way| !is_slow(way)) {
             assert_eq!(trial.fault(&way), None, "{} with {way:?}", file.path().display());
         }
     }

@@ -1,4 +1,4 @@
-//! `prove` and `verify`. Expected figures are Dudeney's, or from OEIS A000170, A002562, A002860 and A018807.
+//! `prove` and `verify`. Expected figures are Dudeney's, or from OEIS A000170, A002562, A002860 and A018807, or by brute force.
 
 use std::fs;
 use std::path::Path;
@@ -161,6 +161,18 @@ fn an_extra_constraint_is_rejected() {
 }
 
 #[test]
+fn a_formula_may_differ_in_its_comments_alone() {
+    for (format, name, comment, from, to) in [
+        ("veripb", "formula.opb", "*", "min: -1 x1", "min: -2 x1"),
+        ("drat", "formula.cnf", "c", "\n-1 ", "\n1 "),
+    ] {
+        let desk = proved(KINGS, &format!("m.puzzle --format {format}"));
+        desk.alter(name, |formula| format!("{formula}{comment} a note\n")).verifies(json!({"optimum": 4}));
+        desk.alter(name, |formula| formula.replacen(from, to, 1)).is_rejected("differs");
+    }
+}
+
+#[test]
 fn a_truncated_proof_is_rejected() {
     let half = |proof: &str| proof.lines().take(proof.lines().count() / 2).join("\n");
     proved("", "queens --count").alter("proof.pbp", half).is_rejected("proof.pbp is cut short");
@@ -206,7 +218,7 @@ fn a_certificate_survives_an_odd_name_and_an_editor() {
     for name in ["solutions.txt", "claim.json", "model.puzzle"] {
         desk.alter(name, |text| format!("\u{feff}{}", text.replace('\n', "\r\n")));
     }
-    desk.verifies(json!({"optimum": 4, "total": 79}));
+    desk.run("verify c").exits(0).prints("There are exactly 79 best solutions, in 14 classes.");
 }
 
 #[test]

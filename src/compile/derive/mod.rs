@@ -8,6 +8,8 @@ mod cliques;
 mod locality;
 mod matching;
 mod partition;
+#[cfg(test)]
+mod tests;
 
 pub use locality::Locality;
 pub use partition::{Blocks, Partition};

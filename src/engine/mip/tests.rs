@@ -6,6 +6,7 @@ use itertools::Itertools;
 use super::*;
 use crate::compile::{translate, translate_watching};
 use crate::engine::samples::{Sample, samples};
+use crate::logic::Variable;
 use crate::model::tests::puzzle;
 use crate::symmetry::{Group, detect};
 
@@ -96,4 +97,39 @@ fn weights_too_large_for_floats_are_refused_unless_they_share_a_factor() {
     let (outcome, incumbent) = optimize(&weighted("2 * 10^17"), &Control::default());
     assert!(outcome.is_ok() && incumbent.is_optimal());
     assert_eq!(incumbent.cost(), Some(-3 * 10_i64.pow(17)));
+}
+
+#[test]
+fn the_rows_that_cover_conflicts_allow_exactly_what_the_conflicts_do() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let (mut flags, mut cliques) = (0, 0);
+    for round in 0..60 {
+        let literals = (0..7).map(|index| Variable::new(index).is(rng.u8(..4) > 0)).collect_vec();
+        // Every other graph has two sides, and so no clique.
+        let is_edge = |[a, b]: &[usize; 2]| (round % 2 == 0 || (a + b) % 2 == 1) && rng.u8(..6) > round % 3;
+        let edges = (0..7).array_combinations().filter(is_edge).map(|ends| ends.map(|end| literals[end]));
+        let (edges, mut conflicts) = (edges.collect_vec(), conflicts::Conflicts::new(7));
+        edges.iter().for_each(|&[a, b]| conflicts.add(a, b));
+        let (rows, columns) = conflicts.cover();
+        flags += columns - 7;
+        cliques += rows.iter().filter(|row| row.terms().len() > 2).count();
+        let values =
+            |bits: usize| Circuit::new(columns).evaluate(|variable| bits >> variable.index() & 1 == 1);
+        for bits in 0..1 << 7 {
+            let mut points = (0..1 << (columns - 7)).map(|flags| values(flags << 7 | bits));
+            let is_peaceful = edges.iter().all(|edge| !edge.iter().all(|&end| values(bits).holds(end)));
+            assert_eq!(
+                points.any(|point| rows.iter().all(|row| row.holds(&point))),
+                is_peaceful,
+                "{edges:?}"
+            );
+        }
+    }
+    assert!(flags > 5 && cliques > 5, "{flags} flags and {cliques} cliques");
+}
+
+#[test]
+fn a_bound_that_needs_both_of_two_literals_is_no_conflict() {
+    let problem = translate(&puzzle("board 2 by 1  piece P  minimize count(P)")).bounded(0);
+    assert_eq!(visited(Task { problem: &problem, group: &Group::default() }, None), [Placement::default()]);
 }
