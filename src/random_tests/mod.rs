@@ -65,7 +65,7 @@ fn failure(text: &str, trial: &Trial, ways: &[Way]) -> Option<String> {
 }
 
 /// The seeds of the models to try, which are so many unless the environment says otherwise.
-fn seeds(models: u64) -> Range<u64> {
+pub fn seeds(models: u64) -> Range<u64> {
     let setting = |name| env::var(name).ok().map(|value| value.parse().expect("the setting is a number"));
     let first = setting("DUDENEY_SEED").unwrap_or(0);
     first..first + setting("DUDENEY_MODELS").unwrap_or(models)

@@ -4,6 +4,8 @@
 //! admit exactly the problem's placements.
 
 mod parts;
+#[cfg(test)]
+mod tests;
 mod tighten;
 mod unfold;
 
@@ -229,17 +231,5 @@ impl<'a> Draft<'a> {
 
     fn is_clique(&self, set: &Wide) -> bool {
         set.members().all(|member| self.conflicts[member].count_in(set) + 1 == set.count())
-    }
-}
-
-#[test]
-fn many_overlapping_rules_do_not_make_the_bit_sets_ever_wider() {
-    for text in [
-        "board 30 by 30 piece K = king require count(reach(K) & b) >= 3 for b in blocks(8, 8)",
-        "board 18 by 18 piece P require s in P or squares - {s} <= P for s in squares",
-    ] {
-        let problem = crate::compile::translate(&crate::model::tests::puzzle(text));
-        let draft = Draft::of(&problem, &Control::default()).unwrap();
-        assert!(draft.flags() < MOST_FLAGS + 1_000 && !draft.residue.is_empty(), "{text}");
     }
 }

@@ -103,11 +103,12 @@ impl Draft<'_> {
         self.is_refuted |= !self.forced.is_within(&self.allowed);
     }
 
-    /// The parts of `region` that have an upper limit. A forced member only lowers a clique's.
+    /// The parts of `region` that have an upper limit. Members that have been forced since the region was
+    /// chosen are still in it, so only those outside it may lower a limit.
     fn caps(&self, region: &Wide) -> Vec<Tile> {
         let cliques = self.cliques.iter().map(|set| (set, 1));
-        let quotas =
-            self.quotas.iter().map(|(set, q)| (set, q.most.saturating_sub(set.count_in(&self.forced))));
+        let outside = self.forced.minus(region);
+        let quotas = self.quotas.iter().map(|(set, q)| (set, q.most.saturating_sub(set.count_in(&outside))));
         let binding = cliques.chain(quotas).filter(|&(set, most)| set.count_in(region) > most);
         binding.map(|(set, count)| Tile { members: set.and(region), count }).collect()
     }

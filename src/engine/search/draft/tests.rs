@@ -1,0 +1,58 @@
+//! Drafts of tight counts, from which tightening draws the most, against brute force.
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use super::{Draft, MOST_FLAGS};
+use crate::compile::{Problem, Source, translate};
+use crate::engine::{Control, Search};
+use crate::logic::{Sum, Variable};
+use crate::model::Placement;
+use crate::model::tests::puzzle;
+use crate::symmetry::Group;
+
+/// Requires some sum to be at least or at most what it is in the planted placement, or both.
+fn require_tightly(problem: &mut Problem, planted: &Placement, rng: &mut Rng) {
+    let all = problem.layout.variables().map(Variable::positive).collect_vec();
+    let (sort, size) = (rng.u8(..12), rng.usize(2..=4));
+    let mut some = |size| rng.choose_multiple(all.iter().copied(), size);
+    let sum = Sum::count(match sort {
+        0 => all.clone(),
+        1 => some(2 * size),
+        2 => some(size).into_iter().chain(some(size).into_iter().map(|literal| !literal)).collect(),
+        3 => (0..=size).map(|_| problem.circuit.or(some(2))).collect(),
+        _ => some(size),
+    });
+    let value = sum.value(&problem.evaluate(planted));
+    for bound in &[sum.at_least(value), sum.at_most(value)][[0..1, 1..2, 1..2, 0..2][rng.usize(..4)].clone()]
+    {
+        problem.require(bound.clone(), Source::Restriction);
+    }
+}
+
+#[test]
+fn tight_counts_keep_all_their_placements() {
+    let (free, control) = (translate(&puzzle("board 5 by 2 piece P")), Control::default());
+    let placements = free.layout.variables().powerset().map(Placement::from_iter).collect_vec();
+    for seed in crate::random_tests::seeds(5_000) {
+        let (mut problem, mut rng) = (free.clone(), Rng::with_seed(seed));
+        let planted = free.layout.variables().filter(|_| rng.u8(..5) < 2).collect();
+        (0..rng.usize(3..16)).for_each(|_| require_tightly(&mut problem, &planted, &mut rng));
+        let counter = Search { threads: 1 }.counter(&problem, &control).unwrap();
+        let found = counter.count(&Group::default(), &[], None, &|_| {}).unwrap();
+        let expected = placements.iter().filter(|placement| problem.admits(placement)).count();
+        assert_eq!(found, expected.into(), "seed {seed}: {:?}", problem.constraints);
+    }
+}
+
+#[test]
+fn many_overlapping_rules_do_not_make_the_bit_sets_ever_wider() {
+    for text in [
+        "board 30 by 30 piece K = king require count(reach(K) & b) >= 3 for b in blocks(8, 8)",
+        "board 18 by 18 piece P require s in P or squares - {s} <= P for s in squares",
+    ] {
+        let problem = translate(&puzzle(text));
+        let draft = Draft::of(&problem, &Control::default()).unwrap();
+        assert!(draft.flags() < MOST_FLAGS + 1_000 && !draft.residue.is_empty(), "{text}");
+    }
+}
