@@ -34,6 +34,10 @@ mod render;
 mod scratch;
 mod symmetry;
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 pub use answer::{EngineChoice, Options, Status};
 pub use board::Word;
 #[doc(hidden)]

@@ -9,6 +9,7 @@ mod decode;
 mod exit;
 mod explain;
 mod export;
+mod help;
 mod judge;
 mod list;
 mod merge;
@@ -120,6 +121,12 @@ enum Command {
     /// Add up the parts of a job
     #[command(after_help = "Example:\n  dudeney merge job")]
     Merge(merge::Merge),
+    /// Print the script with which a shell completes commands and options
+    #[command(after_help = "Example:\n  source <( dudeney completions bash )")]
+    Completions(help::Completions),
+    /// Print the man page
+    #[command(after_help = "Example:\n  dudeney man | man -l -")]
+    Man,
 }
 
 impl Command {
@@ -142,6 +149,8 @@ impl Command {
             Command::Split(command) => command.run(session),
             Command::Work(command) => command.run(session),
             Command::Merge(command) => command.run(session),
+            Command::Completions(command) => command.run(session),
+            Command::Man => help::man_page(session),
         }
     }
 }

@@ -1,29 +1,57 @@
-//! Runs what the manual shows.
+//! Runs what the README and the manual show.
 //!
 //! A block fenced as `puzzle NAME` is saved under that name. In a `console` block, each `$ dudeney ...` (or
-//! `$ echo ... | dudeney ...`) must print what follows it, times and the engine's name aside.
+//! `$ echo ... | dudeney ...`) must print what follows it, times and the engine's name aside. In an `sh` block, each
+//! `dudeney ...` must answer. Lines that need another program are left to the tests of that program.
+
+use std::fs;
+use std::path::Path;
 
 use itertools::Itertools;
 
 use crate::desk::Desk;
 
-fn follow(page: &str) {
+/// Gives the number of commands that were run.
+fn follow(page: &str) -> usize {
     let (desk, mut commands) = (Desk::new(), 0);
     for block in page.split("```").skip(1).step_by(2) {
         let (fence, body) = block.split_once('\n').unwrap();
-        if let Some(name) = fence.strip_prefix("puzzle ") {
-            desk.write(name, body);
-        }
-        for exchange in format!("\n{body}").split("\n$ ").skip(1).filter(|_| fence == "console") {
-            let (command, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
-            let (input, arguments) = command.split_once("dudeney ").unwrap();
-            let run = desk.feed(arguments, input.trim_start_matches("echo ").trim_end_matches("| "));
-            let printed = run.out + &run.err;
-            assert_eq!(steady(&printed), steady(shown), "`{command}` printed:\n{printed}");
-            commands += 1;
+        match fence.split_once(' ').unwrap_or((fence, "")) {
+            ("puzzle", name) if !name.is_empty() => desk.write(name, body),
+            ("console", _) => commands += compare(&desk, body),
+            ("sh", _) => commands += attempt(&desk, body),
+            _ => assert!(!body.contains("$ dudeney "), "fence this as `console`:\n{body}"),
         }
     }
-    assert!(commands > 0);
+    commands
+}
+
+fn compare(desk: &Desk, block: &str) -> usize {
+    let block = format!("\n{block}");
+    let exchanges = block.split("\n$ ").skip(1).collect_vec();
+    for exchange in &exchanges {
+        let (command, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
+        let (input, arguments) = command.split_once("dudeney ").unwrap();
+        let run = desk.feed(arguments, input.trim_start_matches("echo ").trim_end_matches("| "));
+        let printed = run.out + &run.err;
+        assert_eq!(steady(&printed), steady(shown), "`{command}` printed:\n{printed}");
+    }
+    exchanges.len()
+}
+
+fn attempt(desk: &Desk, block: &str) -> usize {
+    let commands = block.lines().filter_map(|line| line.strip_prefix("dudeney "));
+    let commands = commands.filter(|command| !command.contains("--solver")).collect_vec();
+    for command in &commands {
+        let arguments = command.split(" > ").next().unwrap();
+        // A long run is only begun, so it stops, and a merge finds its parts missing.
+        if arguments.contains("--checkpoint") || arguments.starts_with("merge ") {
+            desk.run(&format!("--time-limit 1 {arguments}")).exits(3);
+        } else {
+            desk.run(arguments).exits(0);
+        }
+    }
+    commands.len()
 }
 
 /// Each line's words, less those that change from run to run.
@@ -37,11 +65,13 @@ fn steady(output: &str) -> Vec<String> {
 }
 
 #[test]
-fn the_tutorial_is_true() {
-    follow(include_str!("../../docs/tutorial.md"));
+fn the_readme_is_true() {
+    assert!(follow(include_str!("../../README.md")) > 5);
 }
 
 #[test]
-fn the_page_on_the_command_line_is_true() {
-    follow(include_str!("../../docs/cli.md"));
+fn every_page_of_the_manual_is_true() {
+    let pages = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs")).unwrap();
+    let commands: usize = pages.map(|page| follow(&fs::read_to_string(page.unwrap().path()).unwrap())).sum();
+    assert!(commands > 20, "only {commands} commands were found");
 }

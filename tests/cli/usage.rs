@@ -9,16 +9,42 @@ fn the_help_changes_only_on_purpose() {
     insta::assert_snapshot!("help", help.join("\n"));
 }
 
-#[test]
-fn every_command_has_an_example() {
+fn commands() -> Vec<String> {
     let help = run("--help").out;
     let listed =
         help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands: Vec<&str> = listed.filter_map(|line| line[2..].split(' ').next()).collect();
+    let names = listed.filter_map(|line| line[2..].split(' ').next());
+    let commands: Vec<String> = names.filter(|name| !["", "help"].contains(name)).map(String::from).collect();
     assert!(commands.len() > 9, "{help}");
-    for command in commands.into_iter().filter(|name| !["", "help"].contains(name)) {
+    commands
+}
+
+#[test]
+fn every_command_has_an_example() {
+    for command in commands() {
         run(&format!("{command} --help")).exits(0).prints("Example").prints(&format!(" dudeney {command} "));
     }
+}
+
+#[test]
+fn the_man_page_has_every_command_with_its_options() {
+    let page = run("man").exits(0).out.replace("\\-", "-");
+    for command in commands() {
+        let section = page.split("\n.SH ").find(|text| text.starts_with(&format!("\"dudeney {command}\"")));
+        let help = run(&format!("{command} -h")).out;
+        for option in help.split([' ', '\n', ',', ';', '`']).filter(|word| word.starts_with("--")) {
+            assert!(section.is_some_and(|text| text.contains(option)), "{command} {option}");
+        }
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn bash_completes_an_options_value() {
+    let typed = "COMP_WORDS=(dudeney solve --engine s) COMP_CWORD=3; _dudeney dudeney s --engine";
+    let script = format!("{}\n{typed}; echo ${{COMPREPLY[@]}}", run("completions bash").exits(0).out);
+    let offered = std::process::Command::new("bash").args(["-c", &script]).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&offered.stdout), "sat search\n");
 }
 
 #[test]
