@@ -9,10 +9,10 @@ use itertools::Itertools;
 use super::options::{OutputArgs, PictureArgs, PuzzleArgs};
 use super::{Exit, Session};
 use crate::board::Square;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::lang::{file_name, read_text};
 use crate::limits;
-use crate::model::{Origin, Placement, Puzzle, Route, read_position};
+use crate::model::{Origin, Placement, Puzzle, Route, read_attempt};
 use crate::referee::{self, Verdict};
 use crate::render::{Fields, Look, Scene, json, quantity, quote_rule};
 
@@ -45,20 +45,22 @@ impl Judge {
         self.picture.check()?;
         let (model, puzzle) = self.puzzle.load()?;
         let text = read_text(&self.position, limits::FILE_SIZE)?;
-        let placement = read_position(&puzzle, &file_name(&self.position), &text);
-        if let (Err(Error::Rejected(why)), true) = (&placement, self.output.json) {
-            session.print(
-                json::heading(&puzzle.name, &puzzle.variant).with("valid", false).with("error", why),
-            )?;
-        }
-        let placement = placement?;
-        let verdict = referee::judge(&puzzle, &placement);
-        let breaches = breaches(&puzzle, &placement, &verdict);
-        let ruling =
-            Ruling { puzzle: &puzzle, placement: &placement, score: verdict.score, breaches: &breaches };
+        let (placement, score, breaches) = match read_attempt(&puzzle, &file_name(&self.position), &text)? {
+            Ok(placement) => {
+                let verdict = referee::judge(&puzzle, &placement);
+                let breaches = breaches(&puzzle, &placement, &verdict);
+                (placement, verdict.score, breaches)
+            }
+            // The other rules mean nothing on a route that is cut short.
+            Err(misstep) => {
+                let breach = of_route(&puzzle, misstep.route, misstep.why, misstep.squares);
+                (misstep.so_far.into_iter().collect(), None, vec![breach])
+            }
+        };
+        let ruling = Ruling { puzzle: &puzzle, placement: &placement, score, breaches: &breaches };
         session.print(if self.output.json { ruling.json() } else { ruling.text(model.file()) })?;
         self.picture.save(session, &[ruling.scene(&breaches)])?;
-        Ok(if verdict.is_valid() { Exit::Answered } else { Exit::Failed })
+        Ok(if breaches.is_empty() { Exit::Answered } else { Exit::Failed })
     }
 }
 
@@ -71,16 +73,22 @@ fn breaches(puzzle: &Puzzle, placement: &Placement, verdict: &Verdict) -> Vec<Br
     broken.chain(verdict.disconnected.iter().map(|&route| in_pieces(puzzle, placement, route))).collect()
 }
 
-/// Blames the route's declaration, and every walk but the first.
+/// Blames every walk but the first.
 fn in_pieces(puzzle: &Puzzle, placement: &Placement, route: Route) -> Breach {
+    let label = format!("{} is a single walk", puzzle.layout.routes[route.0].name);
+    let squares = placement.walks(&puzzle.layout, route).into_iter().skip(1).flatten().collect();
+    of_route(puzzle, route, label, squares)
+}
+
+/// Blames a route's declaration.
+fn of_route(puzzle: &Puzzle, route: Route, label: String, squares: Vec<Square>) -> Breach {
     let name = &puzzle.layout.routes[route.0].name;
     let declares =
         |origin: &&Origin| origin.implied && origin.text.split([' ', '=']).take(2).eq(["route", name]);
     let declaration =
         puzzle.rules.iter().map(|rule| &rule.origin).find(declares).cloned().unwrap_or_default();
-    let label = Some(format!("{name} is a single walk").into());
-    let squares = placement.walks(&puzzle.layout, route).into_iter().skip(1).flatten().collect();
-    Breach { origin: Origin { label, instance: None, implied: true, ..declaration }, squares }
+    let origin = Origin { label: Some(label.into()), instance: None, implied: true, ..declaration };
+    Breach { origin, squares }
 }
 
 struct Ruling<'a> {

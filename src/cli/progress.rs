@@ -78,7 +78,10 @@ fn describe(activity: &str, progress: &Progress, elapsed: Duration) -> String {
         Some(format!("{}:{:02} {activity}", seconds / 60, seconds % 60)),
         progress.best.map(|best| format!("best {best}")),
         progress.bound.map(|bound| format!("bound {bound}")),
-        progress.share.map(|share| format!("{:.1}% done", 100.0 * share)),
+        match progress.share {
+            Some(share) => Some(format!("{:.1}% done", 100.0 * share)),
+            None => (progress.seen > 0).then(|| format!("{} boards seen", progress.seen)),
+        },
     ];
     facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
@@ -96,5 +99,23 @@ mod tests {
         );
         let progress = Progress { share: Some(0.25), ..Progress::default() };
         assert_eq!(describe("counting", &progress, Duration::from_secs(2)), "0:02 counting, 25.0% done");
+    }
+
+    #[test]
+    fn a_long_count_has_something_to_show_on_any_engine() {
+        use crate::answer::{EngineChoice, Options, count};
+        let queens = "board 22 by 22 piece Q = queen require count(Q) == 22 and peaceful(Q)";
+        for (engine, shown) in [(EngineChoice::Search, "% done"), (EngineChoice::Sat, "boards seen")] {
+            let options = Options { engine, threads: 1, ..Options::default() };
+            let (puzzle, control) = (crate::model::tests::puzzle(queens), &options.control);
+            let is_shown = || describe("", &control.progress(), Duration::ZERO).contains(shown);
+            thread::scope(|scope| {
+                scope.spawn(|| count(&puzzle, &options));
+                let mut waits = (0..6_000).map(|_| thread::sleep(Duration::from_millis(10)));
+                let was_shown = waits.any(|()| is_shown());
+                control.stop();
+                assert!(was_shown, "{shown}");
+            });
+        }
     }
 }

@@ -23,6 +23,7 @@ pub struct Control {
 struct Watched {
     incumbent: Option<(Arc<Incumbent>, Sense)>,
     share: Option<f64>,
+    seen: u64,
 }
 
 /// How far a run has come.
@@ -34,6 +35,8 @@ pub struct Progress {
     pub bound: Option<i64>,
     /// The share of a count that is done, from 0 to 1.
     pub share: Option<f64>,
+    /// The boards that have been met one by one, by methods that cannot tell their share.
+    pub seen: u64,
 }
 
 impl Default for Control {
@@ -105,16 +108,20 @@ impl Control {
             let value = |cost: Option<i64>| cost.map(|cost| sense.orient(cost));
             (value(incumbent.cost()), value(incumbent.bound()))
         });
-        Progress { best, bound, share: watched.share }
+        Progress { best, bound, share: watched.share, seen: watched.seen }
     }
 
     /// Shows an optimisation's values in the progress.
     pub(crate) fn watch(&self, incumbent: Arc<Incumbent>, sense: Sense) {
-        *self.watched() = Watched { incumbent: Some((incumbent, sense)), share: None };
+        *self.watched() = Watched { incumbent: Some((incumbent, sense)), ..Watched::default() };
     }
 
     pub(crate) fn report_share(&self, share: f64) {
         self.watched().share = Some(share);
+    }
+
+    pub(crate) fn report_seen(&self, boards: u64) {
+        self.watched().seen += boards;
     }
 
     fn watched(&self) -> MutexGuard<'_, Watched> {

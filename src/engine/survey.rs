@@ -75,6 +75,7 @@ fn by_leaders(
     let mut outcome = Ok(ControlFlow::Continue(()));
     engine.enumerate(survey.task, survey.shown, control, &mut |placement| {
         listed += 1;
+        control.report_seen(1);
         if let Some(lane) = control.lane().filter(|_| listed == LONG_LIST) {
             lane.concede();
         }

@@ -3,18 +3,48 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Kind, Layout, Placement, Puzzle, Route};
 use crate::board::{Diagram, Square};
 use crate::logic::Variable;
+
+/// Each chessman, with its letter and its glyph for White and for Black.
+const CHESSMEN: [(&str, [&str; 2], [&str; 2]); 6] = [
+    ("king", ["K", "♔"], ["k", "♚"]),
+    ("queen", ["Q", "♕"], ["q", "♛"]),
+    ("rook", ["R", "♖"], ["r", "♜"]),
+    ("bishop", ["B", "♗"], ["b", "♝"]),
+    ("knight", ["N", "♘"], ["n", "♞"]),
+    ("pawn", ["P", "♙"], ["p", "♟"]),
+];
+
+pub fn is_glyph(text: &str) -> bool {
+    CHESSMEN.iter().any(|(_, white, black)| text == white[1] || text == black[1])
+}
+
+/// The first place at which a route cannot go as it is written.
+pub struct Misstep {
+    pub route: Route,
+    pub why: String,
+    pub squares: Vec<Square>,
+    /// What was placed up to there.
+    pub so_far: Vec<Variable>,
+}
+
+impl Misstep {
+    pub fn beside(mut self, placed: &[Variable]) -> Misstep {
+        self.so_far.extend(placed);
+        self
+    }
+}
 
 /// Why some text is no placement.
 pub enum Unplaceable {
     /// This square's cell can be read in two ways.
     Unclear(Square, String),
     /// It is clear, but no route goes so.
-    NoRoute(String),
+    NoRoute(Misstep),
 }
 
 /// Reads cells as the marks of kinds.
@@ -28,12 +58,37 @@ pub struct Speller<'a> {
 
 impl<'a> Speller<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Speller<'a> {
+        Speller::with_key(puzzle, Vec::new())
+    }
+
+    /// The key's symbols serve as marks too.
+    pub fn with_key(puzzle: &'a Puzzle, key: Vec<(&'a str, Kind)>) -> Speller<'a> {
+        let marks = puzzle.kinds.iter().map(|info| info.mark.as_str()).zip(puzzle.layout.kinds());
+        let marks = marks.chain(key).collect_vec();
         let mut layers: BTreeMap<usize, FxHashMap<&str, Vec<Kind>>> = BTreeMap::new();
-        for (kind, info) in puzzle.layout.kinds().zip(&puzzle.kinds) {
-            layers.entry(info.layer).or_default().entry(&info.mark).or_default().push(kind);
+        for &(mark, kind) in &marks {
+            layers.entry(puzzle.kinds[kind.0].layer).or_default().entry(mark).or_default().push(kind);
         }
-        let lengths = puzzle.kinds.iter().map(|info| info.mark.len()).sorted().dedup().collect();
+        let lengths = marks.iter().map(|(mark, _)| mark.len()).sorted().dedup().collect();
         Speller { puzzle, layers: layers.into_values().collect(), lengths }
+    }
+
+    /// The one kind that a chessman's letter or glyph can mean.
+    pub fn chessman(&self, sign: &str) -> Option<Kind> {
+        let kinds = &self.puzzle.kinds;
+        let (chessman, white, _) =
+            CHESSMEN.iter().find(|(_, white, black)| white.contains(&sign) || black.contains(&sign))?;
+        let mut alike = kinds.iter().positions(|kind| kind.chessman == Some(chessman)).collect_vec();
+        if alike.is_empty() {
+            alike.extend(kinds.iter().positions(|kind| kind.mark == white[0]));
+        }
+        if let [first, second] = alike[..]
+            && kinds[first].is_black_beside(&kinds[second])
+        {
+            alike.reverse();
+        }
+        let chosen = if white.contains(&sign) { alike.first() } else { alike.last() };
+        chosen.copied().filter(|_| alike.len() <= 2).map(Kind)
     }
 
     /// Up to two ways in which marks spell the cell, at most one from each layer and in their order.
@@ -54,7 +109,8 @@ impl<'a> Speller<'a> {
         by_length.remove(&cell.len()).unwrap_or_default()
     }
 
-    /// The kinds that a cell holds: those whose marks spell it or, failing that, whose names `+` joins.
+    /// The kinds that a cell holds: those whose marks spell it or, failing that, whose names `+` joins, or whose
+    /// glyph it is.
     pub fn read(&self, cell: &str) -> Result<Vec<Kind>, String> {
         match &self.spellings(cell)[..] {
             [only] => Ok(only.clone()),
@@ -63,6 +119,7 @@ impl<'a> Speller<'a> {
                 let names = cell.strip_suffix('+').unwrap_or(cell).split('+');
                 Ok(names.map(kind).collect::<Option<_>>().unwrap_or_default())
             }
+            [] if is_glyph(cell) => Ok(self.chessman(cell).into_iter().collect()),
             [] => Ok(Vec::new()),
             ways => {
                 let ways = ways.iter().map(|kinds| self.names(kinds)).join(" or ");
@@ -91,19 +148,11 @@ fn is_numbered(layout: &Layout) -> bool {
 }
 
 /// The decisions that a diagram makes.
-pub fn place_cells(puzzle: &Puzzle, diagram: &Diagram) -> Result<Vec<Variable>, Unplaceable> {
-    let layout = &puzzle.layout;
+pub fn place_cells(speller: &Speller, diagram: &Diagram) -> Result<Vec<Variable>, Unplaceable> {
+    let layout = &speller.puzzle.layout;
     if is_numbered(layout) {
-        let number = |square| Some((diagram.cell(square).parse::<u32>().ok()?, square));
-        let (numbers, walk): (Vec<u32>, Vec<Square>) =
-            layout.board.squares().filter_map(number).sorted().unzip();
-        if let Some(pair) = numbers.windows(2).find(|pair| pair[1] - pair[0] != 1) {
-            let why = format!("the route's numbers go from {} to {}, not up by one", pair[0], pair[1]);
-            return Err(Unplaceable::NoRoute(why));
-        }
-        return place_route(layout, Route(0), &walk).map_err(Unplaceable::NoRoute);
+        return place_numbers(layout, diagram).map_err(Unplaceable::NoRoute);
     }
-    let speller = Speller::new(puzzle);
     let mut known = FxHashMap::default();
     let mut variables = Vec::new();
     for square in layout.board.reading_order() {
@@ -116,19 +165,44 @@ pub fn place_cells(puzzle: &Puzzle, diagram: &Diagram) -> Result<Vec<Variable>, 
     Ok(variables)
 }
 
-/// The steps of a route through these squares in order. A closed route may repeat its first square last.
-pub fn place_route(layout: &Layout, route: Route, walk: &[Square]) -> Result<Vec<Variable>, String> {
-    let (name, closed, board) = (&layout.routes[route.0].name, layout.routes[route.0].closed, layout.board);
-    let walk = if closed && walk.len() > 1 && walk.first() == walk.last() { &walk[1..] } else { walk };
-    if let Some(&again) = walk.iter().duplicates().next() {
-        return Err(format!("{name} visits {} twice", board.name(again)));
+fn place_numbers(layout: &Layout, diagram: &Diagram) -> Result<Vec<Variable>, Misstep> {
+    let number = |square| Some((diagram.cell(square).parse::<u32>().ok()?, square));
+    let (numbers, walk): (Vec<u32>, Vec<Square>) = layout.board.squares().filter_map(number).sorted().unzip();
+    match numbers.windows(2).position(|pair| pair[1] - pair[0] != 1) {
+        None => place_route(layout, Route(0), &walk),
+        Some(last) => Err(Misstep {
+            route: Route(0),
+            why: format!(
+                "the route's numbers go from {} to {}, not up by one",
+                numbers[last],
+                numbers[last + 1]
+            ),
+            squares: walk[last..=last + 1].to_vec(),
+            so_far: Vec::new(),
+        }),
     }
+}
+
+/// The steps of a route through these squares in order. A closed route may repeat its first square last.
+pub fn place_route(layout: &Layout, route: Route, walk: &[Square]) -> Result<Vec<Variable>, Misstep> {
+    let (name, closed, board) = (&layout.routes[route.0].name, layout.routes[route.0].closed, layout.board);
+    let is_repeated = closed && walk.len() > 1 && walk.first() == walk.last();
+    let walk = &walk[..walk.len() - usize::from(is_repeated)];
     let squares = walk.iter().chain(walk.first().filter(|_| closed && walk.len() > 2));
-    let steps = squares.tuple_windows().map(|(&from, &to)| {
-        let illegal = || format!("{name} cannot step from {} to {}", board.name(from), board.name(to));
-        layout.step(route, from, to).ok_or_else(illegal)
-    });
-    steps.collect()
+    let (mut so_far, mut visited) = (Vec::new(), FxHashSet::default());
+    for (&from, &to) in squares.tuple_windows() {
+        visited.insert(from);
+        if visited.contains(&to) && visited.len() < walk.len() {
+            let why = format!("{name} visits {} twice", board.name(to));
+            return Err(Misstep { route, why, squares: vec![to], so_far });
+        }
+        let Some(step) = layout.step(route, from, to) else {
+            let why = format!("{name} cannot step from {} to {}", board.name(from), board.name(to));
+            return Err(Misstep { route, why, squares: vec![from, to], so_far });
+        };
+        so_far.push(step);
+    }
+    Ok(so_far)
 }
 
 impl Puzzle {

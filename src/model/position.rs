@@ -3,60 +3,41 @@
 
 use itertools::Itertools;
 
-use super::cells::{Speller, Unplaceable, place_cells, place_route};
+use super::cells::{Misstep, Speller, Unplaceable, is_glyph, place_cells, place_route};
+use super::printed::{solution_in_json, without_brackets, without_heading, without_key};
 use super::{Kind, Placement, Puzzle, Route};
 use crate::board::{Board, Diagram, Point, Square};
 use crate::error::{Error, Result};
 use crate::lang::{Mistake, Span};
 use crate::logic::Variable;
 
-/// Each chessman, with its letter and its glyph for White and for Black.
-const CHESSMEN: [(&str, [&str; 2], [&str; 2]); 6] = [
-    ("king", ["K", "♔"], ["k", "♚"]),
-    ("queen", ["Q", "♕"], ["q", "♛"]),
-    ("rook", ["R", "♖"], ["r", "♜"]),
-    ("bishop", ["B", "♗"], ["b", "♝"]),
-    ("knight", ["N", "♘"], ["n", "♞"]),
-    ("pawn", ["P", "♙"], ["p", "♟"]),
-];
-
 /// Two that ask for a glyph as text or as an emoji, a byte-order mark, and a space of no width.
 const INVISIBLE: [char; 4] = ['\u{fe0e}', '\u{fe0f}', '\u{feff}', '\u{200b}'];
 
 /// A route that cannot go as written gives [`Error::Rejected`]: that is a verdict, not a slip of the pen.
 pub fn read_position(puzzle: &Puzzle, file: &str, text: &str) -> Result<Placement> {
+    read_attempt(puzzle, file, text)?.map_err(|misstep| Error::Rejected(misstep.why))
+}
+
+/// A position, or where one of its routes goes wrong.
+pub fn read_attempt(puzzle: &Puzzle, file: &str, text: &str) -> Result<Result<Placement, Misstep>> {
     let text = text.replace(INVISIBLE, "").replace('…', "...");
-    let text = solution_in_json(&text).unwrap_or_else(|| without_heading(&text));
+    let text = solution_in_json(&text).unwrap_or_else(|| without_brackets(puzzle, &without_heading(&text)));
+    let (text, key) = without_key(puzzle, &text);
     if text.trim().is_empty() {
         return Err(Error::Input(format!("{file} holds no position; an empty board is written `{{}}`")));
     }
-    let reader = Reader { puzzle, board: puzzle.layout.board, speller: Speller::new(puzzle), text: &text };
-    match reader.position() {
-        Ok(variables) => Ok(variables.into_iter().collect()),
+    let speller = Speller::with_key(puzzle, key);
+    match (Reader { puzzle, board: puzzle.layout.board, speller, text: &text }).position() {
+        Ok(variables) => Ok(Ok(variables.into_iter().collect())),
         Err(Refusal::Unreadable(mistake)) => Err(mistake.draw(file, &text)),
-        Err(Refusal::NoRoute(why)) => Err(Error::Rejected(why)),
+        Err(Refusal::NoRoute(misstep)) => Ok(Err(misstep)),
     }
-}
-
-fn solution_in_json(text: &str) -> Option<String> {
-    Some(serde_json::from_str::<serde_json::Value>(text).ok()?.get("solution")?.to_string())
-}
-
-/// Blanks the lines that `solve` and `list` print above a board, so that their output reads back.
-fn without_heading(text: &str) -> String {
-    let is_ours = match text.split_whitespace().next_array() {
-        Some(["solution" | "class", number]) => number.starts_with(|first: char| first.is_ascii_digit()),
-        words => matches!(words, Some(["model:", _])),
-    };
-    let blank = text.lines().take_while(|line| line.trim().is_empty()).count();
-    let heading =
-        blank + text.lines().skip(blank).take_while(|line| is_ours && !line.trim().is_empty()).count();
-    text.lines().enumerate().map(|(index, line)| if index < heading { "" } else { line }).join("\n")
 }
 
 enum Refusal {
     Unreadable(Mistake),
-    NoRoute(String),
+    NoRoute(Misstep),
 }
 
 impl From<Mistake> for Refusal {
@@ -126,15 +107,12 @@ impl Reader<'_> {
     }
 
     fn diagram(&self, diagram: &Diagram) -> Read {
-        let mut variables = place_cells(self.puzzle, diagram).map_err(|why| match why {
-            Unplaceable::NoRoute(why) => Refusal::NoRoute(why),
+        let mut variables = place_cells(&self.speller, diagram).map_err(|why| match why {
+            Unplaceable::NoRoute(misstep) => Refusal::NoRoute(misstep),
             Unplaceable::Unclear(square, why) => self.span(diagram.cell(square)).mistake(why).into(),
         })?;
-        for square in self.board.squares() {
-            let cell = diagram.cell(square);
-            if CHESSMEN.iter().any(|(_, white, black)| cell == white[1] || cell == black[1]) {
-                variables.extend(self.stand(&self.kinds(cell)?, square));
-            }
+        for glyph in self.board.squares().map(|square| diagram.cell(square)).filter(|cell| is_glyph(cell)) {
+            self.kinds(glyph)?;
         }
         // Letters beside pieces are labels, but letters alone were meant as pieces.
         if variables.is_empty() {
@@ -166,21 +144,7 @@ impl Reader<'_> {
             return Ok(spelt);
         }
         let kinds = &self.puzzle.kinds;
-        let meant = CHESSMEN.iter().find(|(_, white, black)| white.contains(&sign) || black.contains(&sign));
-        let found = meant.and_then(|(chessman, white, _)| {
-            let mut alike = kinds.iter().positions(|kind| kind.chessman == Some(chessman)).collect_vec();
-            if alike.is_empty() {
-                alike.extend(kinds.iter().positions(|kind| kind.mark == white[0]));
-            }
-            if let [first, second] = alike[..]
-                && kinds[first].is_black_beside(&kinds[second])
-            {
-                alike.reverse();
-            }
-            let chosen = if white.contains(&sign) { alike.first() } else { alike.last() };
-            chosen.copied().filter(|_| alike.len() <= 2)
-        });
-        found.map(|kind| vec![Kind(kind)]).ok_or_else(|| {
+        self.speller.chessman(sign).map(|kind| vec![kind]).ok_or_else(|| {
             let names = kinds.iter().map(|kind| &kind.name).take(20).collect_vec();
             let mistake =
                 self.span(sign).mistake(format!("the model has no one kind that `{sign}` stands for"));
@@ -216,12 +180,19 @@ impl Reader<'_> {
                 ((None, square), Some(_), Some((_, walk))) => walk.push(square),
                 _ => {
                     let mistake = self.span(word).mistake("this does not say what stands on the square");
-                    return Err(mistake.note("put the kind's name before it, as in `Qa1`").into());
+                    let advice = match (self.puzzle.kinds.first(), layout.routes.first()) {
+                        (None, Some(route)) => {
+                            format!("start with the route's name, as in `{}: a1 a2`", route.name)
+                        }
+                        _ => "put the kind's name before it, as in `Qa1`".to_owned(),
+                    };
+                    return Err(mistake.note(advice).into());
                 }
             }
         }
         for (route, walk) in walks.iter().filter(|(_, walk)| !walk.is_empty()) {
-            variables.extend(place_route(layout, *route, walk).map_err(Refusal::NoRoute)?);
+            let steps = place_route(layout, *route, walk);
+            variables.extend(steps.map_err(|misstep| Refusal::NoRoute(misstep.beside(&variables)))?);
         }
         Ok(variables)
     }

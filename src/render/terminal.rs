@@ -11,6 +11,7 @@ const LIGHT: u8 = 223;
 const DARK: u8 = 180;
 const MARKED: u8 = 210;
 const BLACK: u8 = 16;
+const FAINT: u8 = 137;
 /// For tokens and routes: dark enough to read on any square.
 const INKS: [u8; 8] = [18, 88, 22, 90, 16, 24, 94, 54];
 
@@ -99,8 +100,13 @@ impl<'a> Drawing<'a> {
     fn ground(&self, canvas: &mut Canvas, square: Square) {
         let paper = if self.scene.board().is_dark(square) { DARK } else { LIGHT };
         canvas.fill(self.corner(square), self.cell, paper);
-        if self.look == Look::Plain {
-            canvas.write(self.centre(square), ".", BLACK);
+        match self.look {
+            Look::Plain => canvas.write(self.centre(square), ".", BLACK),
+            // A copy of the text loses the colours, and needs the dots to keep its files.
+            Look::Chequered if self.scene.puzzle.layout.routes.is_empty() => {
+                canvas.write(self.centre(square), "·", FAINT)
+            }
+            Look::Chequered => {}
         }
     }
 
@@ -170,7 +176,8 @@ impl<'a> Drawing<'a> {
                 format!("{}: {squares}", puzzle.layout.routes[route.0].name)
             })
         });
-        let lines = (puzzle.kinds.len() > 1 && !kinds.is_empty()).then_some(kinds).into_iter().chain(routes);
+        let is_lone_chessman = matches!(self.scene.figures()[..], [Figure::Chessman { .. }]);
+        let lines = (!is_lone_chessman && !kinds.is_empty()).then_some(kinds).into_iter().chain(routes);
         let key: String = lines.map(|line| line + "\n").collect();
         if key.is_empty() { key } else { format!("\n{key}") }
     }

@@ -64,6 +64,11 @@ impl Desk {
         self.feed(arguments, "")
     }
 
+    /// What a terminal would be sent.
+    pub fn in_colour(&self, arguments: &str) -> String {
+        Run::from(self.command(arguments).env("CLICOLOR_FORCE", "1").output().unwrap()).exits(0).out
+    }
+
     pub fn feed(&self, arguments: &str, input: &str) -> Run {
         let mut child = self.command(arguments).spawn().unwrap();
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();

@@ -29,6 +29,60 @@ fn our_own_output_reads_back() {
 }
 
 #[test]
+fn a_board_that_is_copied_from_the_terminal_reads_back() {
+    for (pieces, rule) in [
+        ("piece Q = queen", "Q == {b1, c2}"),
+        ("piece Star", "Star == {b1, c2}"),
+        ("piece Black = rook piece White = rook piece Lion", "[Black, White, Lion] == [{a1}, {b1}, {c2}]"),
+        (
+            "layer men { piece Q = queen } layer tiles { piece T[1..12] }",
+            "occupied == Q and Q & T[12] == {a1}",
+        ),
+    ] {
+        let desk = Desk::with(&format!("board 3 by 2 {pieces} require {rule}"));
+        let board = desk.in_colour("solve m.puzzle");
+        assert!(board.contains('\x1b'));
+        desk.feed("judge m.puzzle -", &console::strip_ansi_codes(&board)).exits(0);
+    }
+    let board = console::strip_ansi_codes(&Desk::new().in_colour("solve queens -p n=4")).into_owned();
+    let claim = format!(
+        "claim \"pasted\": count(at(diagram \"\"\"{}\"\"\", Q)) is 4",
+        board.split("\n\n").nth(1).unwrap()
+    );
+    Desk::with(&format!("board 4 by 4 piece Q = queen {claim}")).run("check m.puzzle").exits(0);
+}
+
+#[test]
+fn a_marked_board_reads_back() {
+    let desk = Desk::with("board 3 by 2 piece Q = queen require peaceful(Q)");
+    let verdict = desk.feed("judge m.puzzle -", "a1 b1").exits(1).prints("[Q][Q]").out;
+    let board = verdict.rsplit("\n\n").next().unwrap();
+    assert_eq!(desk.feed("judge m.puzzle -", board).exits(1).out, verdict);
+}
+
+#[test]
+fn a_false_step_is_shown_like_any_broken_rule() {
+    let desk = Desk::with("board 3 by 3\nroute R = rook closed");
+    for (route, label, squares) in [
+        ("a1 a2 b3 b2", "R cannot step from a2 to b3", json!(["a2", "b3"])),
+        ("a1 a2 a3", "R cannot step from a3 to a1", json!(["a1", "a3"])),
+        ("a1 a2 b2 a2 a1", "R visits a2 twice", json!(["a2"])),
+        (". . .\n2 4 .\n1 5 .", "the route's numbers go from 2 to 4, not up by one", json!(["a2", "b2"])),
+    ] {
+        let verdict = desk.feed("judge m.puzzle - --json --svg j.svg", route).exits(1).record();
+        let broken = &verdict["broken"][0];
+        assert_eq!(
+            [&broken["line"], &broken["label"], &broken["squares"]],
+            [&json!(2), &json!(label), &squares]
+        );
+        assert!(desk.read("j.svg").contains("class=\"marked\""));
+        desk.feed("judge m.puzzle -", route).exits(1).prints("m.puzzle:2: ").prints(label);
+    }
+    let desk = Desk::with("board 3 by 3 route Man = rook route Lion = rook");
+    desk.feed("judge m.puzzle -", "a1 a2").exits(2).complains("`Man: a1 a2`");
+}
+
+#[test]
 fn a_broken_rule_is_shown_with_its_line_and_squares() {
     let desk =
         Desk::with("board 4 by 4 piece Q = queen\nrequire \"at peace\": peaceful(Q)\nmaximize count(Q)");

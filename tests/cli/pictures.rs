@@ -1,17 +1,13 @@
 //! Boards on a terminal and in SVG.
 
-use crate::desk::{Desk, Run, run};
-
-fn in_colour(desk: &Desk, arguments: &str) -> String {
-    Run::from(desk.command(arguments).env("CLICOLOR_FORCE", "1").output().unwrap()).exits(0).out
-}
+use crate::desk::{Desk, run};
 
 #[test]
 fn a_board_is_plain_in_a_pipe_and_chequered_in_colour() {
     assert!(
         run("solve queens").exits(0).out.chars().all(|letter| letter == '\n' || matches!(letter, ' '..='~'))
     );
-    let board = in_colour(&Desk::new(), "solve queens");
+    let board = Desk::new().in_colour("solve queens");
     assert_eq!(board.matches('♛').count(), 8);
     assert!(board.contains("\x1b[48;5;223m") && board.contains("\x1b[48;5;180m"));
 }
@@ -19,7 +15,7 @@ fn a_board_is_plain_in_a_pipe_and_chequered_in_colour() {
 #[test]
 fn a_route_is_a_line() {
     let desk = Desk::with("board 3 by 2 route R = leaper(0, 1) from c1 to c2 require R == squares");
-    let board = in_colour(&desk, "solve m.puzzle --svg r.svg");
+    let board = desk.in_colour("solve m.puzzle --svg r.svg");
     assert!(console::strip_ansi_codes(&board).contains("2  ╭─────● \n1  ╰─────○ \n"), "{board}");
     assert_eq!(desk.read("r.svg").matches("class=\"route\"").count(), 1);
 }

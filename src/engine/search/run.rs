@@ -103,13 +103,14 @@ impl Run<'_> {
             return Ok(total);
         }
         let total = Mutex::new(BigUint::ZERO);
-        let counted = sampler.spread(cubes, nodes, self.threads, walker, &|walker, state, cube| {
-            let count = walker.count(state)? * &cube.weight;
-            let mut total = total.lock().expect("no holder panics");
-            *total += count;
-            so_far(&total);
-            Ok(())
-        });
+        let counted =
+            sampler.spread(cubes, nodes, Purpose::Count, self.threads, walker, &|walker, state, cube| {
+                let count = walker.count(state)? * &cube.weight;
+                let mut total = total.lock().expect("no holder panics");
+                *total += count;
+                so_far(&total);
+                Ok(())
+            });
         counted?.map_err(|Halt| Error::Stopped)?;
         Ok(total.into_inner().expect("no holder panics"))
     }
@@ -148,15 +149,16 @@ impl Run<'_> {
         {
             return Ok(false);
         }
-        let walked = sampler.spread(cubes, nodes, self.threads, walker, &|walker, state, cube| {
-            walker.visit(state, &mut |placement| {
-                if is_over.load(Relaxed) || visit(placement, &cube.weight).is_break() {
-                    is_over.store(true, Relaxed);
-                    return ControlFlow::Break(());
-                }
-                ControlFlow::Continue(())
-            })
-        })?;
+        let walked =
+            sampler.spread(cubes, nodes, errand.purpose, self.threads, walker, &|walker, state, cube| {
+                walker.visit(state, &mut |placement| {
+                    if is_over.load(Relaxed) || visit(placement, &cube.weight).is_break() {
+                        is_over.store(true, Relaxed);
+                        return ControlFlow::Break(());
+                    }
+                    ControlFlow::Continue(())
+                })
+            })?;
         if walked.is_err() && !is_over.load(Relaxed) {
             control.check()?;
         }

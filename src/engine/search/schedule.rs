@@ -22,6 +22,9 @@ const PIECE_POPULATION: usize = 2;
 const SMALL_SEARCH: f64 = 2e4;
 /// Small pieces keep every thread busy to the end.
 const PIECES_PER_THREAD: usize = 48;
+/// A long count shows its progress piece by piece: each of about a second, or else a thousandth of the whole.
+const LONG_PIECE: f64 = 5e7;
+const MOST_LONG_PIECES: usize = 1_000;
 
 /// A cube, and an estimate of the nodes in it.
 pub struct Piece {
@@ -107,6 +110,7 @@ impl<'a, B: Bits> Sampler<'a, B> {
         mut self,
         cubes: Vec<Cube>,
         nodes: f64,
+        purpose: Purpose,
         threads: usize,
         mut walker: Walker<B>,
         work: Work<B>,
@@ -120,7 +124,9 @@ impl<'a, B: Bits> Sampler<'a, B> {
         }
         let pieces = (PIECES_PER_THREAD * threads)
             .min(((nodes / SMALL_SEARCH / 4.0) as usize).saturating_add(threads));
-        let pieces = self.cut(cubes, pieces, PIECE_POPULATION)?;
+        let reported = if purpose == Purpose::Count { (nodes / LONG_PIECE) as usize } else { 0 };
+        let pieces = self.cut(cubes, pieces.max(reported.min(MOST_LONG_PIECES)), PIECE_POPULATION)?;
+        control.report_share(0.0);
         let (whole, done) = (pieces.iter().map(|piece| piece.nodes).sum::<f64>(), Mutex::new(0.0));
         let search = |walker: &mut Walker<B>, piece: &Piece| {
             search(walker, &piece.cube)?;

@@ -7,7 +7,7 @@ use super::builder::Outcome;
 use super::value::{Operand, Value};
 use crate::lang::{Mistake, Span};
 use crate::logic::Variable;
-use crate::model::cells::{Unplaceable, place_cells, place_route};
+use crate::model::cells::{Speller, Unplaceable, place_cells, place_route};
 use crate::model::{Kind, Placement, Route};
 
 /// A placement, or why a route cannot go as it is written. Such a position is not valid, but no error.
@@ -18,9 +18,9 @@ impl Grounder<'_> {
         if let Value::Diagram(_) = operand.value {
             let diagram = self.diagram(operand)?;
             self.builder.spend(self.puzzle.layout.decisions())?;
-            return match place_cells(&self.puzzle, &diagram) {
+            return match place_cells(&Speller::new(&self.puzzle), &diagram) {
                 Ok(variables) => Ok(Ok(variables.into_iter().collect())),
-                Err(Unplaceable::NoRoute(why)) => Ok(Err(operand.span.mistake(why))),
+                Err(Unplaceable::NoRoute(misstep)) => Ok(Err(operand.span.mistake(misstep.why))),
                 Err(Unplaceable::Unclear(square, why)) => {
                     Err(Span::of(diagram.cell(square), self.model.text()).mistake(why))
                 }
@@ -72,6 +72,6 @@ impl Grounder<'_> {
         }
         let squares: Vec<_> =
             self.items(item)?.iter().map(|at| self.locate(at.point()?, at.span)).try_collect()?;
-        Ok(place_route(&self.puzzle.layout, route, &squares))
+        Ok(place_route(&self.puzzle.layout, route, &squares).map_err(|misstep| misstep.why))
     }
 }

@@ -40,6 +40,8 @@ use crate::symmetry::Permutation;
 
 /// The random paths behind the estimate for each piece of a job.
 const JOB_PROBES: usize = 32;
+/// Threads would queue to report each route that they find.
+const REPORTED_AT_ONCE: u64 = 1_000;
 
 #[derive(Clone, Copy)]
 pub struct Routes<'a> {
@@ -136,7 +138,13 @@ impl RouteCounter<'_> {
                 let outcome = loop {
                     match control.check().map(|()| walker.advance()) {
                         Ok(Event::Exhausted) => break Ok(ControlFlow::Continue(())),
-                        Ok(event) => count += u64::from(event == Event::Found),
+                        Ok(Event::Found) => {
+                            count += 1;
+                            if count.is_multiple_of(REPORTED_AT_ONCE) {
+                                control.report_seen(REPORTED_AT_ONCE);
+                            }
+                        }
+                        Ok(_) => {}
                         Err(error) => break Err(error),
                     }
                 };
