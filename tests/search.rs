@@ -87,3 +87,14 @@ fn any_number_of_independent_parts_multiply() {
     let columns = count("board 150 by 5 piece P symmetry none require count(P & c) == 2 for c in columns");
     assert_eq!(columns.total, Some(BigUint::from(10u8).pow(150)));
 }
+
+#[test]
+fn like_kinds_do_not_hide_the_size_of_a_count() {
+    // Each square is empty, or holds one of three kinds.
+    assert_eq!(count("board 6 by 6 piece L[1..3]").total, Some(power(72)));
+    let ten = count("board 5 by 5 piece L[1..3] require count(occupied) == 10");
+    assert_eq!(
+        ten.total,
+        Some(num_integer::binomial::<BigUint>(25u8.into(), 10u8.into()) * BigUint::from(3u8).pow(10))
+    );
+}

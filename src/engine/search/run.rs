@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use num_bigint::BigUint;
 
@@ -24,6 +24,8 @@ use crate::symmetry::Group;
 const SMALLEST_SWEPT: f64 = 1e5;
 /// A sweep whose frontier is no longer than this will very likely pay.
 const SHORT_FRONTIER: usize = 36;
+/// Where a sweep might pay, a count starts again if it takes so many times its estimate.
+const OVERRUN: f64 = 16.0;
 
 /// Local search is worth about a twentieth of a tree's time, but no more than so many changes of score.
 const MOST_WANDERING: f64 = 3e8;
@@ -94,33 +96,54 @@ impl Run<'_> {
 
     fn count_in<B: Bits>(self, so_far: &(dyn Fn(&BigUint) + Sync)) -> Result<BigUint> {
         let (rules, control) = (Rules::<B>::new(self.draft, self.ties), self.control);
-        let should_go_on = || control.check().is_ok();
+        let (polls, most_polls) = (AtomicU64::new(0), AtomicU64::new(u64::MAX));
+        let should_go_on =
+            || control.check().is_ok() && polls.fetch_add(1, Relaxed) < most_polls.load(Relaxed);
         let Some(walker) = Walker::new(&rules, None, &should_go_on)? else { return Ok(BigUint::ZERO) };
         let cubes = self.cubes(&rules, Purpose::Count)?;
         let mut sampler = Sampler::new(&rules, control);
-        let nodes = self.estimate(&mut sampler, &cubes, Purpose::Count)?.nodes;
-        if let Some(total) = self.sweep(&rules, &walker, nodes) {
-            return Ok(total);
-        }
-        let total = Mutex::new(BigUint::ZERO);
-        let counted =
-            sampler.spread(cubes, nodes, Purpose::Count, self.threads, walker, &|walker, state, cube| {
+        let mut nodes = self.estimate(&mut sampler, &cubes, Purpose::Count)?.nodes;
+        let is_local = rules.is_complete() && Sweep::frontier(&rules) <= SHORT_FRONTIER;
+        loop {
+            if let Some(total) = self.sweep(&rules, &walker, nodes, is_local) {
+                return Ok(total);
+            }
+            // Loose rules make a lopsided tree, whose bulk a sample can miss. Then a longer sweep is due.
+            let allowed = OVERRUN * nodes.max(SMALLEST_SWEPT);
+            if is_local {
+                polls.store(0, Relaxed);
+                most_polls.store((allowed / walker.nodes_per_poll() as f64) as u64, Relaxed);
+            }
+            let total = Mutex::new(BigUint::ZERO);
+            let add = |walker: &mut Walker<B>, state, cube: &Cube| {
                 let count = walker.count(state)? * &cube.weight;
                 let mut total = total.lock().expect("no holder panics");
                 *total += count;
                 so_far(&total);
                 Ok(())
-            });
-        counted?.map_err(|Halt| Error::Stopped)?;
-        Ok(total.into_inner().expect("no holder panics"))
+            };
+            match sampler.spread(cubes.clone(), nodes, Purpose::Count, self.threads, walker.clone(), &add)? {
+                Ok(()) => return Ok(total.into_inner().expect("no holder panics")),
+                Err(Halt) if polls.load(Relaxed) <= most_polls.swap(u64::MAX, Relaxed) => {
+                    return Err(Error::Stopped);
+                }
+                Err(Halt) => nodes = allowed,
+            }
+        }
     }
 
     /// Tries a sweep, for a share of the `nodes` that a plain search would take.
-    fn sweep<B: Bits>(self, rules: &Rules<B>, walker: &Walker<B>, nodes: f64) -> Option<BigUint> {
+    fn sweep<B: Bits>(
+        self,
+        rules: &Rules<B>,
+        walker: &Walker<B>,
+        nodes: f64,
+        is_local: bool,
+    ) -> Option<BigUint> {
         if nodes < SMALLEST_SWEPT || !rules.is_complete() {
             return None;
         }
-        let mut sweep = match Sweep::frontier(rules) <= SHORT_FRONTIER {
+        let mut sweep = match is_local {
             true => Sweep::new(walker.clone(), (nodes / 8.0) as u64, usize::MAX),
             false => Sweep::new(walker.clone(), (nodes / 1000.0 / self.threads as f64) as u64, 4),
         };

@@ -107,7 +107,7 @@ impl<'a, B: Bits> Sampler<'a, B> {
 
     /// Does the work on every cube, with `nodes` as their estimated size, until it is all done or one halts.
     pub fn spread(
-        mut self,
+        &mut self,
         cubes: Vec<Cube>,
         nodes: f64,
         purpose: Purpose,
@@ -115,7 +115,7 @@ impl<'a, B: Bits> Sampler<'a, B> {
         mut walker: Walker<B>,
         work: Work<B>,
     ) -> Result<Result<(), Halt>> {
-        let Sampler { rules, control, .. } = self;
+        let Sampler { rules, control, .. } = *self;
         let search = |walker: &mut Walker<B>, cube: &Cube| {
             rules.start(&cube.literals).map_or(Ok(()), |state| work(walker, state, cube))
         };

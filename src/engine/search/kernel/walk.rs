@@ -57,6 +57,11 @@ impl<'a, B: Bits> Walker<'a, B> {
         self.nodes
     }
 
+    /// How often it asks whether to go on, if there is no residue.
+    pub fn nodes_per_poll(&self) -> usize {
+        1 + WORK_BETWEEN_POLLS / self.effort.max(1)
+    }
+
     /// Examines a node by all the rules. If the fork's rest is a solution, it is one of the whole problem.
     #[inline(always)]
     pub(super) fn step(&mut self, state: &mut State<B>, propagates: bool) -> Result<Option<Fork<B>>, Halt> {
