@@ -73,16 +73,17 @@ impl Good<'_> {
         cubes: Option<&[Cube]>,
         floor: &Floor,
     ) -> Result<Found<Tally>> {
+        if !self.is_plain() {
+            // Refused only after the race, or the other engine would be left to reach the same limit.
+            let Found { value, engine } = self.options.run(|worker, control| {
+                self.remember(worker, symmetries, cubes, MOST_REMEMBERED, control, floor)
+            })?;
+            let solutions = value.ok_or_else(too_many_to_remember)?;
+            return Ok(Found { value: Tally { solutions, ..Tally::default() }, engine });
+        }
         self.options.run(|worker, control| {
             if self.is_refuted {
                 return Ok(Tally::default());
-            }
-            if !self.is_plain() {
-                let solutions = self.remember(worker, symmetries, cubes, MOST_REMEMBERED, control, floor)?;
-                return Ok(Tally {
-                    solutions: solutions.ok_or_else(too_many_to_remember)?,
-                    ..Tally::default()
-                });
             }
             let weigh = |most| self.weigh(worker, symmetries, cubes, most, control, floor);
             let (Worker::Search(search), Some(group)) = (worker, self.full_group(symmetries)) else {

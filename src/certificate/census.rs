@@ -17,7 +17,17 @@ use crate::referee;
 use crate::symmetry::{Permutation, detect};
 
 /// The most constraints against counted solutions that a formula may have.
-pub const MOST_BLOCKED: usize = 200_000;
+const MOST_BLOCKED: usize = 200_000;
+
+pub fn expect_few(blocked: &BigUint) -> Result<()> {
+    if *blocked <= BigUint::from(MOST_BLOCKED) {
+        return Ok(());
+    }
+    Err(Error::Input(format!(
+        "too many solutions to certify: the formula needs a constraint against each, under every \
+         interchange of kinds, and the limit is {MOST_BLOCKED}"
+    )))
+}
 
 pub struct Census<'a> {
     puzzle: &'a Puzzle,
@@ -61,12 +71,7 @@ impl<'a> Census<'a> {
                 return Err(Error::Fault("the referee rejects the image of a solution".into()));
             }
             self.blocked += self.lens.interchange.renamings(&self.lens.layout, &solution);
-            if self.blocked > BigUint::from(MOST_BLOCKED) {
-                return Err(Error::Input(format!(
-                    "too many solutions to certify: the formula needs a constraint against each, under every \
-                     interchange of kinds, and the limit is {MOST_BLOCKED}"
-                )));
-            }
+            expect_few(&self.blocked)?;
             self.solutions.insert(solution);
             pending.extend(self.symmetries.iter().map(|symmetry| symmetry.apply(&placement)));
         }

@@ -4,19 +4,23 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::time::Duration;
 
-use super::census::Census;
+use super::census::{Census, expect_few};
 use super::claim::{Claim, Format, Statement, Status, VERSION};
 use super::formula::Formula;
 use super::screen::{HEADER, footer};
 use super::{CLAIM, HEADING, MODEL, README, SOLUTIONS, readme, save};
-use crate::answer::{self, Options};
-use crate::engine::Task;
+use crate::answer::{self, EngineChoice, Options};
 use crate::engine::sat::{Refutation, spell, write_drat};
+use crate::engine::{Control, Task};
 use crate::error::{Error, Result};
 use crate::model::{Model, Placement, Puzzle, Variant};
 use crate::scratch::Scratch;
 use crate::symmetry::{Group, detect};
+
+/// How long to count before listing. That often shows far sooner that there are too many solutions.
+const GLANCE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Request {
@@ -79,6 +83,9 @@ pub fn prove(
 
 /// Fills the census, and gives the first placement of each orbit.
 fn orbits(puzzle: &Puzzle, census: &mut Census, options: &Options) -> Result<Vec<Placement>> {
+    let control = Control::with_time_limit(Some(GLANCE));
+    let counted = answer::count(puzzle, &Options { engine: EngineChoice::Auto, control, ..options.clone() })?;
+    counted.total.or(counted.at_least).iter().try_for_each(expect_few)?;
     let (mut firsts, mut failure) = (Vec::new(), None);
     answer::list(puzzle, options, false, &mut |placement, _| {
         match census.add(placement) {

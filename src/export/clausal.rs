@@ -68,8 +68,14 @@ impl Clausal<'_> {
             out.write_all(prefix.as_bytes())?;
             write_clause(out, clause)
         };
-        self.cnf.clauses.iter().try_for_each(|clause| write(clause))?;
-        Stamp::of(self.puzzle).literals(self.cnf.variables).try_for_each(|literal| write(&[literal]))
+        let stamp = Stamp::of(self.puzzle).literals(self.cnf.variables).collect_vec();
+        // An empty clause crashes some readers, `rate` among them. Denying a fixed variable says the same.
+        let never = [!stamp[0]];
+        self.cnf
+            .clauses
+            .iter()
+            .try_for_each(|clause| write(if clause.is_empty() { &never } else { clause }))?;
+        stamp.iter().try_for_each(|&literal| write(&[literal]))
     }
 }
 

@@ -278,6 +278,7 @@ fn too_many_solutions_are_refused_and_nothing_is_lost() {
         "board 3 by 3 piece L[1..9] require count(P) == 1 for P in L interchangeable L",
     );
     desk.run("prove many.puzzle --count -o c").exits(2).complains("the limit is 200000");
+    desk.run("prove 309 --count -o c").exits(2).complains("the limit is 200000");
     desk.verifies(json!({"optimum": 4}));
     desk.write("notes/README.txt", "mine");
     desk.run("prove m.puzzle -o notes").exits(2).complains("is in the way");
@@ -291,6 +292,10 @@ fn other_peoples_checkers_agree() {
         proved("", arguments).passes("veripb", ["formula.opb", "proof.pbp"]);
         proved("", &format!("{arguments} --format drat")).passes("rate", ["formula.cnf", "proof.drat"]);
     }
+    proved("", "316 --count").passes("veripb", ["formula.opb", "proof.pbp"]);
+    // One more piece than there are squares is false outright.
+    let full = "board 2 by 2 piece A require a1 in A maximize count(A)";
+    proved(full, "m.puzzle --format drat").passes("rate", ["formula.cnf", "proof.drat"]);
 }
 
 #[test]
@@ -298,16 +303,24 @@ fn other_peoples_checkers_agree() {
 fn the_stock_checker_accepts_dudeneys_optima() {
     for (arguments, optimum) in [
         ("297", 8),
+        ("297 --case one_colour", 4),
         ("298", 10),
+        ("298 --case one_colour", 5),
         ("299", 14),
         ("302 --case complete_colours", 6),
+        ("303 --case lowest", 0),
         ("305", 32),
+        ("305 --case three_complete", 30),
+        ("305 --case four_complete", 28),
         ("306 --case all_pieces", 51),
         ("308", 50),
+        ("308 --case greedy", 48),
         ("312 --case upright", 5),
         ("314 --case anywhere", 5),
         ("316", 11),
         ("319", 14),
+        ("319 --case one_colour", 7),
+        ("319 --case plain", 12),
         ("320", 16),
     ] {
         let desk = proved("", arguments);
