@@ -85,6 +85,9 @@ impl Good<'_> {
             if self.is_refuted {
                 return Ok(Tally::default());
             }
+            if cubes.is_some() {
+                control.mark_as_part();
+            }
             let weigh = |most| self.weigh(worker, symmetries, cubes, most, control, floor);
             let (Worker::Search(search), Some(group)) = (worker, self.full_group(symmetries)) else {
                 return weigh(usize::MAX).map(Option::unwrap_or_default);

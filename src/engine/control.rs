@@ -83,6 +83,11 @@ impl Control {
         self.lane.as_ref()
     }
 
+    /// Tells the race, if there is one, that it is over one part of a job.
+    pub(crate) fn mark_as_part(&self) {
+        self.lane().inspect(|lane| lane.mark_as_part());
+    }
+
     /// In a race, waits until this thread may work. It may then do so until the turn is dropped.
     pub(super) fn take_turn(&self) -> Result<Option<Turn<'_>>> {
         self.check_stopped()?;

@@ -17,6 +17,8 @@ const SLICE: Duration = Duration::from_micros(500);
 const HEAD_START: Duration = Duration::from_millis(5);
 /// SAT is not worth encoding for less time than this.
 const LEAST_TRIAL: Duration = Duration::from_millis(2);
+/// The same, where each of many parts would have to encode the problem again.
+const LEAST_TRIAL_IN_PART: Duration = Duration::from_millis(50);
 /// SAT goes first for the search's estimate divided by this.
 const ALLOWANCE: u32 = 16;
 /// Each engine gets at least the other's time divided by this.
@@ -54,6 +56,8 @@ struct Ledger {
     in_doubt: bool,
     /// Whether SAT has shown that it should not go first.
     conceded: bool,
+    /// Whether the race is over one part of a job.
+    is_part: bool,
 }
 
 /// How long the search expected to take, and how much time it had used when it said so.
@@ -119,7 +123,8 @@ impl Ledger {
     /// Whether SAT should not start yet, even on a thread that is idle.
     fn is_early(&self) -> bool {
         let [search, sat] = &self.accounts;
-        !search.left && sat.used.is_zero() && (search.used < HEAD_START || self.allowance() < LEAST_TRIAL)
+        let least = if self.is_part { LEAST_TRIAL_IN_PART } else { LEAST_TRIAL };
+        !search.left && sat.used.is_zero() && (search.used < HEAD_START || self.allowance() < least)
     }
 
     fn may_work(&self, runner: Runner) -> bool {
@@ -209,6 +214,10 @@ impl Lane {
         self.ledger().in_doubt = true;
     }
 
+    pub fn mark_as_part(&self) {
+        self.ledger().is_part = true;
+    }
+
     pub fn concede(&self) {
         self.ledger().conceded = true;
     }
@@ -283,11 +292,11 @@ mod tests {
             .map(|time| Some(Forecast { time, made: Duration::ZERO, done: Some(0.0) }))
             .into_iter()
             .chain([None]);
-        for (search, sat, forecast, in_doubt, conceded) in
-            iproduct!(times, times, forecasts, [false, true], [false, true])
+        for (search, sat, forecast, in_doubt, conceded, is_part) in
+            iproduct!(times, times, forecasts, [false, true], [false, true], [false, true])
         {
             let accounts = [search, sat].map(|used| Account { used, waiting: 1, ..Account::default() });
-            let ledger = Ledger { threads: 1, accounts, forecast, in_doubt, conceded };
+            let ledger = Ledger { threads: 1, accounts, forecast, in_doubt, conceded, is_part };
             assert_ne!(ledger.may_work(Runner::Search), ledger.may_work(Runner::Sat), "{ledger:?}");
         }
     }
