@@ -2,20 +2,20 @@
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use num_bigint::BigUint;
 
 use super::bits::{Bits, Fixed, Wide};
 use super::draft::Draft;
-use super::kernel::{Halt, Rules, Sweep, Walker, items};
+use super::kernel::{Rules, Sweep, Walker, items};
 use super::orbits::{self, Purpose};
 use super::sample::Sample;
 use super::schedule::{Piece, Sampler};
 use super::wander::Wanderer;
 use crate::engine::survey::Surveyor;
 use crate::engine::{Control, Cube};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::logic::Variable;
 use crate::model::Placement;
 use crate::symmetry::Group;
@@ -96,9 +96,7 @@ impl Run<'_> {
 
     fn count_in<B: Bits>(self, so_far: &(dyn Fn(&BigUint) + Sync)) -> Result<BigUint> {
         let (rules, control) = (Rules::<B>::new(self.draft, self.ties), self.control);
-        let (polls, most_polls) = (AtomicU64::new(0), AtomicU64::new(u64::MAX));
-        let should_go_on =
-            || control.check().is_ok() && polls.fetch_add(1, Relaxed) < most_polls.load(Relaxed);
+        let should_go_on = || control.check().is_ok();
         let Some(walker) = Walker::new(&rules, None, &should_go_on)? else { return Ok(BigUint::ZERO) };
         let cubes = self.cubes(&rules, Purpose::Count)?;
         let mut sampler = Sampler::new(&rules, control);
@@ -109,11 +107,8 @@ impl Run<'_> {
                 return Ok(total);
             }
             // Loose rules make a lopsided tree, whose bulk a sample can miss. Then a longer sweep is due.
-            let allowed = OVERRUN * nodes.max(SMALLEST_SWEPT);
-            if is_local {
-                polls.store(0, Relaxed);
-                most_polls.store((allowed / walker.nodes_per_poll() as f64) as u64, Relaxed);
-            }
+            let allowed = if is_local { OVERRUN * nodes.max(SMALLEST_SWEPT) } else { f64::INFINITY };
+            let walker = walker.within(allowed / self.threads as f64);
             let total = Mutex::new(BigUint::ZERO);
             let add = |walker: &mut Walker<B>, state, cube: &Cube| {
                 let count = walker.count(state)? * &cube.weight;
@@ -122,13 +117,11 @@ impl Run<'_> {
                 so_far(&total);
                 Ok(())
             };
-            match sampler.spread(cubes.clone(), nodes, Purpose::Count, self.threads, walker.clone(), &add)? {
-                Ok(()) => return Ok(total.into_inner().expect("no holder panics")),
-                Err(Halt) if polls.load(Relaxed) <= most_polls.swap(u64::MAX, Relaxed) => {
-                    return Err(Error::Stopped);
-                }
-                Err(Halt) => nodes = allowed,
+            if sampler.spread(cubes.clone(), nodes, Purpose::Count, self.threads, walker, &add)?.is_ok() {
+                return Ok(total.into_inner().expect("no holder panics"));
             }
+            control.check()?;
+            nodes = allowed;
         }
     }
 
@@ -144,8 +137,8 @@ impl Run<'_> {
             return None;
         }
         let mut sweep = match is_local {
-            true => Sweep::new(walker.clone(), (nodes / 8.0) as u64, usize::MAX),
-            false => Sweep::new(walker.clone(), (nodes / 1000.0 / self.threads as f64) as u64, 4),
+            true => Sweep::new(walker.within(nodes / 8.0), usize::MAX),
+            false => Sweep::new(walker.within(nodes / 1000.0 / self.threads as f64), 4),
         };
         let whole = [Cube::whole()];
         let mut total = BigUint::ZERO;

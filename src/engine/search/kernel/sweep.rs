@@ -49,19 +49,17 @@ pub struct Sweep<'a, B> {
     recent: FxHashMap<Key<B>, Count>,
     older: FxHashMap<Key<B>, Count>,
     capacity: usize,
-    most_nodes: u64,
     generations_left: usize,
 }
 
 impl<'a, B: Bits> Sweep<'a, B> {
-    /// Gives up after so many nodes, or once the cache has filled so many times.
-    pub fn new(walker: Walker<'a, B>, most_nodes: u64, generations_left: usize) -> Sweep<'a, B> {
+    /// Gives up when the walker's nodes are spent, or once the cache has filled so many times.
+    pub fn new(walker: Walker<'a, B>, generations_left: usize) -> Sweep<'a, B> {
         let rules = walker.rules;
         let entry = size_of::<(Key<B>, Count)>() + 16 * rules.covers.words().len();
         let (recent, older) = Default::default();
         let (memories, capacity) = (memories(rules), MOST_BYTES / 2 / entry);
-        let most_nodes = most_nodes.saturating_add(walker.nodes());
-        Sweep { walker, memories, recent, older, capacity, most_nodes, generations_left }
+        Sweep { walker, memories, recent, older, capacity, generations_left }
     }
 
     /// The most items that the decided variables share with the undecided ones, at any point.
@@ -105,7 +103,7 @@ impl<'a, B: Bits> Sweep<'a, B> {
         if let Some(count) = self.recent.get(&key).or_else(|| self.older.get(&key)) {
             return Ok(count.clone());
         }
-        if self.walker.nodes() > self.most_nodes {
+        if self.walker.is_spent() {
             return Err(Halt);
         }
         let mut child = state.clone();

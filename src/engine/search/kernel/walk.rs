@@ -12,7 +12,7 @@ use super::rules::{Rules, State};
 use crate::error::Result;
 use crate::model::Placement;
 
-/// The walk was cut short: by its visitor, or because it was told to stop.
+/// The walk was cut short: by its visitor, because its nodes are spent, or because it was told to stop.
 pub struct Halt;
 
 /// The walker asks whether to go on after about so many words' worth of nodes.
@@ -28,6 +28,7 @@ pub struct Walker<'a, B> {
     effort: usize,
     until_poll: usize,
     nodes: u64,
+    most_nodes: u64,
 }
 
 type Visit<'a> = &'a mut dyn FnMut(Placement) -> ControlFlow<()>;
@@ -40,8 +41,16 @@ impl<'a, B: Bits> Walker<'a, B> {
         should_go_on: &'a (dyn Fn() -> bool + Sync),
     ) -> Result<Option<Walker<'a, B>>> {
         let effort = rules.effort();
-        let walker =
-            |residue| Walker { rules, residue, should_go_on, telling, effort, until_poll: 0, nodes: 0 };
+        let walker = |residue| Walker {
+            rules,
+            residue,
+            should_go_on,
+            telling,
+            effort,
+            until_poll: 0,
+            nodes: 0,
+            most_nodes: u64::MAX,
+        };
         Ok(if rules.is_complete() { Some(walker(None)) } else { Residue::new(rules)?.map(Some).map(walker) })
     }
 
@@ -53,13 +62,13 @@ impl<'a, B: Bits> Walker<'a, B> {
         visit(self, state, false, visitor).map(drop)
     }
 
-    pub fn nodes(&self) -> u64 {
-        self.nodes
+    /// A copy that halts at its first poll after so many more nodes.
+    pub fn within(&self, nodes: f64) -> Self {
+        Walker { most_nodes: self.nodes.saturating_add(nodes as u64), ..self.clone() }
     }
 
-    /// How often it asks whether to go on, if there is no residue.
-    pub fn nodes_per_poll(&self) -> usize {
-        1 + WORK_BETWEEN_POLLS / self.effort.max(1)
+    pub(super) fn is_spent(&self) -> bool {
+        self.nodes > self.most_nodes
     }
 
     /// Examines a node by all the rules. If the fork's rest is a solution, it is one of the whole problem.
@@ -68,7 +77,7 @@ impl<'a, B: Bits> Walker<'a, B> {
         self.nodes += 1;
         match self.until_poll.checked_sub(self.effort) {
             Some(rest) => self.until_poll = rest,
-            None if (self.should_go_on)() => self.until_poll = WORK_BETWEEN_POLLS,
+            None if !self.is_spent() && (self.should_go_on)() => self.until_poll = WORK_BETWEEN_POLLS,
             None => return Err(Halt),
         }
         Ok(if self.residue.is_some() {
