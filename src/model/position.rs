@@ -111,6 +111,7 @@ impl Reader<'_> {
             Unplaceable::NoRoute(misstep) => Refusal::NoRoute(misstep),
             Unplaceable::Unclear(square, why) => self.span(diagram.cell(square)).mistake(why).into(),
         })?;
+        // The speller takes a glyph that fits no one kind for an empty cell. Here that is a mistake.
         for glyph in self.board.squares().map(|square| diagram.cell(square)).filter(|cell| is_glyph(cell)) {
             self.kinds(glyph)?;
         }
