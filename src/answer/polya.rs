@@ -129,7 +129,7 @@ fn blocks(fixer: Option<Fixer>, kinds: usize) -> Vec<Block> {
     };
     let large = smaller.iter().filter(|subgroup| subgroup.is_within(whole)).chain([whole]);
     let large = large.filter(|subgroup| whole.order() <= kinds * subgroup.order());
-    let large = large.sorted_by_key(|subgroup| whole.order() / subgroup.order()).collect_vec();
+    let large = large.sorted_by_cached_key(|subgroup| whole.order() / subgroup.order()).collect_vec();
     let mut blocks = Vec::new();
     for (index, &top) in large.iter().enumerate() {
         let conjugates = lattice.conjugates_within(top, whole);
@@ -152,7 +152,7 @@ fn blocks(fixer: Option<Fixer>, kinds: usize) -> Vec<Block> {
         }
     }
     blocks.retain(|block| !block.coefficient.is_zero());
-    blocks.sort_by_key(|block| block.cosets * block.copies);
+    blocks.sort_by_cached_key(|block| block.cosets * block.copies);
     blocks
 }
 

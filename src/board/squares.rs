@@ -211,7 +211,7 @@ impl Board {
     /// The squares' names, sorted by file, rank and level.
     pub fn names(self, squares: impl IntoIterator<Item = Square>) -> Vec<String> {
         let mut squares: Vec<Square> = squares.into_iter().collect();
-        squares.sort_by_key(|&square| self.coordinates(square));
+        squares.sort_by_cached_key(|&square| self.coordinates(square));
         squares.into_iter().map(|square| self.name(square)).collect()
     }
 }

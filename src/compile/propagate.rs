@@ -43,10 +43,13 @@ impl Propagator {
     /// `None` if propagation alone refutes the inequalities.
     pub fn new<'a>(
         circuit: &Circuit,
-        inequalities: impl Iterator<Item = &'a Inequality> + Clone,
+        inequalities: impl Iterator<Item = &'a Inequality>,
     ) -> Result<Option<Propagator>> {
-        let needed = circuit.cone(inequalities.clone().flat_map(Inequality::literals));
-        let mut rows: Vec<Inequality> = inequalities.cloned().collect();
+        Propagator::of_rows(circuit, inequalities.cloned().collect())
+    }
+
+    fn of_rows(circuit: &Circuit, mut rows: Vec<Inequality>) -> Result<Option<Propagator>> {
+        let needed = circuit.cone(rows.iter().flat_map(Inequality::literals));
         for (variable, gate) in circuit.gates().filter(|(variable, _)| needed[variable.index()]) {
             rows.extend(gate.rows(variable)?);
         }
@@ -90,6 +93,10 @@ impl Propagator {
                 self.trail.push(literal);
             }
         }
+        self.propagate()
+    }
+
+    fn propagate(&mut self) -> bool {
         let mut consistent = true;
         while consistent && self.propagated < self.trail.len() {
             let losses = &self.rows.losses[self.trail[self.propagated].index()];

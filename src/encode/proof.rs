@@ -188,8 +188,11 @@ impl Proof<'_> {
         by: usize,
     ) -> ConstraintId {
         let Some(log) = self.0 else { return ConstraintId::UNSTATED };
-        let parts = parts.into_iter().map(|(factor, id)| (factor.into(), id)).collect_vec();
-        if let ([(1, only)], 1) = (&parts[..], by) {
+        Proof::write_sum(log, &parts.into_iter().map(|(factor, id)| (factor.into(), id)).collect_vec(), by)
+    }
+
+    fn write_sum(log: &ProofLog, parts: &[(i128, ConstraintId)], by: usize) -> ConstraintId {
+        if let ([(1, only)], 1) = (parts, by) {
             return *only;
         }
         log.line(|text| {

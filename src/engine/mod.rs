@@ -3,13 +3,10 @@
 /// Compiles a function once for each level of vector instructions, and picks among them at run time.
 macro_rules! for_this_processor {
     ($function:item) => {
-        #[cfg_attr(
-            not(debug_assertions),
-            multiversion::multiversion(targets(
-                "x86_64+avx512f+avx512vl+avx512bw+avx512dq+avx512vpopcntdq+avx2+bmi1+bmi2+lzcnt+popcnt",
-                "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt",
-            ))
-        )]
+        #[multiversion::multiversion(targets(
+            "x86_64+avx512f+avx512vl+avx512bw+avx512dq+avx512vpopcntdq+avx2+bmi1+bmi2+lzcnt+popcnt",
+            "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt",
+        ))]
         $function
     };
 }
@@ -73,7 +70,7 @@ pub trait Engine: Sync {
     }
 
     fn count(&self, counting: Counting, context: Context) -> Result<Polynomial> {
-        count_by_enumeration(self, counting, context)
+        count_by_enumeration(&|all, visit| self.enumerate(all, context, visit), counting)
     }
 
     /// Weighted cubes that cover the task exactly once, none much more than one in `units` of the work.
@@ -128,17 +125,15 @@ pub struct Counting<'a> {
 pub type Polynomial = BTreeMap<i64, BigUint>;
 
 fn count_by_enumeration(
-    engine: &(impl Engine + ?Sized),
+    enumerate: &dyn Fn(Enumeration, Visitor) -> Result<()>,
     Counting { task, cubes, so_far }: Counting,
-    context: Context,
 ) -> Result<Polynomial> {
     let counts = Mutex::new(Polynomial::new());
-    let outcome =
-        engine.enumerate(Enumeration { task, projection: None, cubes }, context, &|placement, weight| {
-            let cost = task.problem.cost_of(&placement);
-            *counts.lock().expect("no holder panics").entry(cost).or_default() += weight;
-            ControlFlow::Continue(())
-        });
+    let outcome = enumerate(Enumeration { task, projection: None, cubes }, &|placement, weight| {
+        let cost = task.problem.cost_of(&placement);
+        *counts.lock().expect("no holder panics").entry(cost).or_default() += weight;
+        ControlFlow::Continue(())
+    });
     let counts = counts.into_inner().expect("no holder panics");
     so_far(&counts.values().sum());
     outcome.map(|()| counts)

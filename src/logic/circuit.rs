@@ -89,6 +89,11 @@ impl Circuit {
         for root in roots.into_iter().filter(|root| root.as_constant().is_none()) {
             needed[root.variable().index()] = true;
         }
+        self.with_inputs(needed)
+    }
+
+    /// Adds to some variables all that their gates read.
+    fn with_inputs(&self, mut needed: Vec<bool>) -> Vec<bool> {
         for (variable, gate) in self.gates().rev() {
             if needed[variable.index()] {
                 gate.inputs().for_each(|input| needed[input.variable().index()] = true);
@@ -107,7 +112,10 @@ impl Circuit {
     }
 
     pub fn and(&mut self, literals: impl IntoIterator<Item = Literal>) -> Literal {
-        let mut literals: Vec<Literal> = literals.into_iter().filter(|&l| l != Literal::TRUE).collect();
+        self.conjunction(literals.into_iter().filter(|&literal| literal != Literal::TRUE).collect())
+    }
+
+    fn conjunction(&mut self, mut literals: Vec<Literal>) -> Literal {
         literals.sort_unstable();
         literals.dedup();
         match literals[..] {

@@ -23,8 +23,12 @@ impl Sum {
 
     /// Takes weights of any sign, repeated variables and constants. `None` past [`Sum::LIMIT`].
     pub fn new(terms: impl IntoIterator<Item = (i64, Literal)>, constant: i64) -> Option<Sum> {
+        Sum::normalized(terms.into_iter().collect(), constant)
+    }
+
+    /// Apart from [`Sum::new`], so that it is compiled once and not for each type of iterator.
+    fn normalized(mut terms: Vec<(i64, Literal)>, constant: i64) -> Option<Sum> {
         let mut constant = i128::from(constant);
-        let mut terms: Vec<(i64, Literal)> = terms.into_iter().collect();
         terms.sort_unstable_by_key(|&(_, literal)| literal);
         let mut merged = Vec::with_capacity(terms.len());
         let mut magnitude = 0;

@@ -62,7 +62,7 @@ impl Model {
                 start: statement.span.range().start,
             }));
         }
-        claims.sort_by_key(|claim| claim.start);
+        claims.sort_by_cached_key(|claim| claim.start);
         claims
     }
 

@@ -82,10 +82,12 @@ impl Placement {
 
 impl FromIterator<Variable> for Placement {
     fn from_iter<I: IntoIterator<Item = Variable>>(variables: I) -> Placement {
-        let mut variables: Vec<Variable> = variables.into_iter().collect();
-        variables.sort_unstable();
-        variables.dedup();
-        Placement(variables)
+        fn sorted(mut variables: Vec<Variable>) -> Placement {
+            variables.sort_unstable();
+            variables.dedup();
+            Placement(variables)
+        }
+        sorted(variables.into_iter().collect())
     }
 }
 

@@ -1,10 +1,12 @@
-//! The graph of literals that cannot fail together, and its cliques.
+//! Greedy maximal cliques, and the graph of literals that cannot fail together.
 
-use fixedbitset::FixedBitSet;
+use std::cmp::Reverse;
+
 use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashMap;
 
 use crate::compile::Problem;
+use crate::logic::bits::{Bits, Wide};
 use crate::logic::{Gate, Literal};
 
 /// The graph is a bit matrix, so literals past this many are left out of it.
@@ -18,7 +20,7 @@ const EFFORT: usize = 1 << 21;
 pub struct Pairs {
     literals: Vec<Literal>,
     vertices: FxHashMap<Literal, usize>,
-    rows: Vec<FixedBitSet>,
+    rows: Vec<Wide>,
 }
 
 impl Pairs {
@@ -32,7 +34,7 @@ impl Pairs {
         let literals = sides.iter().flatten().flatten().copied().sorted_unstable().dedup();
         let literals: Vec<Literal> = literals.take(MOST_VERTICES).collect();
         let vertices: FxHashMap<Literal, usize> = literals.iter().copied().zip(0..).collect();
-        let mut rows = vec![FixedBitSet::with_capacity(literals.len()); literals.len()];
+        let mut rows = vec![Wide::empty(literals.len()); literals.len()];
         for (a, b) in sides.iter().flat_map(|[left, right]| iproduct!(left, right)) {
             if let (Some(&i), Some(&j)) = (vertices.get(a), vertices.get(b))
                 && a.variable() != b.variable()
@@ -46,7 +48,7 @@ impl Pairs {
 
     pub fn neighbours(&self, literal: Literal) -> impl Iterator<Item = Literal> {
         let row = self.vertices.get(&literal).map(|&vertex| &self.rows[vertex]);
-        row.into_iter().flat_map(FixedBitSet::ones).map(|vertex| self.literals[vertex])
+        row.into_iter().flat_map(Wide::members).map(|vertex| self.literals[vertex])
     }
 
     /// Maximal cliques of three or more, each sorted, and each with an edge that no earlier one has.
@@ -54,8 +56,13 @@ impl Pairs {
         let mut uncovered = self.rows.clone();
         let (mut cliques, mut effort) = (Vec::new(), 0);
         for first in 0..self.rows.len() {
-            while let Some(second) = uncovered[first].minimum().filter(|_| effort < EFFORT) {
-                let clique = self.grow(first, second, &mut effort);
+            while let Some(second) = uncovered[first].first().filter(|_| effort < EFFORT) {
+                let common = self.rows[first].and(&self.rows[second]);
+                let mut clique = grow_clique(&self.rows, common, usize::MAX, |_| {
+                    effort += 1;
+                    0
+                });
+                clique.extend([first, second]);
                 iproduct!(&clique, &clique).for_each(|(&a, &b)| uncovered[a].remove(b));
                 if clique.len() > 2 {
                     cliques.push(clique.iter().map(|&vertex| self.literals[vertex]).sorted().collect());
@@ -64,19 +71,24 @@ impl Pairs {
         }
         cliques
     }
+}
 
-    /// Always takes the vertex that keeps the most candidates, so that a line is not lost to a triangle.
-    fn grow(&self, first: usize, second: usize, effort: &mut usize) -> Vec<usize> {
-        let mut clique = vec![first, second];
-        let mut candidates = &self.rows[first] & &self.rows[second];
-        let keeps =
-            |vertex: usize, candidates: &FixedBitSet| self.rows[vertex].intersection_count(candidates);
-        while let Some(next) = candidates.ones().rev().max_by_key(|&vertex| keeps(vertex, &candidates)) {
-            *effort += candidates.count_ones(..);
-            candidates.intersect_with(&self.rows[next]);
-            clique.push(next);
-        }
-        clique
+/// A maximal clique among the candidates, in a graph given by each vertex's neighbours.
+///
+/// Of the first `breadth` candidates it takes the one that keeps the most others, so that a line is not lost to a
+/// triangle. Ties go to the least `tie`, which is also told of each vertex that is weighed.
+pub fn grow_clique(
+    neighbours: &[Wide],
+    mut candidates: Wide,
+    breadth: usize,
+    mut tie: impl FnMut(usize) -> usize,
+) -> Vec<usize> {
+    let mut clique = Vec::new();
+    loop {
+        let rank = |&vertex: &usize| (Reverse(neighbours[vertex].count_in(&candidates)), tie(vertex));
+        let Some(next) = candidates.members().take(breadth).min_by_key(rank) else { return clique };
+        candidates.keep(&neighbours[next]);
+        clique.push(next);
     }
 }
 

@@ -60,7 +60,7 @@ impl<'a> Components<'a> {
         let free = problem.layout.variables().filter(|v| is_alone(*v) && !is_fixed(v)).collect();
         let members = problem.layout.variables().filter(|&v| !is_alone(v)).map(|v| component_of[v.index()]);
         let sizes = members.sorted_unstable().dedup_with_count().map(|(size, least)| (least, size));
-        let sizes = sizes.sorted_by_key(|&(_, size)| usize::MAX - size).collect();
+        let sizes = sizes.sorted_by_cached_key(|&(_, size)| usize::MAX - size).collect();
         Components { problem, component_of, sizes, fixed, free }
     }
 

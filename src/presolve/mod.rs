@@ -2,9 +2,10 @@
 //!
 //! [`simplify`] propagates, [`Components`] separates, and [`classify`] sorts constraints by kind for the search.
 //!
-//! [`Blocks`] come with the reasons that a proof needs. They are about sums that must stay small. "At least 14 bishops" is "at most 50 squares without
-//! one", and a diagonal, which holds at most one bishop, is a block of squares all but one of which are
-//! without. Disjoint blocks put a floor under the sum, and only the slack above it is left to count.
+//! [`Blocks`] come with the reasons that a proof needs. They are about sums that must stay small. "At least 14
+//! bishops" is "at most 50 squares without one", and a diagonal, which holds at most one bishop, is a block of
+//! squares all but one of which are without. Disjoint blocks put a floor under the sum, and only the slack above
+//! it is left to count.
 
 pub mod classify;
 mod cliques;
@@ -18,7 +19,7 @@ mod simplify;
 #[cfg(test)]
 mod tests;
 
-pub use cliques::Pairs;
+pub use cliques::{Pairs, grow_clique};
 pub use components::{Components, component_of, route_scopes};
 pub use floors::floors;
 pub use locality::Locality;

@@ -133,7 +133,8 @@ impl<'a> Context<'a> {
         work: impl Fn(&mut S, usize) -> Result<()> + Sync,
     ) -> Result<Vec<S>> {
         let (next, failure) = (AtomicUsize::new(0), Mutex::new(Ok(())));
-        let worker = || {
+        let states = Mutex::new(Vec::new());
+        self.on_threads(self.threads.min(tasks), &|| {
             let mut state = start();
             let mut claimed =
                 std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&n| n < tasks);
@@ -142,21 +143,26 @@ impl<'a> Context<'a> {
                 let mut failure = failure.lock().expect("no holder panics");
                 *failure = failure.clone().and(Err(error));
             }
-            state
-        };
-        let states = thread::scope(|scope| {
-            let helpers = (1..self.threads.min(tasks)).map_while(|_| {
+            states.lock().expect("no holder panics").push(state);
+        });
+        failure.into_inner().expect("no holder panics")?;
+        Ok(states.into_inner().expect("no holder panics"))
+    }
+
+    /// Runs the worker on so many threads, this one among them, or on as many as can be started.
+    fn on_threads(&self, threads: usize, worker: &(dyn Fn() + Sync)) {
+        thread::scope(|scope| {
+            let helpers = (1..threads).map_while(|_| {
                 spawn(scope, self.seat.map(|seat| (seat.scheduler, seat.engine)), worker)
                     .inspect_err(|cause| self.control.warn(format!("using fewer threads: {cause}")))
                     .ok()
             });
             let helpers: Vec<_> = helpers.collect();
-            let own = worker();
+            worker();
             // A helper that has yet to start needs a permit in order to end.
             let _idle = self.seat.filter(|_| !helpers.is_empty()).map(Idle::new);
-            helpers.into_iter().map(join).chain([own]).collect()
+            helpers.into_iter().for_each(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
         });
-        failure.into_inner().expect("no holder panics").map(|()| states)
     }
 }
 
@@ -201,8 +207,4 @@ pub fn spawn<'scope, T: Send + 'scope>(
         work()
     });
     thread.inspect_err(|_| queue.into_iter().for_each(|(scheduler, engine)| scheduler.dequeue(engine)))
-}
-
-fn join<T>(thread: ScopedJoinHandle<T>) -> T {
-    thread.join().unwrap_or_else(|panic| resume_unwind(panic))
 }

@@ -7,7 +7,6 @@ use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, Zero};
@@ -16,6 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Permutation;
 use crate::error::{Error, Result};
 use crate::logic::Variable;
+use crate::logic::bits::{Bits, Wide};
 use crate::model::Layout;
 
 /// A group whose elements are numbered, with the identity as 0.
@@ -30,7 +30,7 @@ pub struct Lattice {
 
 #[derive(Clone, Debug)]
 pub struct Subgroup {
-    members: FixedBitSet,
+    members: Wide,
     generators: Vec<usize>,
 }
 
@@ -42,15 +42,15 @@ impl PartialEq for Subgroup {
 
 impl Subgroup {
     pub fn is_within(&self, other: &Subgroup) -> bool {
-        self.members.is_subset(&other.members)
+        self.members.is_within(&other.members)
     }
 
     pub fn members(&self) -> impl Iterator<Item = usize> {
-        self.members.ones()
+        self.members.members()
     }
 
     pub fn order(&self) -> usize {
-        self.members.count_ones(..)
+        self.members.count()
     }
 }
 
@@ -111,7 +111,7 @@ impl Lattice {
         let mut exact: Vec<(Subgroup, BigUint)> = Vec::new();
         for (class, count) in classes {
             let inside =
-                |larger: &Subgroup| class.iter().filter(|s| s.members.is_subset(&larger.members)).count();
+                |larger: &Subgroup| class.iter().filter(|s| s.members.is_within(&larger.members)).count();
             let counted: BigUint = exact.iter().map(|(larger, count)| count * inside(larger)).sum();
             let count =
                 count.checked_sub(&counted).ok_or_else(|| Error::Fault("fixed counts disagree".into()))?;
@@ -148,10 +148,11 @@ impl Lattice {
     }
 
     fn generated_by(&self, generators: Vec<usize>) -> Subgroup {
-        let mut members = FixedBitSet::with_capacity(self.elements.len());
+        let mut members = Wide::empty(self.elements.len());
         let mut pending = vec![0];
         while let Some(element) = pending.pop() {
-            if !members.put(element) {
+            if !members.has(element) {
+                members.insert(element);
                 pending.extend(generators.iter().map(|&generator| self.product(element, generator)));
             }
         }
@@ -163,8 +164,8 @@ impl Lattice {
         let mut tried = subgroup.members.clone();
         let mut extensions = Vec::new();
         for element in 0..self.elements.len() {
-            if !tried.contains(element) {
-                tried.extend(subgroup.members().map(|member| self.product(member, element)));
+            if !tried.has(element) {
+                subgroup.members().for_each(|member| tried.insert(self.product(member, element)));
                 extensions.push(self.generated_by([&subgroup.generators[..], &[element]].concat()));
             }
         }

@@ -30,7 +30,10 @@ impl<'a> Clauses<'a> {
 
     /// The literals may include constants. The reason must propagate whenever the clause does.
     pub fn add(&mut self, literals: impl IntoIterator<Item = Literal>, reason: ConstraintId) -> Result<()> {
-        let mut clause: Vec<Literal> = literals.into_iter().collect();
+        self.push(literals.into_iter().collect(), reason)
+    }
+
+    fn push(&mut self, mut clause: Vec<Literal>, reason: ConstraintId) -> Result<()> {
         clause.retain(|&literal| literal != Literal::FALSE);
         if clause.contains(&Literal::TRUE) {
             return Ok(());

@@ -7,7 +7,9 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use crate::logic::bits::{Bits, Wide};
 use crate::logic::{Inequality, Literal, Sum, Variable};
+use crate::presolve::grow_clique;
 
 pub struct Conflicts {
     /// For each literal, those that it conflicts with.
@@ -80,17 +82,17 @@ impl Conflicts {
         }
     }
 
-    /// A maximal clique, grown by whichever literal conflicts with the most of the others.
+    /// A maximal clique with both literals. The graph may be large, so only their common neighbours get a bit matrix.
     fn clique_around(&self, a: Literal, b: Literal) -> Vec<Literal> {
         let common = self.among(a, &self.against[b.index()]).collect_vec();
-        let ranked = common.iter().sorted_by_cached_key(|&&literal| self.among(literal, &common).count());
-        let mut clique = vec![a, b];
-        for &literal in ranked.rev() {
-            if self.among(literal, &clique).count() == clique.len() {
-                clique.push(literal);
-            }
-        }
-        clique
+        let number = |literal| common.binary_search(&literal).expect("it is among them");
+        let row = |&literal| Wide::of(common.len(), self.among(literal, &common).map(number));
+        let (rows, all) = (common.iter().map(row).collect_vec(), Wide::of(common.len(), 0..common.len()));
+        grow_clique(&rows, all, usize::MAX, |_| 0)
+            .into_iter()
+            .map(|vertex| common[vertex])
+            .chain([a, b])
+            .collect()
     }
 
     /// Those of some literals that conflict with one.

@@ -8,12 +8,15 @@ use itertools::Itertools;
 use super::{Presolved, union};
 use crate::error::Result;
 use crate::logic::bits::{Bits, Wide};
+use crate::presolve::grow_clique;
 use crate::runtime::{Context, Ticks};
 
 /// How many different partitions of a set are tried: a queen's lines run in four directions.
 const ROUNDS: usize = 5;
 /// Only so many of the sets that need members are partitioned, the neediest first.
 const MOST_PARTITIONED: usize = 64;
+/// So many candidates are weighed for each member of a clique.
+const CLIQUE_BREADTH: usize = 32;
 
 /// Some open variables, and the most, or the fewest, of them that hold.
 #[derive(Clone)]
@@ -39,8 +42,9 @@ impl Presolved<'_> {
         self.most_true = self.capacity(&self.allowed);
 
         let needy = self.cardinalities.iter().filter(|(_, cardinality)| cardinality.least > 0);
-        let needy =
-            needy.sorted_by_key(|(_, cardinality)| usize::MAX - cardinality.least).take(MOST_PARTITIONED);
+        let needy = needy
+            .sorted_by_cached_key(|(_, cardinality)| usize::MAX - cardinality.least)
+            .take(MOST_PARTITIONED);
         for set in needy.map(|(set, _)| set.clone()).collect_vec() {
             self.tighten_cardinality(&set);
         }
@@ -130,16 +134,12 @@ impl Presolved<'_> {
         let mut rest = region.clone();
         partition.iter().for_each(|part| rest.subtract(&part.members));
         while let Some(first) = rest.first() {
+            // Among equals, the variable that is hardest to fit in elsewhere.
+            let elsewhere = |variable: usize| self.conflicts[variable].count_in(&rest);
+            let others =
+                grow_clique(&self.conflicts, rest.and(&self.conflicts[first]), CLIQUE_BREADTH, elsewhere);
             let mut members = rest.only(first);
-            let mut neighbours = rest.and(&self.conflicts[first]);
-            // The neighbour that keeps the most others, and of those the hardest to fit in elsewhere.
-            let rank = |neighbours: &Wide, v: usize| {
-                (usize::MAX - self.conflicts[v].count_in(neighbours), self.conflicts[v].count_in(&rest))
-            };
-            while let Some(next) = neighbours.members().take(32).min_by_key(|&v| rank(&neighbours, v)) {
-                members.insert(next);
-                neighbours.keep(&self.conflicts[next]);
-            }
+            others.into_iter().for_each(|variable| members.insert(variable));
             rest.subtract(&members);
             partition.push(Part { members, count: 1 });
         }
@@ -175,8 +175,9 @@ impl Presolved<'_> {
         let mut near_tight = Vec::new();
         // A part that is the whole region may be this very cardinality, which must not justify dropping itself.
         let partitions = self.partitions(&region, |part| part.members != region);
-        for partition in
-            partitions.into_iter().sorted_by_key(|partition| partition.iter().map(|t| t.count).sum::<usize>())
+        for partition in partitions
+            .into_iter()
+            .sorted_by_cached_key(|partition| partition.iter().map(|t| t.count).sum::<usize>())
         {
             let slack = self.share_out(need, &partition);
             let cardinality = &mut self.cardinalities[set];

@@ -42,7 +42,7 @@ pub fn graphs(network: &Network, factors: &Factors) -> Vec<GrowingGraph> {
             added: vec![step.from.index(), step.to.index()],
             neighbours: Vec::new(),
         });
-        GrowingGraph { events: events.sorted_by_key(|event| event.level).collect(), verdict: None }
+        GrowingGraph { events: events.sorted_by_cached_key(|event| event.level).collect(), verdict: None }
     };
     sets.chain(network.connected.iter().map(route)).collect()
 }
@@ -74,5 +74,5 @@ fn set_events(graph: &Graph, factors: &Factors) -> Vec<Event> {
         added: vec![vertex],
         neighbours: neighbours[vertex].iter().copied().filter(|&other| key(other) < key(vertex)).collect(),
     };
-    (0..vertices.len()).sorted_by_key(|&vertex| key(vertex)).map(event).collect()
+    (0..vertices.len()).sorted_by_cached_key(|&vertex| key(vertex)).map(event).collect()
 }
