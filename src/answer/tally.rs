@@ -29,9 +29,6 @@ use crate::symmetry::{Group, Task};
 /// The most solutions that are remembered.
 const MOST_REMEMBERED: usize = 4_000_000;
 
-/// With more ways than this to reorder interchangeable kinds, a part of a job lists its solutions.
-const MOST_REORDERINGS: u32 = 6;
-
 /// The number of solutions, before they are sorted into classes.
 #[derive(Clone)]
 pub struct Total {
@@ -108,7 +105,7 @@ impl SolutionSet<'_> {
             return Ok(Total { by_value, engine, weight: BigUint::ZERO, tally: Some(tally) });
         }
         // A part of a job takes every reordering of its cubes.
-        let is_too_symmetric = cubes.is_some() && reorderings > MOST_REORDERINGS.into();
+        let is_too_symmetric = cubes.is_some() && reorderings > self.options.config.most_reorderings.into();
         if self.count_by.is_none() {
             let must_list = is_too_symmetric
                 || options.engine.counts_by_listing() && (symmetries.is_some() || !interchange.is_trivial());

@@ -1,5 +1,7 @@
-//! The main thresholds of the solver, with their defaults. They change speed and memory, never an answer, so tests
-//! lower them to take tiny problems down the paths of large ones.
+//! The thresholds that choose among the solver's methods and share out its work. They change speed and memory,
+//! never an answer, so tests lower them to take tiny problems down the paths of large ones.
+//!
+//! What belongs to one method alone, such as a tolerance or the size of a table, is a constant beside its code.
 
 use super::Ticks;
 
@@ -48,6 +50,8 @@ thresholds! {
     heuristic_delay: Ticks = 10_000_000,
     /// A heuristic that still finds better boards after an eighth of this work gets a greater share.
     late_gain: Ticks = 200_000_000,
+    /// Local search is asked for so much work at a time.
+    local_slice: Ticks = 250_000,
     /// What an exact engine is first allowed for one neighbourhood.
     neighbourhood_work: Ticks = 30_000_000,
     /// What each method is first allowed for the boards that one subgroup keeps.
@@ -58,6 +62,12 @@ thresholds! {
     most_tableau_cells: usize = 200_000,
     /// It gets a greater share while it expects to finish within this work.
     branching_reach: Ticks = 30_000_000_000,
+    /// `lines` expands its tree breadth first to about so many nodes, of which no two are symmetric.
+    line_roots: usize = 1_000,
+    /// If the other rules refute so many of its leaves, the lines do not decide the problem.
+    most_refuted_leaves: usize = 50,
+    /// Its clique cover takes about the square of this, times the length of a line.
+    most_line_squares: usize = 4_096,
     /// The search for automorphisms ends after this much work, with those that it has.
     automorphism_work: Ticks = 500_000_000,
     /// Fewer new generators than this are not worth a second solver.
@@ -75,6 +85,8 @@ thresholds! {
     many_components: usize = 8,
     /// A small component has fewer variables than this.
     small_component: usize = 32,
+    /// Only so many of the sets that need members are partitioned, the neediest first.
+    most_partitioned: usize = 64,
     /// The conflict matrix takes the square of this many bits.
     most_bit_variables: usize = 20_000,
     /// Once the bit sets of a presolved problem fill so many bits, further constraints are left general.
@@ -96,6 +108,8 @@ thresholds! {
     units_per_thread: usize = 48,
     /// A long count is cut into units of about this much work, so as to show its progress.
     progress_work: Ticks = 1_000_000_000,
+    /// It is cut into no more than so many for that purpose.
+    most_progress_units: usize = 1_000,
     /// Orbital branching leaves alone an orbit that can be decided in more ways than this.
     most_orbit_patterns: usize = 600,
     /// Orbital branching cuts no cube further once there are so many.
@@ -109,18 +123,33 @@ thresholds! {
 
     /// A gate that reads at most so many variables is compiled into the BDDs of the constraints that read it.
     most_inlined_variables: usize = 24,
+    /// The same limit in a second attempt, if the first is too large.
+    fewest_inlined_variables: usize = 5,
     /// A longer sum whose BDD would be wider than this gets a counter in the key instead.
     most_bdd_width: i64 = 6,
     /// So short a sum gets a BDD whatever its weights.
     short_sum: usize = 6,
     /// A bound on a sum is tried as an objective if a counter for it would take more values than this.
     wide_counter: i64 = 8,
+    /// With a frontier wider than this, the engine's share falls as the square of the width.
+    promising_width: f64 = 24.0,
+    /// With fewer states than this, their growth says little about the rest.
+    telling_states: usize = 1 << 12,
+    /// A problem with at most so many counters and long constraints is taken to be local.
+    few_long_constraints: usize = 6,
     /// The most ways to decide the variables of one layer.
     most_choices: usize = 32,
     /// States are processed in buckets of about so many words, which fit in a processor's cache.
     bucket_words: usize = 8_192,
     /// The width of the first beam search for a good placement. Each further one is eight times as wide.
     first_beam: usize = 64,
+    /// No beam is wider than this.
+    widest_beam: usize = 1 << 17,
+    /// A relaxation keeps the constraints with at most so many levels of gates. Those that say where a route goes,
+    /// turns and ends have few, and the numbering of its steps has a great many.
+    deepest_relaxed: usize = 4,
+    /// Deep constraints with more wires than this are relaxed without being tried.
+    most_wires_per_variable: usize = 200,
     /// The most solutions of a relaxation that are listed and then checked against all the constraints.
     most_filtered: u32 = 50_000,
 
@@ -128,6 +157,8 @@ thresholds! {
 
     /// So many counts of symmetric solutions are made without asking whether the solutions are few enough to list.
     counts_untried: f64 = 64.0,
+    /// With more ways than this to reorder interchangeable kinds, a part of a job lists its solutions.
+    most_reorderings: u32 = 6,
     /// Listing one solution costs about as much as a count of the symmetric ones, divided by this.
     listed_per_count: usize = 20,
 }

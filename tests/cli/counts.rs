@@ -13,6 +13,7 @@ fn the_total_alone_skips_the_classes() {
         (None, &json!(64))
     );
     run("count queens --stats").exits(0).prints("symmetric counts").prints("nodes");
+    run("count queens --engine sat --stats").exits(0).prints("conflicts");
 }
 
 #[test]

@@ -10,8 +10,6 @@ use super::program::{Layer, Program};
 use crate::error::Result;
 use crate::runtime::{Context, Forecast, Ticks};
 
-/// With fewer states than this, their growth says little about the rest.
-const TELLING_STATES: usize = 1 << 12;
 /// The bytes that are asked for are so many times those foreseen, since too low a figure would waste a run.
 const MEMORY_MARGIN: f64 = 3.0;
 
@@ -66,11 +64,11 @@ impl<'a> Forecaster<'a> {
         if leads {
             context.control.report_share(1.0 - rest / whole);
         }
-        if states >= TELLING_STATES {
+        if states >= context.config.telling_states {
             // From here on the forecast is seldom far too high, so a trial beside a better one is nearly all waste.
             context.set_weight(0.05);
         }
-        if states >= 64 * TELLING_STATES && bytes > 16.0 * growth * context.memory as f64 {
+        if states >= 64 * context.config.telling_states && bytes > 16.0 * growth * context.memory as f64 {
             context.expect_memory(self.last.1)?;
         }
         Ok(self.last.1)

@@ -36,14 +36,8 @@ use crate::presolve::simplify;
 use crate::runtime::{Context, Forecast, Incumbent, Ticks};
 use crate::symmetry::Task;
 
-/// A relaxation keeps the constraints with at most so many levels of gates. Those that say where a route goes,
-/// turns and ends have few, and the numbering of its steps has a great many.
-const DEEPEST_RELAXED: usize = 4;
-/// Deep constraints with more wires than this are not even tried.
-const MOST_WIRES_PER_VARIABLE: usize = 200;
 /// A polynomial with more coefficients than this is left to an engine that lists.
 const MOST_COEFFICIENTS: i64 = 1 << 20;
-const WIDEST_BEAM: usize = 1 << 17;
 
 pub struct Frontier;
 
@@ -120,7 +114,7 @@ fn or_relaxed<T>(
     exact: impl FnOnce() -> Result<T>,
 ) -> Result<Result<T, Problem>> {
     let Some(relaxed) = relaxation(problem, context)? else { return exact().map(Ok) };
-    if problem.circuit.wires() > MOST_WIRES_PER_VARIABLE * problem.layout.decisions() {
+    if problem.circuit.wires() > context.config.most_wires_per_variable * problem.layout.decisions() {
         return Ok(Err(relaxed));
     }
     match exact() {
@@ -132,8 +126,8 @@ fn or_relaxed<T>(
 /// The problem without its deep constraints, and without its cost if that is deep; `None` if nothing is.
 fn relaxation(problem: &Problem, context: Context) -> Result<Option<Problem>> {
     let depths = problem.circuit.depths();
-    let is_shallow = |literal: Literal| depths[literal.variable().index()] <= DEEPEST_RELAXED;
-    if depths.iter().all(|&depth| depth <= DEEPEST_RELAXED) {
+    let is_shallow = |literal: Literal| depths[literal.variable().index()] <= context.config.deepest_relaxed;
+    if depths.iter().all(|&depth| depth <= context.config.deepest_relaxed) {
         return Ok(None);
     }
     context.spend(30 * problem.circuit.wires() as Ticks)?;
@@ -189,7 +183,7 @@ fn minimise(relaxed: &Problem, problem: &Problem, incumbent: &Incumbent, context
         };
         context.forecast(None);
         context.set_weight(0.5);
-        for beam in beams.take_while(|&beam| beam <= WIDEST_BEAM) {
+        for beam in beams.take_while(|&beam| beam <= context.config.widest_beam) {
             match search(Some(beam)) {
                 Ok(false) => {}
                 Err(Error::Input(_)) => break,

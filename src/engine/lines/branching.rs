@@ -14,8 +14,6 @@ use crate::symmetry::Task;
 
 pub const MOST_ARMIES: usize = 4;
 pub const MOST_SQUARES: usize = 256;
-/// The top of the tree is expanded breadth first to about so many nodes, of which no two are symmetric.
-const ROOTS: usize = 1_000;
 
 type Squares = Fixed<{ MOST_SQUARES / 64 }>;
 pub type Node = [Squares; MOST_ARMIES];
@@ -60,7 +58,7 @@ impl<'a> Tree<'a> {
         let allowed = |army| self.armies.allowed.get(army).map_or(Squares::empty(0), pack);
         let mut nodes: Vec<Node> = vec![std::array::from_fn(allowed)];
         for line in lines.iter().copied().sorted_by_cached_key(crossings).rev() {
-            if nodes.len() >= ROOTS {
+            if nodes.len() >= context.config.line_roots {
                 break;
             }
             context

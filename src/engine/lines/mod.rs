@@ -27,11 +27,6 @@ use crate::presolve::simplify;
 use crate::runtime::{Context, Forecast, Incumbent, Ticks};
 use crate::symmetry::{Group, Task};
 
-/// If the other rules refute so many leaves, the lines do not decide the problem.
-const MOST_REFUTED_LEAVES: usize = 50;
-/// The clique cover takes about the square of this, times the length of a line.
-const LARGEST_BOARD: usize = 4_096;
-
 pub struct Lines;
 
 impl Engine for Lines {
@@ -45,7 +40,10 @@ impl Engine for Lines {
 
     fn optimize(&self, task: Task, incumbent: &Incumbent, context: Context) -> Result<()> {
         let (problem, mut random) = (task.problem, Rng::with_seed(context.config.seed));
-        if problem.layout.kinds < 2 || problem.layout.board.area() > LARGEST_BOARD || !problem.is_plain() {
+        if problem.layout.kinds < 2
+            || problem.layout.board.area() > context.config.most_line_squares
+            || !problem.is_plain()
+        {
             return Err(Error::Stopped);
         }
         context.wait(context.config.heuristic_delay)?;
@@ -153,7 +151,7 @@ impl Question<'_> {
             Some((placement, _)) => {
                 self.incumbent.offer(placement.clone(), self.task.problem.cost_of(&placement))
             }
-            None if self.refuted_leaves.fetch_add(1, Relaxed) >= MOST_REFUTED_LEAVES => {
+            None if self.refuted_leaves.fetch_add(1, Relaxed) >= context.config.most_refuted_leaves => {
                 return Err(Error::Stopped);
             }
             None => {}

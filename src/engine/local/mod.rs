@@ -30,9 +30,6 @@ use crate::presolve::simplify;
 use crate::runtime::{Context, Incumbent, Ticks};
 use crate::symmetry::{Group, Task};
 
-/// A walk is asked for so much work at a time.
-const STRIDE: Ticks = 250_000;
-
 /// Shares its work among its methods, and gives most to the one that last found a better board.
 pub struct Local;
 
@@ -141,7 +138,8 @@ fn stride(
     context: Context,
     found: impl Fn(Placement) -> Ticks,
 ) -> Result<bool> {
-    let (placement, work) = walk.run(incumbent.cost().map_or(i64::MAX, |best| best - 1), STRIDE);
+    let (placement, work) =
+        walk.run(incumbent.cost().map_or(i64::MAX, |best| best - 1), context.config.local_slice);
     let checking = placement.map(found);
     context.spend(work + checking.unwrap_or(0))?;
     Ok(checking.is_some())

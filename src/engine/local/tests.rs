@@ -4,12 +4,12 @@ use super::*;
 use crate::compile::translate;
 use crate::engine::samples::samples;
 use crate::model::tests::puzzle;
-use crate::runtime::{Control, Meter};
+use crate::runtime::{Config, Control, Meter};
 use crate::symmetry::detect;
 
 /// Whether a walk meets a placement of a cost within a second's work. Whatever it gives must be right.
 fn reaches(mut walk: impl Walk, problem: &Problem, cost: i64) -> bool {
-    let found = (0..4_000).find_map(|_| walk.run(cost, STRIDE).0);
+    let found = (0..4_000).find_map(|_| walk.run(cost, Config::DEFAULT.local_slice).0);
     found.inspect(|found| assert!(problem.admits(found) && problem.cost_of(found) <= cost)).is_some()
 }
 

@@ -1,5 +1,6 @@
 //! Clause learning: the engine on varisat.
 
+mod conflicts;
 pub mod cores;
 mod cubes;
 mod linear;
@@ -7,7 +8,6 @@ pub mod solver;
 #[cfg(test)]
 pub mod tests;
 
-use crate::encode::cnf::polarity::{Polarity, has_intricate_cost};
 use std::cell::Cell;
 
 use solver::{Outcome, Solver};
@@ -15,6 +15,7 @@ use solver::{Outcome, Solver};
 use super::leaders::{self, Receiver};
 use super::{Engine, Enumeration, Visitor};
 use crate::compile::Problem;
+use crate::encode::cnf::polarity::{Polarity, has_intricate_cost};
 use crate::encode::proof::ConstraintId;
 use crate::error::Result;
 use crate::logic::{Literal, Term};

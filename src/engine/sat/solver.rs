@@ -7,6 +7,7 @@ use varisat::checker::ProofProcessor;
 use varisat::solver::SolverError;
 use varisat::{ExtendFormula, Lit, ProofFormat};
 
+use super::conflicts::ConflictCounter;
 use crate::encode::cnf::encode;
 use crate::encode::cnf::encoder::Encoder;
 use crate::encode::cnf::polarity::Polarity;
@@ -68,7 +69,7 @@ impl<'a> Solver<'a> {
             context.count("proof bytes", bytes as u64);
             context.spend(bytes as Ticks * TICKS_PER_BYTE).is_ok()
         };
-        varisat.write_proof(Interruptible(io::sink(), may_go_on), ProofFormat::Varisat);
+        varisat.write_proof(Interruptible(ConflictCounter::new(context), may_go_on), ProofFormat::Varisat);
         Ok(Solver { encoder, varisat, context: Some(context), settled: BTreeSet::new(), added: 0 })
     }
 

@@ -18,7 +18,6 @@ use crate::symmetry::Task;
 const RESTART_NODES: Ticks = 2;
 /// The restarts that come before any estimate.
 const FIRST_RESTARTS: Ticks = 3;
-const MOST_PROGRESS_UNITS: usize = 1_000;
 
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
@@ -142,8 +141,9 @@ impl Run<'_> {
                 ((ticks / 4.0 / config.parallel_work as f64) as usize).saturating_add(context.threads);
             let shown =
                 if purpose == Purpose::Count { (ticks / config.progress_work as f64) as usize } else { 0 };
-            let units =
-                worthwhile.min(config.units_per_thread * context.threads).max(shown.min(MOST_PROGRESS_UNITS));
+            let units = worthwhile
+                .min(config.units_per_thread * context.threads)
+                .max(shown.min(config.most_progress_units));
             context.control.report_share(0.0);
             // If symmetry has made enough cubes, they are taken to be of one size.
             let allowance = if cubes.len() >= units { 0 } else { config.estimate_work };

@@ -13,8 +13,6 @@ use crate::runtime::{Context, Ticks};
 
 /// How many different partitions of a set are tried: a queen's lines run in four directions.
 const ROUNDS: usize = 5;
-/// Only so many of the sets that need members are partitioned, the neediest first.
-const MOST_PARTITIONED: usize = 64;
 /// So many candidates are weighed for each member of a clique.
 const CLIQUE_BREADTH: usize = 32;
 
@@ -44,7 +42,7 @@ impl Presolved<'_> {
         let needy = self.cardinalities.iter().filter(|(_, cardinality)| cardinality.least > 0);
         let needy = needy
             .sorted_by_cached_key(|(_, cardinality)| usize::MAX - cardinality.least)
-            .take(MOST_PARTITIONED);
+            .take(context.config.most_partitioned);
         for set in needy.map(|(set, _)| set.clone()).collect_vec() {
             self.tighten_cardinality(&set);
         }

@@ -22,8 +22,6 @@ use crate::error::Result;
 use crate::logic::bits::Bits;
 use crate::runtime::{Context, Ticks};
 
-const FEW_LONG_CONSTRAINTS: usize = 6;
-
 /// Some levels, and each way to decide them that no one constraint rules out, as a bit for each level.
 struct Span {
     levels: Range<Level>,
@@ -82,7 +80,7 @@ pub fn program(network: &Network, order: &Order, factors: Factors, context: Cont
     };
     let long_roots =
         factors.roots.iter().filter(|(scope, _)| is_long(scope.first().copied(), scope.last().copied()));
-    let is_local = long_roots.count() + factors.counters.len() <= FEW_LONG_CONSTRAINTS;
+    let is_local = long_roots.count() + factors.counters.len() <= context.config.few_long_constraints;
     let mut compiler = Compiler {
         reached: factors.roots.iter().map(|&(_, root)| vec![root]).collect(),
         counters: factors

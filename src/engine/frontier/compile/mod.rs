@@ -16,8 +16,6 @@ use crate::runtime::{Context, Ticks};
 
 /// A local gate is inlined by recursion, so deeper circuits are not taken.
 const DEEPEST: usize = 200;
-const FEWEST_INLINED: usize = 5;
-const PROMISING_WIDTH: f64 = 24.0;
 
 pub fn compile(network: &Network, context: Context) -> Result<Program> {
     let (circuit, rows) = (&network.circuit, network.constraints.iter().map(|row| row.terms().len()));
@@ -28,14 +26,16 @@ pub fn compile(network: &Network, context: Context) -> Result<Program> {
         return Err(too_wide(context));
     }
     // The longer the frontier, the less likely it is that the states will be few.
-    context.set_weight((0.5 * (PROMISING_WIDTH / order.width.max(1) as f64).powi(2)).clamp(0.05, 0.5));
+    context.set_weight(
+        (0.5 * (context.config.promising_width / order.width.max(1) as f64).powi(2)).clamp(0.05, 0.5),
+    );
     let attempt = |most_inlined| {
         layers::program(network, &order, Factors::of(network, &order, most_inlined, context)?, context)
     };
     match attempt(context.config.most_inlined_variables) {
         // On a short frontier it must be some BDD that is too wide, and more variables make smaller ones.
         Err(Error::Input(_) | Error::Stopped) if order.width <= 64 && context.control.check().is_ok() => {
-            attempt(FEWEST_INLINED)
+            attempt(context.config.fewest_inlined_variables)
         }
         outcome => outcome,
     }
