@@ -105,7 +105,7 @@ impl SolutionSet<'_> {
             return Ok(Total { by_value, engine, weight: BigUint::ZERO, tally: Some(tally) });
         }
         // A part of a job takes every reordering of its cubes.
-        let is_too_symmetric = cubes.is_some() && reorderings > self.options.config.most_reorderings.into();
+        let is_too_symmetric = cubes.is_some() && reorderings > options.config.most_reorderings.into();
         if self.count_by.is_none() {
             let must_list = is_too_symmetric
                 || options.engine.counts_by_listing() && (symmetries.is_some() || !interchange.is_trivial());

@@ -70,7 +70,7 @@ pub trait Engine: Sync {
     }
 
     fn count(&self, counting: Counting, context: Context) -> Result<Polynomial> {
-        count_by_enumeration(&|all, visit| self.enumerate(all, context, visit), counting)
+        count_by_enumeration(self, counting, context)
     }
 
     /// Weighted cubes that cover the task exactly once, none much more than one in `units` of the work.
@@ -125,15 +125,17 @@ pub struct Counting<'a> {
 pub type Polynomial = BTreeMap<i64, BigUint>;
 
 fn count_by_enumeration(
-    enumerate: &dyn Fn(Enumeration, Visitor) -> Result<()>,
+    engine: &(impl Engine + ?Sized),
     Counting { task, cubes, so_far }: Counting,
+    context: Context,
 ) -> Result<Polynomial> {
     let counts = Mutex::new(Polynomial::new());
-    let outcome = enumerate(Enumeration { task, projection: None, cubes }, &|placement, weight| {
-        let cost = task.problem.cost_of(&placement);
-        *counts.lock().expect("no holder panics").entry(cost).or_default() += weight;
-        ControlFlow::Continue(())
-    });
+    let outcome =
+        engine.enumerate(Enumeration { task, projection: None, cubes }, context, &|placement, weight| {
+            let cost = task.problem.cost_of(&placement);
+            *counts.lock().expect("no holder panics").entry(cost).or_default() += weight;
+            ControlFlow::Continue(())
+        });
     let counts = counts.into_inner().expect("no holder panics");
     so_far(&counts.values().sum());
     outcome.map(|()| counts)

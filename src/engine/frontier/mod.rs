@@ -96,7 +96,7 @@ impl Engine for Frontier {
         for (done, cube) in cubes.iter().enumerate() {
             let exact = || count(&problem.assuming(&cube.literals), cubes.len() - done, context);
             let Ok(counts) = or_relaxed(problem, context, exact)? else {
-                return count_by_enumeration(&|all, visit| self.enumerate(all, context, visit), counting);
+                return count_by_enumeration(self, counting, context);
             };
             counts
                 .into_iter()

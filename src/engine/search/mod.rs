@@ -67,7 +67,7 @@ impl Engine for Search {
         let (Counting { task, cubes, so_far }, is_step) = (counting, counting.task.problem.route_steps());
         let has_bit = |term: &Term| is_step.get(term.literal.variable().index()) == Some(&false);
         if !task.problem.cost.iter().flat_map(Sum::terms).all(has_bit) {
-            return count_by_enumeration(&|all, visit| self.enumerate(all, context, visit), counting);
+            return count_by_enumeration(self, counting, context);
         }
         with_run(task, cubes, None, task.problem.cost.as_ref(), context, |run| run.count(so_far))
     }
