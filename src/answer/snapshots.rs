@@ -120,15 +120,10 @@ fn models_and_snapshots_go_in_pairs() {
 #[test]
 fn a_snapshot_is_the_same_for_any_engine() {
     use super::EngineChoice::{Mip, Sat, Search};
-    let ways = [(Sat, false, 1), (Search, true, 3), (Mip, true, 2)];
-    // The linear solver would take a minute over the stamps.
-    for (name, ways) in
-        [("296-four-lions", &ways[..]), ("301-eight-stars", &ways), ("308-stamp-licking", &ways[..2])]
-    {
-        let model = load(name);
+    for model in ["296-four-lions", "308-stamp-licking", "301-eight-stars"].map(load) {
         let text = |options: Options| snapshot(&model, &recompute(&model, &options), &options);
         let usual = text(Options::default());
-        for (engine, symmetry, threads) in ways.iter().cloned() {
+        for (engine, symmetry, threads) in [(Sat, false, 1), (Mip, true, 2), (Search, true, 3)] {
             assert_eq!(text(Options { engine, symmetry, threads, ..Options::default() }), usual);
         }
     }

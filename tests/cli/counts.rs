@@ -13,7 +13,8 @@ fn the_total_alone_skips_the_classes() {
         (None, &json!(64))
     );
     run("count queens --stats").exits(0).prints("symmetric counts").prints("nodes");
-    run("count queens --engine sat --stats").exits(0).prints("conflicts");
+    let answer = run("count queens --engine sat --stats --json").exits(0).record();
+    assert!(answer["stats"]["sat"]["conflicts"].as_u64() > Some(0));
 }
 
 #[test]
