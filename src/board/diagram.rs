@@ -87,7 +87,7 @@ impl Board {
     /// A diagram with its ranks, files and levels labelled. Rows of hexagons are staggered.
     pub fn draw(self, cell: impl Fn(Square) -> String) -> String {
         let is_staggered = self.geometry() == Geometry::Hexagonal;
-        let cell = |&point: &Point| self.locate(point).map_or(HOLE.to_owned(), &cell);
+        let cell = |&point: &Point| self.locate(point).map_or_else(|| HOLE.to_owned(), &cell);
         let rows = self.without_holes().rows_of_points();
         let rows = rows.iter().map(|row| (row[0], row.iter().map(cell).collect_vec())).collect_vec();
         let files = (0..rows[rows.len() - 1].1.len()).map(Board::file_name).collect_vec();
@@ -100,10 +100,8 @@ impl Board {
         let margin = self.ranks.to_string().len();
         let line = |label: String, half_cells: i64, texts: &[String]| {
             let indent = " ".repeat((half_cells - leftmost) as usize * width.div_ceil(2));
-            format!(
-                "{label:>margin$} {indent}{}\n",
-                texts.iter().map(|text| format!("{text:>width$}")).join(" ")
-            )
+            let texts = texts.iter().format_with(" ", |text, write| write(&format_args!("{text:>width$}")));
+            format!("{label:>margin$} {indent}{texts}\n")
         };
         let mut levels = rows.chunks(self.ranks).zip(1..).map(|(rows, level)| {
             let heading = if self.solid { format!("level {level}\n") } else { String::new() };

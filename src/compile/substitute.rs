@@ -58,6 +58,11 @@ impl Problem {
         }
     }
 
+    /// Back in normal form after its constraints or cost were edited, and without the gates that nothing reads.
+    pub fn normalised(&self) -> Problem {
+        self.substitute(&self.layout.variables().map(Variable::positive).collect_vec())
+    }
+
     /// Adds constraints that it does not have yet.
     pub fn restricted(mut self, inequalities: impl IntoIterator<Item = Inequality>) -> Problem {
         let constraint = |inequality| Constraint { inequality, source: Source::Restriction };

@@ -114,16 +114,16 @@ impl Method {
     }
 
     fn least_cost(self, band: &Problem, outside: &[Variable], context: Context) -> Result<i64> {
-        let found = Incumbent::default();
+        let (band, found) = (band.normalised(), Incumbent::default());
         let context = Context { memory: context.memory / 4, ..context };
         let outcome = context.within(Ticks::MAX, |context| match self {
             Method::Frontier => {
-                Frontier.optimize(Task { problem: band, group: &Group::default() }, &found, context)
+                Frontier.optimize(Task { problem: &band, group: &Group::default() }, &found, context)
             }
             Method::Search => {
                 // Nothing reads the variables outside the band, so they may as well be false.
                 let empty = outside.iter().map(|variable| Inequality::clause([!variable.positive()]));
-                let band = band.clone().restricted(empty);
+                let band = band.restricted(empty);
                 let problem = &*simplify(&band)?.ok_or(Error::Stopped)?;
                 Search.optimize(Task { problem, group: &detect(&band) }, &found, context)
             }
@@ -200,7 +200,7 @@ impl Spans {
             let sum = Sum::new(inequality.terms().iter().map(held), 0).expect("the weights are the same");
             *inequality = sum.at_least(inequality.degree());
         }
-        relaxed.substitute(&problem.layout.variables().map(|variable| variable.positive()).collect_vec())
+        relaxed
     }
 }
 

@@ -235,7 +235,10 @@ impl Puzzle {
         for kind in layout.kinds() {
             placement.squares(layout, kind).for_each(|square| standing[square.index()].push(kind));
         }
-        let mut cells: Vec<String> = standing.iter().map(|kinds| speller.write(kinds)).collect();
+        let mut written = FxHashMap::default();
+        let write =
+            |kinds| written.entry(kinds).or_insert_with_key(|kinds: &Vec<_>| speller.write(kinds)).clone();
+        let mut cells: Vec<String> = standing.into_iter().map(write).collect();
         for (label, copy) in tiling::labels(self, placement, |text| speller.read(text) != Ok(Vec::new())) {
             for square in copy {
                 let cell = &mut cells[square.index()];

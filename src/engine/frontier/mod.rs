@@ -30,7 +30,7 @@ use program::Program;
 use super::{Counting, Cube, Engine, Enumeration, Polynomial, Visitor, count_by_enumeration};
 use crate::compile::Problem;
 use crate::error::{Error, Result};
-use crate::logic::{Inequality, Literal, Sum, Variable};
+use crate::logic::{Inequality, Literal, Sum};
 use crate::model::Placement;
 use crate::presolve::simplify;
 use crate::runtime::{Context, Forecast, Incumbent, Ticks};
@@ -134,7 +134,7 @@ fn relaxation(problem: &Problem, context: Context) -> Result<Option<Problem>> {
     let mut relaxed = problem.clone();
     relaxed.constraints.retain(|constraint| constraint.inequality.literals().all(is_shallow));
     relaxed.cost.take_if(|cost| !cost.terms().iter().all(|term| is_shallow(term.literal)));
-    Ok(Some(relaxed.substitute(&problem.layout.variables().map(Variable::positive).collect_vec())))
+    Ok(Some(relaxed.normalised()))
 }
 
 /// Gives the default if presolve shows that there is no placement.

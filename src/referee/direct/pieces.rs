@@ -172,6 +172,10 @@ impl Interpreter<'_> {
                 .count()
                 .into());
         }
+        if function == Function::Peaceful {
+            let mut targets = pieces.iter().flat_map(|from| self.targets(&moves, from, |_| false));
+            return Ok(Value::Boolean(!targets.any(|to| pieces.contains(to))));
+        }
         let key = (moves, pieces, blockers);
         if !self.memo.attacks.contains_key(&key) {
             let (moves, pieces, blockers) = &key;
@@ -181,12 +185,7 @@ impl Interpreter<'_> {
                 .collect();
             self.memo.attacks.insert(key.clone(), targets);
         }
-        let targets = &self.memo.attacks[&key];
-        Ok(if function == Function::Peaceful {
-            Value::Boolean(!key.1.meets(targets))
-        } else {
-            Value::Set(targets.clone())
-        })
+        Ok(Value::Set(self.memo.attacks[&key].clone()))
     }
 
     /// Flood fill. Two squares are joined if either reaches the other.
