@@ -133,6 +133,8 @@ thresholds! {
     wide_counter: i64 = 8,
     /// With a frontier wider than this, the engine's share falls as the square of the width.
     promising_width: f64 = 24.0,
+    /// The same with a route. It takes at most two of the steps at a square, so a wider frontier has as few states.
+    promising_route_width: f64 = 60.0,
     /// With fewer states than this, their growth says little about the rest.
     telling_states: usize = 1 << 12,
     /// A problem with at most so many counters and long constraints is taken to be local.

@@ -103,3 +103,11 @@ fn only_symmetric_boards_are_asked_for() {
     // A queen attacks its own mirror image.
     assert_eq!(solved(ARMIES, "-p n=5 --symmetric left-right:W,B")["optimum"], 0);
 }
+
+#[test]
+fn the_steps_of_a_route_do_not_cost_the_frontier_engine_its_share() {
+    let answer = run("solve 323 --threads 1 --json --stats").exits(0).record();
+    assert_eq!((&answer["optimum"], &answer["engine"]), (&json!(57), &json!("frontier"))); // Dudeney's answer
+    let ticks = |engine: &str| answer["stats"][engine]["ticks"].as_u64().unwrap();
+    assert!(ticks("sat") < 4 * ticks("frontier"));
+}

@@ -79,7 +79,7 @@ impl Engine for Sat {
                     .within(context.config.lone_solver_work, alone)?
                     .map_or_else(|| cubes::conquer(task, cost, incumbent, context), Ok)
             }
-            Sat::Listing => linear::list_all(task, incumbent, context),
+            Sat::Listing => linear::list_all(task, incumbent, self.weight(), context),
             Sat::CoreGuided { .. } => {
                 // Its share halves each time that it has worked a while without raising the bound.
                 let last_gain = Cell::new((incumbent.bound(), context.used()));

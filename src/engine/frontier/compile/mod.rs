@@ -12,7 +12,7 @@ use network::Network;
 
 use super::program::{MOST_WORDS, Program};
 use crate::error::{Error, Result};
-use crate::runtime::{Context, Ticks};
+use crate::runtime::{Config, Context, Ticks};
 
 /// A local gate is inlined by recursion, so deeper circuits are not taken.
 const DEEPEST: usize = 200;
@@ -25,10 +25,11 @@ pub fn compile(network: &Network, context: Context) -> Result<Program> {
     if order.width > 64 * MOST_WORDS || is_deep {
         return Err(too_wide(context));
     }
+    context.control.stats().peak(context.stage, "widest frontier", order.width as u64);
     // The longer the frontier, the less likely it is that the states will be few.
-    context.set_weight(
-        (0.5 * (context.config.promising_width / order.width.max(1) as f64).powi(2)).clamp(0.05, 0.5),
-    );
+    let &Config { promising_width, promising_route_width, .. } = context.config;
+    let promising = if network.connected.is_empty() { promising_width } else { promising_route_width };
+    context.set_weight((0.5 * (promising / order.width.max(1) as f64).powi(2)).clamp(0.05, 0.5));
     let attempt = |most_inlined| {
         layers::program(network, &order, Factors::of(network, &order, most_inlined, context)?, context)
     };
