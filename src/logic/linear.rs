@@ -117,8 +117,13 @@ impl Inequality {
         if degree <= 0 || terms.iter().map(|term| term.weight).sum::<i64>() < degree {
             return Inequality { terms: Vec::new(), degree: degree.clamp(0, 1) };
         }
-        let factor = terms.iter().fold(0, |factor, term| num_integer::gcd(factor, term.weight.min(degree)));
-        terms.iter_mut().for_each(|term| term.weight = term.weight.min(degree) / factor);
+        terms.iter_mut().for_each(|term| term.weight = term.weight.min(degree));
+        // Most have a weight of 1, and so need no divisions.
+        if terms.iter().any(|term| term.weight == 1) {
+            return Inequality { terms, degree };
+        }
+        let factor = terms.iter().fold(0, |factor, term| num_integer::gcd(factor, term.weight));
+        terms.iter_mut().for_each(|term| term.weight /= factor);
         Inequality { terms, degree: num_integer::div_ceil(degree, factor) }
     }
 
@@ -172,7 +177,9 @@ impl Inequality {
 
     /// Replaces each variable by `images[variable]`, which may be a constant.
     pub fn substitute(&self, images: &[Literal]) -> Inequality {
-        self.left_side().substitute(images).at_least(self.degree)
+        let terms = self.terms.iter().map(|term| (term.weight, term.literal.substitute(images)));
+        let Sum { terms, constant } = Sum::new(terms, 0).expect("substitution adds no weight");
+        Inequality::new(terms, self.degree - constant)
     }
 }
 

@@ -145,8 +145,10 @@ impl Run<'_> {
                 .min(config.units_per_thread * context.threads)
                 .max(shown.min(config.most_progress_units));
             context.control.report_share(0.0);
-            // If symmetry has made enough cubes, they are taken to be of one size.
-            let allowance = if cubes.len() >= units { 0 } else { config.estimate_work };
+            // Cubes are taken to be of one size if symmetry has made enough, or if measuring them could take as
+            // long as searching them.
+            let is_measured = cubes.len() < units && ticks > config.estimate_work as f64;
+            let allowance = if is_measured { config.estimate_work } else { 0 };
             Estimator::new(tree, context, allowance).cut(cubes, units, config.job_population.div_ceil(12))?
         };
         let (whole, done) = (units.iter().map(|unit| unit.ticks).sum::<f64>(), Mutex::new(0.0));
