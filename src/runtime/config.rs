@@ -96,9 +96,12 @@ thresholds! {
 
     // The search.
 
+    /// A search for one solution tries the plain tree for so long, before it cuts and estimates it.
+    probe_work: Ticks = 100_000,
     /// The population behind the first estimate of a tree.
     estimate_population: usize = 8,
-    /// An estimate that has taken this long is given up, and the tree is taken to be huge.
+    /// An estimate that has taken this long is given up, and the tree is taken to be huge. A tree that needs less
+    /// is cut into work units without measuring them.
     estimate_work: Ticks = 100_000_000,
     /// The population behind the estimate of each work unit of a job. Those for threads have a twelfth of it.
     job_population: usize = 24,
@@ -173,6 +176,7 @@ impl Config {
         head_start: 5_000,
         many_components: 3,
         search_with_frontier: false,
+        probe_work: 0,
         parallel_work: 10,
         units_per_thread: 4,
         most_inlined_variables: 5,

@@ -177,8 +177,9 @@ impl Run<'_> {
         Ok(if is_over.into_inner() { Outcome::Open } else { Outcome::Refuted })
     }
 
-    /// A route that goes wrong early can take very long to back out of, so short searches with other ties come
-    /// first. `None` if they settle nothing.
+    /// Short searches of the whole tree, or `None` if they settle nothing. A loose bound is met by the first,
+    /// sooner than the tree could be cut by symmetry. A route that goes wrong early can take very long to back out
+    /// of, so it gets more, with other ties.
     fn restart(
         self,
         allowance: Ticks,
@@ -187,16 +188,20 @@ impl Run<'_> {
         work: Work,
     ) -> Option<Outcome> {
         let problem = self.task.problem;
-        let length = RESTART_NODES * problem.layout.decisions() as Ticks * self.tree.node_ticks()[0];
+        let (length, rounds) = if problem.connected.is_empty() {
+            (self.context.config.probe_work, Ticks::from(allowance == 0))
+        } else {
+            let length = RESTART_NODES * problem.layout.decisions() as Ticks * self.tree.node_ticks()[0];
+            (length, if allowance == 0 { FIRST_RESTARTS } else { allowance / length.max(1) })
+        };
         let (left, is_moot) = (AtomicU64::new(0), AtomicBool::new(false));
         let poll = |ticks| {
             is_moot.store(!poll(ticks), Relaxed);
             left.store(left.load(Relaxed).saturating_sub(ticks), Relaxed);
             left.load(Relaxed) > 0 && !is_moot.load(Relaxed)
         };
-        let mut searcher =
-            (!problem.connected.is_empty() && length > 0).then(|| self.tree.searcher(&poll))?;
-        for round in 0..if allowance == 0 { FIRST_RESTARTS } else { allowance / length } {
+        let mut searcher = (length > 0 && rounds > 0).then(|| self.tree.searcher(&poll))?;
+        for round in 0..rounds {
             if allowance > 0 || round > 0 {
                 searcher.shuffle(random);
             }
