@@ -134,7 +134,7 @@ thresholds! {
     short_sum: usize = 6,
     /// A bound on a sum is tried as an objective if a counter for it would take more values than this.
     wide_counter: i64 = 8,
-    /// With a frontier wider than this, the engine's share falls as the square of the width.
+    /// With a frontier so wide the engine gets half a share, and it goes by the inverse square of the width.
     promising_width: f64 = 24.0,
     /// The same with a route. It takes at most two of the steps at a square, so a wider frontier has as few states.
     promising_route_width: f64 = 60.0,

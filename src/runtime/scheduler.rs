@@ -44,7 +44,7 @@ impl Share {
     fn remaining(&self, config: &Config) -> Option<Ticks> {
         let (Forecast { remaining, .. }, made) = self.forecast.filter(|_| !self.has_left)?;
         let spent = self.used - made;
-        let overrun = spent.saturating_sub(config.head_start).saturating_sub(remaining.saturating_mul(3));
+        let overrun = spent.saturating_sub(config.head_start).saturating_sub(remaining);
         Some(remaining.max(overrun.saturating_mul(config.forecast_divisor)))
     }
 }

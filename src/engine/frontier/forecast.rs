@@ -48,12 +48,17 @@ impl<'a> Forecaster<'a> {
         let growth = if program.is_local { 1.0 } else { self.record().1 as f64 / earlier as f64 };
         let rate = (states as f64).ln() / layers[done - 1].information.max(1) as f64;
         let width = |layer: &Layer| (growth * (rate * layer.information as f64).exp()).min(1e18);
-        let ticks = |layer: &Layer| width(layer) * state_ticks(program, layer, format) as f64;
-        let [rest, whole] = [&layers[done..], layers].map(|layers| layers.iter().map(ticks).sum::<f64>());
+        let ticks = |layer: &Layer| state_ticks(program, layer, format) as f64;
+        let (mut rest, mut traces, mut widest) = (0.0, 0.0, 0f64);
+        for layer in &layers[done..] {
+            let width = width(layer);
+            rest += width * ticks(layer);
+            traces += width * f64::from(choice_bits(layer)) / 3.0;
+            widest = widest.max(width);
+        }
+        let whole = rest + layers[..done].iter().map(|layer| width(layer) * ticks(layer)).sum::<f64>();
         let remaining = (rest + whole * (repeats - 1) as f64) as Ticks;
-        let traces: f64 =
-            layers[done..].iter().map(|layer| width(layer) * f64::from(choice_bits(layer)) / 3.0).sum();
-        let entries = layers[done..].iter().map(width).fold(0.0, f64::max) * 24.0 * format.words() as f64;
+        let entries = widest * 24.0 * format.words() as f64;
         let bytes = entries + if format.has_trace { traces + kept as f64 } else { 0.0 };
         self.last = (done, MEMORY_MARGIN * bytes);
 

@@ -177,9 +177,9 @@ impl Run<'_> {
         Ok(if is_over.into_inner() { Outcome::Open } else { Outcome::Refuted })
     }
 
-    /// Short searches of the whole tree, or `None` if they settle nothing. A loose bound is met by the first,
-    /// sooner than the tree could be cut by symmetry. A route that goes wrong early can take very long to back out
-    /// of, so it gets more, with other ties.
+    /// Short searches of the whole tree, or `None` if they settle nothing. One probe meets a loose bound sooner
+    /// than the tree could be cut by symmetry. A route that goes wrong early can take very long to back out of,
+    /// so it gets several, with other ties.
     fn restart(
         self,
         allowance: Ticks,

@@ -29,7 +29,7 @@ pub fn compile(network: &Network, context: Context) -> Result<Program> {
     // The longer the frontier, the less likely it is that the states will be few.
     let &Config { promising_width, promising_route_width, .. } = context.config;
     let promising = if network.connected.is_empty() { promising_width } else { promising_route_width };
-    context.set_weight((0.5 * (promising / order.width.max(1) as f64).powi(2)).clamp(0.05, 0.5));
+    context.set_weight((0.5 * (promising / order.width.max(1) as f64).powi(2)).clamp(0.05, 4.0));
     let attempt = |most_inlined| {
         layers::program(network, &order, Factors::of(network, &order, most_inlined, context)?, context)
     };
