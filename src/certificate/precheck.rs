@@ -192,6 +192,8 @@ impl Reader {
             .strip_suffix(LEMMA_MARK)
             .filter(|step| step.starts_with("rup ") && is_implication(step.as_bytes()))
         {
+            // No other run checks the cover, so there the mark is a comment like any other.
+            Some(_) if is_in_cover => Ok(()),
             Some(step) => {
                 let constraint = step["rup ".len()..].split([':', ';']).next().unwrap_or_default();
                 self.outline.assumed_lemmas.extend(["a ", constraint, ";\n"]);

@@ -282,6 +282,21 @@ fn a_release_build_of_the_checker_has_overflow_checks() {
 }
 
 #[test]
+fn a_lemma_in_the_cover_does_not_prove_itself() {
+    let desk = proved("", "queens");
+    desk.alter("claim.json", |claim| claim.replace("proved", "impossible"));
+    desk.alter("solutions.txt", |_| String::new());
+    desk.alter("proof.pbp", |_| {
+        "pseudo-Boolean proof version 3.0\n% part 1 of 2\nrup >= 0;\n% part 2 of 2\nrup >= 0;
+% the parts cover everything\nrup >= 1; % lemma\noutput NONE;\nconclusion UNSAT;\nend pseudo-Boolean proof;\n"
+            .into()
+    });
+    for threads in 1..=3 {
+        desk.run(&format!("verify c --threads {threads}")).exits(1).complains("does not prove the claim");
+    }
+}
+
+#[test]
 fn a_certificate_survives_an_odd_name_and_an_editor() {
     let desk = Desk::new();
     let name = if cfg!(unix) { "two\nlines.puzzle" } else { "m.puzzle" };
