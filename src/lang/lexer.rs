@@ -3,7 +3,7 @@
 use super::Span;
 
 /// The words that begin a statement, and may yet be names: no expression goes on with a name.
-pub const UNRESERVED: [&str; 6] = ["route", "without", "tile", "show", "maximal", "minimal"];
+pub const UNRESERVED: [&str; 8] = ["route", "without", "tile", "show", "maximal", "minimal", "expect", "pin"];
 
 /// The reserved words that begin a statement.
 pub const STATEMENTS: [&str; 13] = [

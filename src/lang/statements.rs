@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Mistake;
 use super::lexer::Sort;
 use super::parser::{A_STATEMENT, Parsed, Parser, Wanted};
-use super::syntax::{Board, Body, Change, Claim, Expr, Form, Piece, Route, Says, Statement, Tree};
+use super::syntax::{Board, Body, Change, Claim, Expr, Form, Piece, Pinned, Route, Says, Statement, Tree};
 use crate::board::{Outline, Symmetries, Wrap};
 
 pub fn parse(text: &str) -> Result<Tree, Mistake> {
@@ -29,6 +29,7 @@ impl Parser<'_> {
             "route" => Self::route,
             "let" => Self::definition,
             "require" => Self::require,
+            "expect" => Self::expectation,
             "maximal" => |parser| parser.extremal(Change::Add),
             "minimal" => |parser| parser.extremal(Change::Remove),
             "show" => |parser| Ok(Says::Show { label: parser.any_label()?, value: parser.expression()? }),
@@ -38,6 +39,7 @@ impl Parser<'_> {
             "distinct" => |parser| parser.expect("by").and_then(|()| parser.expression()).map(Says::Distinct),
             "interchangeable" => |parser| parser.expression().map(Says::Interchangeable),
             "symmetry" => Self::symmetry,
+            "pin" => Self::pin,
             "case" => Self::case,
             "claim" => Self::claim,
             _ => {
@@ -176,6 +178,10 @@ impl Parser<'_> {
         Ok(Says::Require { label: self.any_label()?, rule: self.expression()?, loops: self.loops()? })
     }
 
+    fn expectation(&mut self) -> Parsed<Says> {
+        Ok(Says::Expect { label: self.any_label()?, condition: self.expression()?, loops: self.loops()? })
+    }
+
     fn extremal(&mut self, change: Change) -> Parsed<Says> {
         Ok(Says::Extremal { label: self.any_label()?, change, kinds: self.expression()? })
     }
@@ -217,6 +223,28 @@ impl Parser<'_> {
             }
             if !self.accept(",") {
                 return Ok(Says::Symmetry(sorts));
+            }
+        }
+    }
+
+    fn pin(&mut self) -> Parsed<Says> {
+        let mut pinned = Pinned::NONE;
+        if self.accept("none") {
+            return Ok(Says::Pin(pinned));
+        }
+        loop {
+            if self.accept("optimum") {
+                pinned.optimum = true;
+            } else if self.accept("total") {
+                pinned.total = true;
+            } else if self.accept("fundamental") {
+                pinned.fundamental = true;
+            } else {
+                self.expect("boards")?;
+                pinned.boards = true;
+            }
+            if !self.accept(",") {
+                return Ok(Says::Pin(pinned));
             }
         }
     }

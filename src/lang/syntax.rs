@@ -55,6 +55,12 @@ pub enum Says {
         rule: Expr,
         loops: Vec<Clause>,
     },
+    /// A fixed condition on the parameters.
+    Expect {
+        label: Option<Arc<str>>,
+        condition: Expr,
+        loops: Vec<Clause>,
+    },
     /// `maximal` or `minimal`.
     Extremal {
         label: Option<Arc<str>>,
@@ -75,6 +81,7 @@ pub enum Says {
     Distinct(Expr),
     Interchangeable(Expr),
     Symmetry(Symmetries),
+    Pin(Pinned),
     Case {
         name: String,
         statements: Vec<Statement>,
@@ -89,6 +96,20 @@ pub struct Board {
     pub sides: Vec<Expr>,
     pub wrap: Wrap,
     pub holes: Option<Expr>,
+}
+
+/// What a snapshot holds of a puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pinned {
+    pub optimum: bool,
+    pub total: bool,
+    pub fundamental: bool,
+    pub boards: bool,
+}
+
+impl Pinned {
+    pub const ALL: Pinned = Pinned { optimum: true, total: true, fundamental: true, boards: true };
+    pub const NONE: Pinned = Pinned { optimum: false, total: false, fundamental: false, boards: false };
 }
 
 /// What `maximal` or `minimal` tries with one piece.

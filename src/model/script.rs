@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Model;
 use crate::error::{Error, Result};
-use crate::lang::syntax::{Route, Says, Statement};
+use crate::lang::syntax::{Pinned, Route, Says, Statement};
 
 /// What a statement is, if only one of its sort can be in force.
 pub fn sole_role(says: &Says) -> Option<&'static str> {
@@ -13,6 +13,7 @@ pub fn sole_role(says: &Says) -> Option<&'static str> {
         Says::Minimize(_) | Says::Maximize(_) => Some("an objective"),
         Says::Distinct(_) => Some("a `distinct by`"),
         Says::Symmetry(_) => Some("a `symmetry`"),
+        Says::Pin(_) => Some("a `pin`"),
         _ => None,
     }
 }
@@ -52,6 +53,15 @@ impl Model {
     /// The names of the parameters that a case has.
     pub fn params(&self, case: Option<&str>) -> Result<Vec<&str>> {
         Ok(self.params_of(&self.script(case)?))
+    }
+
+    /// What a snapshot holds of a case.
+    pub(crate) fn pinned(&self, case: Option<&str>) -> Result<Pinned> {
+        let stated = self.script(case)?.into_iter().find_map(|statement| match statement.says {
+            Says::Pin(pinned) => Some(pinned),
+            _ => None,
+        });
+        Ok(stated.unwrap_or(Pinned::ALL))
     }
 
     pub(super) fn params_of(&self, script: &[&Statement]) -> Vec<&str> {
@@ -115,7 +125,9 @@ fn dropped_by<'a>(statement: &Statement, text: &'a str) -> Vec<Dropped<'a>> {
 /// How a `without` would name this statement.
 pub fn dropped_as(statement: &Statement) -> Option<Dropped<'_>> {
     match &statement.says {
-        Says::Require { label, .. } | Says::Extremal { label, .. } => label.as_deref().map(Dropped::Rules),
+        Says::Require { label, .. } | Says::Expect { label, .. } | Says::Extremal { label, .. } => {
+            label.as_deref().map(Dropped::Rules)
+        }
         Says::Minimize(_) | Says::Maximize(_) => Some(Dropped::Objective),
         _ => None,
     }

@@ -8,7 +8,7 @@ use super::set::Set;
 use super::value::Value;
 use super::{Global, Grounder, Memo};
 use crate::board::{Moves, is_bar};
-use crate::lang::syntax::{Body, Expr, Form, Name, Piece, Says};
+use crate::lang::syntax::{Body, Clause, Expr, Form, Name, Piece, Says};
 use crate::limits;
 use crate::logic::Circuit;
 use crate::model::{Kind, KindInfo, Param};
@@ -34,6 +34,9 @@ impl<'m> Grounder<'m> {
                     pieces.iter().try_for_each(|piece| self.piece(piece, layer))?;
                 }
                 Says::Route(route) => self.declare_route(route)?,
+                Says::Expect { label, condition, loops } => {
+                    self.expect(label.as_deref(), condition, loops)?
+                }
                 _ => continue,
             }
             self.builder.within(limits::KINDS, self.declared.len())?;
@@ -81,6 +84,21 @@ impl<'m> Grounder<'m> {
         }
         self.define(name, Global::Known(value));
         Ok(())
+    }
+
+    /// Read in its place among the declarations, so that it guards those that follow.
+    fn expect(&mut self, label: Option<&str>, condition: &'m Expr, loops: &'m [Clause]) -> Outcome<()> {
+        self.each(loops, None, &mut |grounder, _| {
+            let operand = grounder.operand(condition)?;
+            match operand.boolean()?.as_constant() {
+                Some(true) => Ok(()),
+                Some(false) => Err(condition.span.mistake(match label {
+                    Some(label) => format!("the parameters are not as the model expects: {label}"),
+                    None => "the parameters are not as the model expects".to_owned(),
+                })),
+                None => Err(operand.unfixed("what a model expects")),
+            }
+        })
     }
 
     fn piece(&mut self, piece: &'m Piece, layer: usize) -> Outcome<()> {

@@ -154,10 +154,11 @@ impl<'a> Resolver<'a> {
             ),
             Says::Let { name, arguments, value } => self.definition(*name, arguments.as_deref(), value),
             Says::Require { rule, loops, .. } => self.comprehension(rule, loops),
+            Says::Expect { condition, loops, .. } => self.comprehension(condition, loops),
             Says::Minimize(value) | Says::Maximize(value) => self.expression(value),
             Says::Extremal { kinds: value, .. } | Says::Show { value, .. } => self.expression(value),
             Says::Distinct(list) | Says::Interchangeable(list) => self.expression(list),
-            Says::Symmetry(_) | Says::Case { .. } | Says::Without { .. } => Ok(()),
+            Says::Symmetry(_) | Says::Pin(_) | Says::Case { .. } | Says::Without { .. } => Ok(()),
             Says::Claim(claim) => {
                 self.place = Place::LeftOfClaim;
                 self.expression(&claim.value)?;
