@@ -5,6 +5,7 @@ pub mod book;
 mod canvas;
 mod chessmen;
 mod drawing;
+pub mod escapes;
 pub mod json;
 mod paint;
 mod panels;
