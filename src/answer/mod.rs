@@ -1,7 +1,7 @@
 //! The measures, and claims, from engine calls. Every board that leaves this stage has been refereed.
 
 mod burnside;
-mod claims;
+pub mod claims;
 mod count;
 mod explain;
 mod list;
@@ -12,8 +12,6 @@ mod polya;
 mod projection;
 #[cfg(test)]
 mod shortcuts;
-#[cfg(test)]
-mod snapshots;
 mod solutions;
 mod symmetric;
 mod tally;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::drawing::{Colour, Font, Paint, Shape, Sheet};
+use super::drawing::{Colour, Font, Paint, Point, Shape, Sheet, Stamp};
 use super::{Palette, Scene, paint};
 
 /// The size on screen, as units to a pixel.
@@ -10,23 +10,29 @@ const SCALE: f64 = 2.5;
 
 /// One document with all the scenes, which are of one puzzle, in rows.
 pub fn sheet(scenes: &[Scene], palette: Palette) -> String {
-    let sheet = paint::sheet(scenes, palette);
-    let Sheet { title, stamps, boards, across, legend } = &sheet;
-    let placed = |[x, y]: [i64; 2], shapes| {
-        format!("<g transform=\"translate({x} {y})\">\n{}</g>\n", write(&sheet, shapes))
-    };
+    let Sheet { title, stamps, boards, across, legend } = &paint::sheet(scenes, palette);
     let [width, height] = boards[0].size;
     let bottom = (boards.len() as i64 + across - 1) / across * height;
     let mut body: String = boards
         .iter()
         .zip(0..)
-        .map(|(board, index)| placed([index % across * width, index / across * height], &board.shapes))
+        .map(|(board, index)| {
+            placed(stamps, [index % across * width, index / across * height], &board.shapes)
+        })
         .collect();
-    body.extend((!legend.shapes.is_empty()).then(|| placed([0, bottom], &legend.shapes)));
+    body.extend((!legend.shapes.is_empty()).then(|| placed(stamps, [0, bottom], &legend.shapes)));
+    document(title, [legend.size[0].max(across * width), bottom + legend.size[1]], stamps, &body)
+}
+
+/// Shapes that are moved so far across and down.
+pub(super) fn placed(stamps: &[Stamp], [x, y]: Point, shapes: &[Shape]) -> String {
+    format!("<g transform=\"translate({x} {y})\">\n{}</g>\n", write(stamps, shapes))
+}
+
+pub(super) fn document(title: &str, [width, height]: Point, stamps: &[Stamp], body: &str) -> String {
     let definitions = stamps.iter().unique_by(|stamp| &stamp.name);
     let definitions =
-        definitions.map(|stamp| format!("<g id=\"{}\">{}</g>\n", stamp.name, write(&sheet, &stamp.shapes)));
-    let (width, height) = (legend.size[0].max(across * width), bottom + legend.size[1]);
+        definitions.map(|stamp| format!("<g id=\"{}\">{}</g>\n", stamp.name, write(stamps, &stamp.shapes)));
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
          viewBox=\"0 0 {width} {height}\" width=\"{}\" height=\"{}\" role=\"img\" \
@@ -39,7 +45,7 @@ pub fn sheet(scenes: &[Scene], palette: Palette) -> String {
     )
 }
 
-fn write(sheet: &Sheet, shapes: &[Shape]) -> String {
+fn write(stamps: &[Stamp], shapes: &[Shape]) -> String {
     let element = |shape: &Shape| match shape {
         Shape::Path(path, _) if path.is_empty() => String::new(),
         Shape::Path(path, paint) => format!("<path d=\"{path}\"{}/>\n", attributes(paint)),
@@ -61,13 +67,10 @@ fn write(sheet: &Sheet, shapes: &[Shape]) -> String {
         &Shape::Stamp { index, at: [x, y], scale } => {
             let scale =
                 if scale == 100 { String::new() } else { format!(" scale({})", scale as f64 / 100.0) };
-            format!(
-                "<use xlink:href=\"#{}\" transform=\"translate({x} {y}){scale}\"/>\n",
-                sheet.stamps[index].name
-            )
+            format!("<use xlink:href=\"#{}\" transform=\"translate({x} {y}){scale}\"/>\n", stamps[index].name)
         }
         Shape::Group(class, shapes) => {
-            format!("<g class=\"{class}\">{}</g>\n", write(sheet, shapes).trim_end())
+            format!("<g class=\"{class}\">{}</g>\n", write(stamps, shapes).trim_end())
         }
     };
     shapes.iter().map(element).collect()
