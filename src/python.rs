@@ -1,4 +1,4 @@
-//! `dudeney._native`, the compiled half of the Python package. It uses only the public interface.
+//! `dudeney._native`, the compiled half of the Python package. It has its work done by `library`.
 //!
 //! Each call blocks with the GIL released. `python/dudeney` runs them on a thread, so that Ctrl-C is heard, and
 //! turns the dictionaries that they give into classes.
@@ -13,6 +13,8 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::answer::Outsider;
+use crate::render::escapes::for_terminal;
 use crate::{BigInt, Control, EngineChoice, Error, Explanation, ExportFormat, Palette, Param, ProofFormat};
 
 pyo3::import_exception!(dudeney.errors, ModelError);
@@ -23,7 +25,7 @@ pyo3::import_exception!(dudeney.errors, Fault);
 
 impl From<Error> for PyErr {
     fn from(error: Error) -> PyErr {
-        let message = error.to_string();
+        let message = for_terminal(&error.to_string());
         match (&error, error.place()) {
             (_, Some(place)) => ModelError::new_err((message, place.line, place.column)),
             (Error::Diagnostic(_) | Error::Input(_), _) => InputError::new_err(message),
@@ -56,9 +58,23 @@ fn status(status: crate::Status) -> String {
     format!("{status:?}").to_lowercase()
 }
 
+fn outsider(outsider: Option<Outsider>) -> Option<String> {
+    outsider.map(|outsider| format!("{outsider:?}").to_lowercase())
+}
+
 fn answer(py: Python<'_>, it: crate::Answer) -> Fields<'_> {
     fields!(py, it: optimum, best, bound, total, fundamental, classes_of, totals_by, at_least;
-        status = status(it.status), solution = it.solution.map(Solution))
+        status = status(it.status), on_word_of = outsider(it.on_word_of),
+        symmetries = it.symmetries.map(|it| BTreeMap::from([("declared", it.declared), ("kept", it.kept)])),
+        solution = it.solution.map(Solution))
+}
+
+fn explanation(py: Python<'_>, it: Explanation) -> Fields<'_> {
+    let (solution, conflict, minimal, on_word_of) = match it {
+        Explanation::Solution(solution) => (Some(Solution(solution)), Vec::new(), true, None),
+        Explanation::Conflict { rules, is_minimal, on_word_of, .. } => (None, rules, is_minimal, on_word_of),
+    };
+    fields!(py, it: ; solution = solution, rules = rules(py, conflict)?, minimal = minimal, on_word_of = outsider(on_word_of))
 }
 
 fn certificate(py: Python<'_>, it: crate::Certificate) -> Fields<'_> {
@@ -128,6 +144,10 @@ impl Options {
     fn stop(&self) {
         self.0.control.stop();
     }
+
+    fn warnings(&self) -> Vec<String> {
+        self.0.control.warnings()
+    }
 }
 
 #[pyclass(frozen)]
@@ -136,8 +156,8 @@ struct Model(crate::Model);
 #[pymethods]
 impl Model {
     #[staticmethod]
-    fn parse(name: &str, text: &str) -> PyResult<Model> {
-        Ok(Model(crate::Model::parse(name, text)?))
+    fn parse(name: &str, file: &str, text: &str) -> PyResult<Model> {
+        Ok(Model(crate::Model(crate::model::Model::parse(name, file, text)?)))
     }
 
     #[staticmethod]
@@ -156,6 +176,10 @@ impl Model {
 
     fn name(&self) -> &str {
         self.0.name()
+    }
+
+    fn file(&self) -> &str {
+        self.0.0.file()
     }
 
     fn text(&self) -> &str {
@@ -209,8 +233,8 @@ impl Puzzle {
         answer(py, py.detach(|| self.0.count(&options.0))?)
     }
 
-    fn another(&self, py: Python<'_>, first: &Solution, options: &Options) -> PyResult<Option<Solution>> {
-        Ok(py.detach(|| self.0.another(&first.0, &options.0))?.map(Solution))
+    fn another(&self, py: Python<'_>, first: &str, options: &Options) -> PyResult<Option<Solution>> {
+        Ok(py.detach(|| self.0.other_than_diagram(first, &options.0))?.map(Solution))
     }
 
     /// Goes on while `visit` returns true.
@@ -241,17 +265,12 @@ impl Puzzle {
         fields!(py, it: valid, score, notes; broken = rules(py, it.broken)?, picture = Picture(it.picture))
     }
 
-    fn explain<'py>(
-        &self,
-        py: Python<'py>,
-        options: &Options,
-    ) -> PyResult<(Option<Solution>, Vec<Bound<'py, PyDict>>, bool)> {
-        Ok(match py.detach(|| self.0.explain(&options.0))? {
-            Explanation::Solution(solution) => (Some(Solution(solution)), Vec::new(), true),
-            Explanation::Conflict { rules: conflict, is_minimal, .. } => {
-                (None, rules(py, conflict)?, is_minimal)
-            }
-        })
+    fn explain<'py>(&self, py: Python<'py>, options: &Options) -> Fields<'py> {
+        explanation(py, py.detach(|| self.0.explain(&options.0))?)
+    }
+
+    fn explanation_so_far<'py>(&self, py: Python<'py>, options: &Options) -> Fields<'py> {
+        explanation(py, self.0.explanation_so_far(&options.0.control)?)
     }
 
     fn unsolved(&self) -> Picture {
@@ -299,8 +318,12 @@ impl Solution {
         self.0.names().filter_map(|name| Some((name, self.0.squares(name)?.to_vec()))).collect()
     }
 
-    fn copies(&self, tile: &str) -> Option<Vec<Vec<String>>> {
-        self.0.copies(tile).map(<[_]>::to_vec)
+    fn copies(&self) -> BTreeMap<&str, Vec<Vec<String>>> {
+        self.0.names().filter_map(|name| Some((name, self.0.copies(name)?.to_vec()))).collect()
+    }
+
+    fn diagram(&self) -> String {
+        self.0.to_string()
     }
 
     fn picture(&self) -> Picture {

@@ -1,7 +1,8 @@
 //! Drafts and working folders, which must not outlive the process even if it is ended at short notice.
 //!
-//! A process that is killed outright cannot remove them. So each holds a file lock while its owner lives,
-//! and the next run that writes in the same folder removes those that are unlocked.
+//! A process that is killed outright cannot remove them. So each is a folder whose lock file is locked while its
+//! owner lives, and the next run that writes beside it removes those that are unlocked. No data is ever locked: on
+//! Windows and SMB a lock binds, and would keep out the owner's own readers.
 
 use std::collections::BTreeSet;
 use std::fs::{self, DirEntry, File};
@@ -12,13 +13,14 @@ use std::time::Duration;
 
 use crate::error::{Error, Result};
 
-/// How their names begin.
+/// How the names of all our hidden files begin.
 pub const PREFIX: &str = ".dudeney-";
-/// The number of random letters after the prefix.
-const RANDOM_LETTERS: usize = 6;
+/// A scratch folder's name is this and some random letters, which nobody would call a folder of their own.
+const NAME: &str = ".dudeney-draft-";
+const RANDOM_LETTERS: usize = 8;
 /// The file that is locked for a folder, since NFS locks only what is open for writing.
 const LOCK: &str = ".lock";
-/// A folder with no lock file is being made, or is release 4a44678's. It is abandoned once it is this old.
+/// A folder with no lock file is being made. It is abandoned once it is this old.
 const UNLOCKED_LIFE: Duration = Duration::from_secs(24 * 3600);
 /// A thousand workers should not each list a folder of 100,000 results to its end.
 const MOST_LISTED: usize = 10_000;
@@ -28,16 +30,32 @@ static CLEARED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 /// A file or a folder that is removed when this is dropped.
 pub struct Scratch {
+    folder: PathBuf,
+    /// The folder itself, or the one file in it.
     path: PathBuf,
     lock: Option<File>,
 }
 
 impl Scratch {
     pub fn folder(within: &Path) -> io::Result<Scratch> {
-        let mut folder = fs::DirBuilder::new();
+        let mut private = fs::DirBuilder::new();
         #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-        Scratch::new(within, |name| folder.create(name).and_then(|()| File::create(name.join(LOCK))))
+        std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
+        let make_locked = |folder: &Path| {
+            private.create(folder)?;
+            let lock = File::create(folder.join(LOCK)).inspect_err(|_| remove(folder))?;
+            // Where there are no locks, nobody else can take one, so nothing is cleared.
+            let _ = lock.lock();
+            // Another run may have cleared it before it was locked. This error has another name tried.
+            if folder.exists() { Ok(lock) } else { Err(ErrorKind::AlreadyExists.into()) }
+        };
+        clear_abandoned(within);
+        let mut live = locked(&LIVE);
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(NAME).rand_bytes(RANDOM_LETTERS).disable_cleanup(true);
+        let (lock, folder) = builder.make_in(within, make_locked)?.into_parts();
+        live.insert(folder.to_path_buf());
+        Ok(Scratch { folder: folder.to_path_buf(), path: folder.to_path_buf(), lock: Some(lock) })
     }
 
     /// A folder among the system's temporary files.
@@ -46,29 +64,13 @@ impl Scratch {
         Scratch::folder(&within).map_err(Error::file("write in", &within))
     }
 
-    /// An empty file that can be renamed to `path` in one step, since it lies beside it.
+    /// An empty file that can be renamed to `path` in one step, since it is on the same file system.
     pub fn draft_of(path: &Path) -> io::Result<(Scratch, File)> {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let draft = Scratch::new(folder.unwrap_or(Path::new(".")), |name| File::create_new(name))?;
-        let file = draft.lock.as_ref().expect("a new draft is locked").try_clone()?;
+        let mut draft = Scratch::folder(folder.unwrap_or(Path::new(".")))?;
+        draft.path.push("draft");
+        let file = File::create_new(&draft.path)?;
         Ok((draft, file))
-    }
-
-    fn new(within: &Path, mut make: impl FnMut(&Path) -> io::Result<File>) -> io::Result<Scratch> {
-        clear_abandoned(within);
-        let mut live = locked(&LIVE);
-        let make_locked = |name: &Path| {
-            let file = make(name)?;
-            // Where there are no locks, nobody else can take one, so nothing is cleared.
-            let _ = file.lock();
-            // Another run may have cleared it before it was locked. This error has another name tried.
-            if name.exists() { Ok(file) } else { Err(ErrorKind::AlreadyExists.into()) }
-        };
-        let mut builder = tempfile::Builder::new();
-        let (lock, path) =
-            builder.prefix(PREFIX).rand_bytes(RANDOM_LETTERS).make_in(within, make_locked)?.keep()?;
-        live.insert(path.clone());
-        Ok(Scratch { path, lock: Some(lock) })
     }
 
     pub fn path(&self) -> &Path {
@@ -89,15 +91,15 @@ impl Drop for Scratch {
     fn drop(&mut self) {
         // NFS cannot remove a folder that holds an open file.
         self.unlock();
-        remove(&self.path);
-        locked(&LIVE).remove(&self.path);
+        remove(&self.folder);
+        locked(&LIVE).remove(&self.folder);
     }
 }
 
 /// Fails unless files can be written in a folder, or it can be made. Leaves nothing behind.
 pub fn expect_writable_folder(folder: &Path) -> Result<()> {
     let existing = folder.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
-    Scratch::new(existing, |name| File::create_new(name)).map(drop).map_err(Error::file("write in", folder))
+    Scratch::folder(existing).map(drop).map_err(Error::file("write in", folder))
 }
 
 /// Removes what dead runs have left in a folder. A process does so once for each folder.
@@ -109,20 +111,20 @@ fn clear_abandoned(folder: &Path) {
     }
     let is_scratch = |entry: &DirEntry| {
         let name = entry.file_name();
-        let letters = name.to_str().and_then(|name| name.strip_prefix(PREFIX)).unwrap_or_default();
+        let letters = name.to_str().and_then(|name| name.strip_prefix(NAME)).unwrap_or_default();
         letters.len() == RANDOM_LETTERS && letters.bytes().all(|byte| byte.is_ascii_alphanumeric())
     };
     for entry in fs::read_dir(folder).into_iter().flatten().take(MOST_LISTED).flatten().filter(is_scratch) {
         let (path, Ok(found)) = (entry.path(), entry.metadata()) else { continue };
-        let lock_path = if found.is_dir() { path.join(LOCK) } else { path.clone() };
-        if fs::symlink_metadata(&lock_path).is_ok_and(|lock| lock.is_file()) {
-            let lock = File::options().write(true).open(&lock_path);
+        if !found.is_dir() {
+            continue;
+        }
+        if fs::symlink_metadata(path.join(LOCK)).is_ok_and(|lock| lock.is_file()) {
+            let lock = File::options().write(true).open(path.join(LOCK));
             if lock.as_ref().is_ok_and(|lock| lock.try_lock().is_ok()) {
                 remove(&path);
             }
-        } else if found.is_dir()
-            && found.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > UNLOCKED_LIFE))
-        {
+        } else if found.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > UNLOCKED_LIFE)) {
             remove(&path);
         }
     }
@@ -135,11 +137,21 @@ pub fn exit(status: u8) -> ! {
     std::process::exit(status.into())
 }
 
-fn remove(path: &Path) {
-    let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+fn remove(folder: &Path) {
+    let _ = fs::remove_dir_all(folder);
 }
 
 /// Locks even after a panic, which must still be cleared up and reported.
 pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[test]
+fn a_draft_is_not_locked_and_yet_is_not_cleared() {
+    let within = Scratch::temporary().unwrap();
+    let (draft, _open) = Scratch::draft_of(&within.path().join("file")).unwrap();
+    File::open(draft.path()).unwrap().try_lock().unwrap();
+    locked(&CLEARED).remove(&fs::canonicalize(within.path()).unwrap());
+    clear_abandoned(within.path());
+    assert!(draft.path().exists());
 }

@@ -1,5 +1,6 @@
 //! The public interface, from outside. Counts are from OEIS A000170.
 
+use std::ops::ControlFlow;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Mutex;
 use std::time::Duration;
@@ -148,4 +149,33 @@ fn results_cross_threads_and_caught_panics() {
     let puzzle = across(across(rooks()).puzzle(None, &[]).unwrap());
     let answer = across(puzzle.solve(&across(Options::default())).unwrap());
     assert_eq!(across(answer.solution.unwrap()).squares("R").unwrap().len(), 3);
+}
+
+#[test]
+fn an_answer_says_what_it_takes_on_trust() {
+    let puzzle =
+        Model::parse("corner", "board 2 by 2 piece P require P == {a1}").unwrap().puzzle(None, &[]).unwrap();
+    let own = puzzle.count(&Options::default()).unwrap();
+    // The identity and the reflection in the diagonal through a1.
+    assert_eq!(own.symmetries.map(|it| (it.kept, it.declared)), Some((2, 8)));
+    assert_eq!(own.on_word_of, None);
+    let mut options = Options::default();
+    options.engine = dudeney::EngineChoice::Mip;
+    assert!(puzzle.count(&options).unwrap().on_word_of.unwrap().to_string().contains("MIP"));
+    puzzle.list_classes(&options, |_, _| ControlFlow::Continue(())).unwrap();
+    let warnings = options.control.warnings().join("\n");
+    assert!(warnings.contains("MIP solver's word") && warnings.contains("only 2 of the 8"), "{warnings}");
+}
+
+#[test]
+fn what_a_run_has_found_can_be_had_without_its_result() {
+    let text = "board 3 by 3 piece K = king require peaceful(K)";
+    let model = Model::parse("kings", text).unwrap().counting_by(None, "count(K)").unwrap();
+    let (puzzle, options) = (model.puzzle(None, &[]).unwrap(), Options::default());
+    let board = puzzle.solve(&options).unwrap().solution;
+    assert!(board.is_some() && puzzle.answer_so_far(&options.control).unwrap().solution == board);
+    puzzle.count(&options).unwrap();
+    let so_far = puzzle.answer_so_far(&options.control).unwrap();
+    // OEIS A063443, and the four corners.
+    assert_eq!((so_far.total, &so_far.totals_by.unwrap()[&4]), (Some(35u8.into()), &1u8.into()));
 }

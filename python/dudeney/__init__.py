@@ -7,7 +7,7 @@
 
 from importlib.metadata import version as _version
 
-from .errors import Error, Fault, InputError, ModelError, Rejected, Stopped
+from .errors import Error, Fault, InputError, ModelError, Rejected, RunWarning, Stopped
 from .model import Model, fit, load, models, parse, verify
 from .results import (
     Answer,
@@ -26,6 +26,6 @@ __version__ = _version("dudeney")
 
 __all__ = [
     "Answer", "Certificate", "Claim", "Conjecture", "Error", "Explanation", "Fault", "InputError", "Model",
-    "ModelError", "Picture", "Progress", "Rejected", "Rule", "Solution", "Stopped", "Verdict",
+    "ModelError", "Picture", "Progress", "Rejected", "Rule", "RunWarning", "Solution", "Stopped", "Verdict",
     "fit", "load", "models", "parse", "verify",
 ]  # fmt: skip

@@ -1,15 +1,17 @@
 """Runs compiled code on a thread, so that the caller's thread hears Ctrl-C and keeps the time limit."""
 
+import inspect
 import operator
 import os
 import threading
 import time
+import warnings
 from collections.abc import Callable, Mapping
 from concurrent import futures
 from typing import Any, TypeVar
 
 from . import _native
-from .errors import Fault, Stopped
+from .errors import Fault, RunWarning, Stopped
 
 T = TypeVar("T")
 
@@ -53,6 +55,7 @@ class Run:
             rest.pop("memory", None),
         )
         self._deadline = float("inf") if limit is None else time.monotonic() + float(limit) + GRACE
+        self._warned = 0
         params = rest.pop("params", None) or {}
         self.params = {name: _setting(name, value) for name, value in {**rest, **params}.items()}
 
@@ -60,16 +63,32 @@ class Run:
         if time.monotonic() > self._deadline:
             raise Stopped("stopped before the answer was proved")
 
+    def warn(self) -> None:
+        """Passes on the warnings that have arisen since the last call."""
+        for warning in self.options.warnings()[self._warned :]:
+            self._warned += 1
+            warnings.warn(warning, RunWarning, stacklevel=_own_frames())
+
     def wait(self, work: Callable[[], T], tick: Callable[[], object] = lambda: None) -> T:
         future = start(work)
         try:
             while not futures.wait([future], TICK).done:
+                self.warn()
                 self.check_time()
                 tick()
+            self.warn()
         except BaseException:
             self.options.stop()
             raise
         return future.result()
+
+
+def _own_frames() -> int:
+    """How many calls within this package have led here, so that a warning can name its user's line."""
+    frame, depth = inspect.currentframe(), 0
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        frame, depth = frame.f_back, depth + 1
+    return depth
 
 
 def _setting(name: str, value: Any) -> int | str | os.PathLike[str]:  # noqa: ANN401

@@ -35,3 +35,7 @@ class Stopped(Error, TimeoutError):
 
 class Fault(Error):
     """A bug in dudeney."""
+
+
+class RunWarning(UserWarning):
+    """Something to know of a run that its result does not show, such as that an engine was left out."""

@@ -53,6 +53,9 @@ class Model:
     def __repr__(self) -> str:
         return f"<dudeney.Model {self.name}>"
 
+    def __reduce__(self) -> tuple[Callable[[str, str, str], "Model"], tuple[str, str, str]]:
+        return _parse, (self.name, self._model.file(), self.text)
+
     def parameters(self, case: str | None = None) -> list[str]:
         """The names of the parameters."""
         return self._model.parameters(case)
@@ -85,7 +88,7 @@ class Model:
         """A solution other than `first`, and at least as good. None proves that there is none."""
         run = Run(keywords)
         puzzle = self._ground(run)
-        return _solution(run.wait(lambda: puzzle.another(first._solution, run.options)))
+        return _solution(run.wait(lambda: puzzle.another(first._diagram, run.options)))
 
     def solutions(self, *, classes: bool = False, **keywords: object) -> Iterator[Solution]:
         """Every solution or, with `classes`, the first of each class: lazily, and in a fixed order."""
@@ -104,8 +107,11 @@ class Model:
         """A minimal set of rules that cannot hold together, or a solution if there is one."""
         run = Run(keywords)
         puzzle = self._ground(run)
-        solution, rules, minimal = run.wait(lambda: puzzle.explain(run.options))
-        return Explanation(_solution(solution), [Rule(**rule) for rule in rules], minimal)
+        try:
+            found = run.wait(lambda: puzzle.explain(run.options))
+        except Stopped:
+            found = puzzle.explanation_so_far(run.options)
+        return Explanation(**{**_with_solution(found), "rules": [Rule(**rule) for rule in found["rules"]]})
 
     def unsolved(self, **keywords: object) -> Picture:
         """The grid as it is set, with its regions and clues."""
@@ -200,8 +206,10 @@ def _listed(puzzle: _native.Puzzle, classes: bool, run: Run) -> Iterator[Solutio
             try:
                 solution = found.get(timeout=TICK)
             except queue.Empty:
+                run.warn()
                 run.check_time()
                 continue
+            run.warn()
             if solution is None:
                 return listing.result()
             room.release()
@@ -220,7 +228,11 @@ def load(model: Path | int) -> Model:
 
 def parse(text: str, name: str = "model") -> Model:
     """The model with this text. `name` stands for it in messages and certificates."""
-    return Model(Run({}).wait(lambda: _native.Model.parse(name, text)))
+    return _parse(name, name, text)
+
+
+def _parse(name: str, file: str, text: str) -> Model:
+    return Model(Run({}).wait(lambda: _native.Model.parse(name, file, text)))
 
 
 def models() -> list[str]:

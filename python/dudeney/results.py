@@ -2,16 +2,37 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
+from decimal import Decimal
+from itertools import product
 from typing import Literal
 
 from . import _native
+
+Outsider = Literal["external", "mip"]
+
+
+class _Drawn:
+    """A picture in all its forms. It is what is pickled, since to draw anew would need the puzzle ground again."""
+
+    def __init__(self, picture: "_native.Picture | _Drawn") -> None:
+        self._text = picture.text()
+        self._forms = {form: picture.draw(*form) for form in product((False, True), (False, True))}
+
+    def text(self) -> str:
+        return self._text
+
+    def draw(self, as_tikz: bool, black_and_white: bool) -> str:
+        return self._forms[as_tikz, black_and_white]
 
 
 class Picture:
     """A board. It prints as text, and draws itself in a notebook."""
 
     def __init__(self, native: _native.Picture) -> None:
-        self._picture = native
+        self._picture: _native.Picture | _Drawn = native
+
+    def __getstate__(self) -> dict[str, object]:
+        return {**self.__dict__, "_picture": _Drawn(self._picture)}
 
     def svg(self, *, black_and_white: bool = False) -> str:
         """An SVG document."""
@@ -33,17 +54,15 @@ class Solution(Picture, Mapping[str, list[str]]):
 
     def __init__(self, native: _native.Solution, class_size: int | None = None) -> None:
         super().__init__(native.picture())
-        self._solution = native
+        self._diagram = native.diagram()
+        self._copies = native.copies()
         self._squares = native.squares()
         self.class_size = class_size
         """How many solutions its class has, if classes were listed."""
 
     def copies(self, tile: str) -> list[list[str]]:
         """The squares of each copy of a tile."""
-        copies = self._solution.copies(tile)
-        if copies is None:
-            raise KeyError(tile)
-        return copies
+        return [list(copy) for copy in self._copies[tile]]
 
     def __getitem__(self, name: str) -> list[str]:
         return list(self._squares[name])
@@ -82,13 +101,24 @@ class Answer:
     at_least: int | None = None
     """How many solutions a stopped count had found."""
     solution: Solution | None = None
+    symmetries: dict[str, int] | None = None
+    """With the classes: `declared` and `kept`, if not all the symmetries are known to keep the rules."""
+    on_word_of: Outsider | None = None
+    """The solver that is trusted, unchecked, for there being no board, no better one or no other."""
 
     def __repr__(self) -> str:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         known = (
-            f"{name}={value!r}" for name, value in values.items() if value is not None and name != "solution"
+            f"{name}={_in_full(value)}" for name, value in values.items() if value is not None and name != "solution"
         )
         return f"Answer({', '.join(known)}{', solution=...' if self.solution is not None else ''})"
+
+
+def _in_full(value: object) -> str:
+    """`repr`, but for integers of any size: Python refuses to write one of more than 4,300 digits."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!r}: {_in_full(item)}" for key, item in value.items()) + "}"
+    return str(Decimal(value)) if isinstance(value, int) else repr(value)
 
 
 @dataclass(frozen=True)
@@ -134,6 +164,8 @@ class Explanation:
     solution: Solution | None
     rules: list[Rule]
     minimal: bool
+    on_word_of: Outsider | None = None
+    """The solver that is trusted, unchecked, for the conflict."""
 
 
 @dataclass(frozen=True)

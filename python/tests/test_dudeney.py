@@ -1,6 +1,9 @@
 """The installed package. Expected values are from the OEIS, from Dudeney or from a formula."""
 
+import copy
 import itertools
+import multiprocessing
+import pickle
 import re
 import signal
 import subprocess
@@ -86,6 +89,44 @@ def test_judge_explain_check_export_and_fit():
     assert queens.decode("s UNSATISFIABLE\n", n=3) is None
     assert dudeney.fit([n * n for n in range(3, 9)], start=3).formula == "a(n) = n^2"
     assert dudeney.fit([1, 0, 0, 2, 10, 4, 40, 92]) is None
+
+
+def test_models_and_results_are_pickled_and_copied():
+    sudoku, tilings = dudeney.load("sudoku"), dudeney.load("domino-tilings")
+    for clone in (copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))):
+        assert clone(queens).count(n=6).total == 4
+        answer = tilings.solve(m=2, n=2)
+        assert clone(clone(answer)) == answer
+        assert clone(answer.solution).copies("D") == answer.solution.copies("D")
+        assert clone(answer.solution).tikz(black_and_white=True) == answer.solution.tikz(black_and_white=True)
+        assert sudoku.another(clone(sudoku.solve().solution)) is None
+        assert "<svg" in clone(queens.judge("a1 b4 c2 d3", n=4)).picture.svg()
+        assert clone(queens.explain(n=3)) == queens.explain(n=3)
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_other_processes_take_models_and_give_answers_and_errors(method):
+    with multiprocessing.get_context(method).Pool(1) as pool:
+        assert len(pool.apply(queens.solve, kwds={"n": 5}).solution["Q"]) == 5
+        with pytest.raises(dudeney.ModelError) as caught:
+            pool.apply(dudeney.parse, ["board 3 by 3\npiece Q = quen"])
+        assert caught.value.line == 2
+
+
+def test_a_count_of_any_length_has_a_repr():
+    assert f"total=1{'0' * 5000}," in repr(dudeney.Answer("proved", total=10**5000, totals_by={0: 10**5000}))
+
+
+def test_what_is_taken_on_trust_is_told():
+    corner = dudeney.parse("board 2 by 2 piece P require P == {a1}")
+    assert corner.count().symmetries == {"declared": 8, "kept": 2}
+    assert (corner.count().on_word_of, corner.count(engine="mip").on_word_of) == (None, "mip")
+    assert queens.explain(n=2, engine="mip").on_word_of == "mip"
+    with pytest.warns(dudeney.RunWarning, match="only 2 of the 8") as caught:
+        list(corner.solutions(classes=True))
+    assert [warning.filename for warning in caught] == [__file__]
+    with pytest.warns(dudeney.RunWarning, match="MIP solver's word"):
+        assert corner.another(corner.solve().solution, engine="mip") is None
 
 
 def test_mistakes_are_exceptions():

@@ -1,6 +1,7 @@
 //! `count`: the total first, and then the classes, so that a run that is cut short loses only what it must.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 use num_traits::Zero;
@@ -11,6 +12,7 @@ use crate::model::Puzzle;
 
 /// Counts the solutions and, unless the options say not to, their classes; given an objective, the best ones.
 pub fn count(puzzle: &Puzzle, options: &Options) -> Result<Answer> {
+    options.control.begin(options.engine.name());
     let optimum = match optimum::settle(puzzle, options)? {
         Some(answer) if answer.status == Status::Stopped => return Ok(answer),
         Some(answer) if answer.status == Status::Impossible => {
@@ -24,8 +26,9 @@ pub fn count(puzzle: &Puzzle, options: &Options) -> Result<Answer> {
         }
         answer => answer.and_then(|answer| answer.optimum),
     };
-    let (solutions, floor) =
-        (SolutionSet::new(puzzle, optimum.or(options.bound), options)?, Floor::default());
+    let floor = Arc::new(Floor::default());
+    options.control.learn(|known| (known.optimum, known.floor) = (optimum, Some(floor.clone())));
+    let solutions = SolutionSet::new(puzzle, optimum.or(options.bound), options)?;
     let symmetries = Some(puzzle.symmetries).filter(|_| options.classes);
     let total = match solutions.total(symmetries, None, &floor) {
         Err(Error::Stopped) => {
@@ -34,12 +37,12 @@ pub fn count(puzzle: &Puzzle, options: &Options) -> Result<Answer> {
         }
         total => total?,
     };
+    options.control.learn(|known| known.totals = Some(total.by_value.clone()));
     let number: BigUint = total.by_value.values().sum();
     let status = if number.is_zero() { Status::Impossible } else { Status::Proved };
     let totals_by = puzzle.count_by.as_ref().map(|_| total.by_value.clone());
     let mut answer = Answer { optimum, total: Some(number), totals_by, ..Answer::new(status, total.engine) };
     if let Some(symmetries) = symmetries {
-        options.control.report_total(answer.total.clone());
         answer.symmetries = solutions.asymmetry(symmetries);
         match solutions.tally(total, symmetries, None) {
             Ok(tally) => answer.classes_of = Some(solutions.classes(symmetries, tally)?),

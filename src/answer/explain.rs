@@ -11,6 +11,7 @@ use itertools::Itertools;
 use super::{Options, Status, solve};
 use crate::error::{Error, Result};
 use crate::model::{Placement, Puzzle, Rule};
+use crate::runtime::Control;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Explanation {
@@ -28,6 +29,7 @@ pub fn explain(puzzle: &Puzzle, options: &Options) -> Result<Explanation> {
     if let Some(placement) = trial.solve(&rules)? {
         return Ok(Explanation::Solution(placement));
     }
+    trial.publish(&rules);
     let by_statement = |&a: &usize, &b: &usize| puzzle.rules[a].origin.span == puzzle.rules[b].origin.span;
     let statements = rules.chunk_by(by_statement).map(<[usize]>::to_vec).collect_vec();
     let shrunk = trial.shrink(&mut rules, &statements).and_then(|()| {
@@ -49,11 +51,13 @@ struct Trial<'a> {
     puzzle: Puzzle,
     given: usize,
     options: Options,
+    /// That of the whole explanation, which outlasts each trial's.
+    control: &'a Control,
 }
 
 impl<'a> Trial<'a> {
     /// The bound becomes a rule, since any placement within it will do and none need be proved best.
-    fn new(whole: &'a Puzzle, options: &Options) -> Result<Trial<'a>> {
+    fn new(whole: &'a Puzzle, options: &'a Options) -> Result<Trial<'a>> {
         let mut puzzle = Puzzle { model: None, ..whole.clone() };
         puzzle.rules.retain(|rule| rule.origin.implied);
         let most = options.bound.map(|bound| whole.cost_limit(bound)).transpose()?;
@@ -61,8 +65,13 @@ impl<'a> Trial<'a> {
             let holds = puzzle.circuit.reify(objective.cost().at_most(most));
             puzzle.rules.push(Rule { holds, origin: objective.origin });
         }
-        let options = Options { bound: None, ..options.clone() };
-        Ok(Trial { all: &whole.rules, given: puzzle.rules.len(), puzzle, options })
+        let control = &options.control;
+        let options = Options { bound: None, control: control.aside(), ..options.clone() };
+        Ok(Trial { all: &whole.rules, given: puzzle.rules.len(), puzzle, options, control })
+    }
+
+    fn publish(&self, conflict: &[usize]) {
+        self.control.learn(|known| known.conflict = Some(conflict.to_vec()));
     }
 
     fn solve(&mut self, rules: &[usize]) -> Result<Option<Placement>> {
@@ -86,6 +95,7 @@ impl<'a> Trial<'a> {
             let rest =
                 conflict.iter().copied().filter(|rule| dropped.binary_search(rule).is_err()).collect_vec();
             if self.solve(&rest)?.is_none() {
+                self.publish(&rest);
                 *conflict = rest;
             } else if range.len() > 1 {
                 let middle = range.start.midpoint(range.end);

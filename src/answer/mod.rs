@@ -15,15 +15,18 @@ mod shortcuts;
 mod solutions;
 mod symmetric;
 mod tally;
+mod trust;
 mod unique;
 mod weights;
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use num_bigint::BigUint;
 use num_traits::Zero;
 
 pub use crate::engine::EngineChoice;
+pub use crate::runtime::Floor;
 pub use claims::{ClaimReport, check};
 pub use count::count;
 pub use explain::{Explanation, explain};
@@ -32,7 +35,8 @@ pub use optimum::{refereed, solve};
 pub use part::{Finding, Inquiry, Question, TallySort, Witness};
 pub use projection::Projection;
 pub use solutions::SolutionSet;
-pub use tally::{Floor, Tally};
+pub use tally::Tally;
+pub use trust::Outsider;
 pub use unique::another;
 pub use weights::{Weights, weigh};
 
@@ -124,9 +128,21 @@ pub struct Answer {
 
 /// That only some of the declared symmetries are known to keep the rules, so that the classes may surprise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
 pub struct Asymmetry {
+    /// How many symmetries define the classes.
     pub declared: usize,
+    /// How many of them are known to keep the rules.
     pub kept: usize,
+}
+
+impl fmt::Display for Asymmetry {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Asymmetry { declared, kept } = *self;
+        let verb = if kept == 1 { "is" } else { "are" };
+        write!(out, "only {kept} of the {declared} declared symmetries {verb} known to keep the rules; ")?;
+        out.write_str("a class holds just those images that obey them")
+    }
 }
 
 impl Answer {

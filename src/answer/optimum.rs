@@ -18,6 +18,7 @@ use crate::symmetry::Permutation;
 use crate::symmetry::Task;
 
 pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Answer> {
+    options.control.begin(options.engine.name());
     let problem = bounded(puzzle, translate(puzzle), options.bound)?;
     let symmetries: Vec<_> =
         options.symmetric.iter().map(|name| named_symmetry(puzzle, name)).try_collect()?;
@@ -30,10 +31,10 @@ pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Answer> {
         incumbent.offer(start.clone(), problem.cost_of(start));
     }
     let sense = puzzle.objective.as_ref().map(|objective| objective.sense).filter(|_| problem.cost.is_some());
-    if let (Some(sense), Some(cost)) = (sense, &problem.cost) {
+    if let (Some(_), Some(cost)) = (sense, &problem.cost) {
         incumbent.raise_bound(cost.least());
-        options.control.watch(incumbent.clone(), sense, images.clone());
     }
+    options.control.watch(incumbent.clone(), sense, images.clone());
     let mut answer = match optimize(&problem, &incumbent, options) {
         Ok(engine) if incumbent.cost().is_none() => return Ok(Answer::new(Status::Impossible, engine)),
         Ok(engine) => Answer::new(Status::Proved, engine),

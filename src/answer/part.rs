@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::optimum::{bounded, find, refereed};
-use super::{Answer, Floor, Options, SolutionSet, Status, Tally};
+use super::{Answer, Floor, Options, Outsider, SolutionSet, Status, Tally};
 use crate::board::Symmetries;
 use crate::compile::{Problem, translate};
 use crate::engine::{Cube, Enumeration, Found, Outcome, WorkUnit, tighten_bound};
@@ -149,7 +149,9 @@ impl Inquiry<'_> {
 
     /// Adds a part's finding to those of other parts. Only tallies at the best value are kept.
     pub fn add(&self, sum: &mut Finding, finding: Finding) {
-        let engine = if finding.engine.is_empty() { sum.engine } else { finding.engine };
+        // If one part is on an outsider's word, so is the whole.
+        let keeps_name = finding.engine.is_empty() || Outsider::named(sum.engine).is_some();
+        let engine = if keeps_name { sum.engine } else { finding.engine };
         match self.compare(finding.best.as_ref(), sum.best.as_ref()) {
             Ordering::Less => *sum = finding,
             Ordering::Equal => sum.tally.absorb(finding.tally),

@@ -23,7 +23,7 @@ use crate::board::Symmetries;
 use crate::engine::{Cube, Engine, Enumeration, Found, Polynomial};
 use crate::error::{Error, Result};
 use crate::model::Placement;
-use crate::runtime::Context;
+use crate::runtime::{Context, Floor};
 use crate::symmetry::{Group, Task};
 
 /// The most solutions that are remembered.
@@ -59,21 +59,6 @@ impl Tally {
         if !weight.is_zero() {
             *self.weights.entry(class_size).or_default() += weight;
         }
-    }
-}
-
-/// How many solutions there are at least, for a count that is stopped.
-#[derive(Debug, Default)]
-pub struct Floor(Mutex<BigUint>);
-
-impl Floor {
-    pub(super) fn raise(&self, solutions: BigUint) {
-        let mut floor = self.0.lock().expect("no holder panics");
-        *floor = solutions.max(std::mem::take(&mut floor));
-    }
-
-    pub fn value(&self) -> BigUint {
-        self.0.lock().expect("no holder panics").clone()
     }
 }
 

@@ -3,12 +3,20 @@
 use std::sync::Arc;
 
 use super::{Exit, Session};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::Variant;
 use crate::render::Report;
 use crate::{Answer, Model, Options, Puzzle, Status, answer};
 
 pub type Show = Arc<dyn Fn(&Session, Report) -> Result<()> + Send + Sync>;
+
+/// What is known while a puzzle is still being measured.
+pub type SoFar = Arc<dyn Fn(&Puzzle) -> Result<Answer> + Send + Sync>;
+
+pub fn so_far(options: &Options) -> SoFar {
+    let control = options.control.clone();
+    Arc::new(move |puzzle| puzzle.answer_so_far(&control))
+}
 
 /// Grounds the model, measures it, and shows exactly one report, even if neither step heeds a stop.
 pub fn ask(
@@ -17,6 +25,7 @@ pub fn ask(
     variant: &Variant,
     options: &Options,
     measure: &dyn Fn(&Puzzle) -> Result<Answer>,
+    so_far: SoFar,
     show: Show,
 ) -> Result<Exit> {
     let started = session.seconds();
@@ -32,13 +41,16 @@ pub fn ask(
         Ok(Exit::from(answer.status))
     };
     let last_report = |puzzle: Option<Puzzle>| {
-        let (tell, control) = (tell.clone(), options.control.clone());
+        let (tell, so_far) = (tell.clone(), so_far.clone());
         move |session: &Session| match &puzzle {
-            Some(puzzle) => tell(session, Some((puzzle, puzzle.answer_so_far(&control)?))),
+            Some(puzzle) => tell(session, Some((puzzle, so_far(puzzle)?))),
             None => tell(session, None),
         }
     };
     let puzzle = session.guard(last_report(None), || model.ground(variant))?;
-    let answer = session.guard(last_report(Some(puzzle.clone())), || measure(&puzzle))?;
+    let answer = match session.guard(last_report(Some(puzzle.clone())), || measure(&puzzle)) {
+        Err(Error::Stopped) => so_far(&puzzle)?,
+        answer => answer?,
+    };
     tell(session, Some((&puzzle, answer)))
 }

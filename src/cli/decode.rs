@@ -30,9 +30,11 @@ pub struct Decode {
 impl Decode {
     pub fn run(self, session: &Session) -> Result<Exit> {
         self.picture.check()?;
-        let puzzle = self.puzzle.load()?;
-        let (file, text) = (file_name(&self.answer), read_text(&self.answer, limits::BOARDS_SIZE)?);
-        let found = puzzle.decode(&file, &text, self.bound.bound)?;
+        let (puzzle, found) = session.guard_all_or_nothing(|| {
+            let puzzle = self.puzzle.load()?;
+            let (file, text) = (file_name(&self.answer), read_text(&self.answer, limits::BOARDS_SIZE)?);
+            puzzle.decode(&file, &text, self.bound.bound).map(|found| (puzzle, found))
+        })?;
         let (status, standing) = match found {
             Some(_) => ("found", "the board obeys the rules"),
             None => ("unsatisfiable", "on the solver's word"),
@@ -43,8 +45,7 @@ impl Decode {
             let record = json::about(&puzzle.ground).with("status", status);
             session.print(record.maybe("best", score).maybe("solution", solution))?;
         } else {
-            let fields = Fields::default()
-                .with("model", puzzle.heading())
+            let fields = Fields::about(&puzzle.ground)
                 .with("status", format!("{status}: {standing}"))
                 .maybe("objective", score.map(|score| format!("{score} (not checked to be the best)")));
             let board = scene.as_ref().map(|scene| format!("\n{}", scene.text(Look::of_stdout())));

@@ -1,12 +1,16 @@
 //! `explain`: which rules are to blame when there is no solution, and any proof by weights of a bound.
 
+use std::sync::Arc;
+
 use clap::Args;
 use itertools::Itertools;
 
 use super::options::{BoundArgs, EngineArgs, OutputArgs, PictureArgs, PuzzleArgs};
 use super::{Exit, Session};
+use crate::answer::Outsider;
 use crate::error::{Error, Result};
-use crate::model::{Origin, Puzzle, Variant};
+use crate::model::{Origin, Puzzle};
+use crate::render::json::Record;
 use crate::render::{Fields, Look, json, quantity, quote_rule};
 use crate::{Explanation, Model, Options, Picture, Solution, Weights};
 
@@ -27,37 +31,66 @@ pub struct Explain {
 impl Explain {
     pub fn run(self, session: &Session) -> Result<Exit> {
         self.picture.check()?;
-        let model = Model::find(&self.puzzle.model)?;
+        let (model, variant) = (Model::find(&self.puzzle.model)?, self.puzzle.variant());
         let options =
             Options { bound: self.bound.bound, ..self.engine.options(session.begin("explaining"))? };
-        let (variant, as_json) = (self.puzzle.variant(), self.output.json);
-        let unsettled = unsettled(model.name(), &variant, as_json);
-        let last_report = move |session: &Session| session.print(unsettled).map(|()| Exit::Stopped);
-        let explained = session.guard(last_report.clone(), || {
-            let puzzle = model.ground(&variant)?;
-            Ok((puzzle.explain(&options)?, puzzle.ground))
-        });
+        let (command, unground) = (Arc::new(self), json::heading(model.name(), &variant));
+        let last_report = {
+            let (command, heading) = (command.clone(), variant.heading(model.name()));
+            move |session: &Session| {
+                command.unsettled(session, unground, Fields::default().with("model", heading))
+            }
+        };
+        let puzzle = session.guard(last_report, || model.ground(&variant))?;
+        let last_report = {
+            let (command, model, puzzle) = (command.clone(), model.clone(), puzzle.clone());
+            let control = options.control.clone();
+            move |session: &Session| {
+                command.tell(session, &model, &puzzle.ground, puzzle.explanation_so_far(&control))
+            }
+        };
+        let explained = session.guard(last_report, || puzzle.explain(&options));
+        command.tell(session, &model, &puzzle.ground, explained)
+    }
+
+    fn tell(
+        &self,
+        session: &Session,
+        model: &Model,
+        puzzle: &Puzzle,
+        explained: Result<Explanation>,
+    ) -> Result<Exit> {
         match explained {
-            Ok((Explanation::Solution(solution), puzzle)) => {
-                session.print(self.solution(&puzzle, &solution))?;
+            Ok(Explanation::Solution(solution)) => {
+                session.print(self.solution(puzzle, &solution))?;
                 self.picture.save(session, &[solution.scene()]).map(|()| Exit::Answered)
             }
-            Ok((Explanation::Conflict { rules, is_minimal, weights }, puzzle)) => {
-                let origins = rules.iter().map(|rule| &rule.origin).collect_vec();
+            Ok(Explanation::Conflict { rules, is_minimal, weights, on_word_of }) => {
+                let (file, origins) = (model.0.file(), rules.iter().map(|rule| &rule.origin).collect_vec());
                 session.print(self.conflict(
-                    model.0.file(),
-                    &puzzle,
+                    file,
+                    puzzle,
                     &origins,
                     is_minimal,
                     weights.as_ref(),
+                    on_word_of,
                 ))?;
                 let picture = weights.as_ref().map(Weights::picture);
                 self.picture.save(session, picture.as_ref().map(Picture::scene).as_slice())?;
                 Ok(if is_minimal { Exit::Answered } else { Exit::Stopped })
             }
-            Err(Error::Stopped) => last_report(session),
+            Err(Error::Stopped) => self.unsettled(session, json::about(puzzle), Fields::about(puzzle)),
             Err(error) => Err(error),
         }
+    }
+
+    fn unsettled(&self, session: &Session, record: Record, fields: Fields) -> Result<Exit> {
+        match self.output.json {
+            true => session.print(record.with("status", "stopped"))?,
+            false => session
+                .print(fields.with("status", "stopped: it is not known whether there is a solution"))?,
+        }
+        Ok(Exit::Stopped)
     }
 
     fn solution(&self, puzzle: &Puzzle, solution: &Solution) -> String {
@@ -66,8 +99,7 @@ impl Explain {
             let record = json::about(puzzle).with("status", "proved").maybe("score", score);
             return record.with("solution", solution.json()).to_string();
         }
-        let fields = Fields::default()
-            .with("model", puzzle.heading())
+        let fields = Fields::about(puzzle)
             .with("status", "there is a solution, so no rules conflict")
             .maybe("score", score);
         format!("{fields}\n{}", solution.scene().text(Look::of_stdout()))
@@ -80,6 +112,7 @@ impl Explain {
         rules: &[&Origin],
         is_minimal: bool,
         weights: Option<&Weights>,
+        outsider: Option<Outsider>,
     ) -> String {
         let implied = puzzle.rules.iter().map(|rule| &rule.origin).filter(|origin| origin.implied);
         let given = implied.unique_by(|origin| (origin.line, &origin.label));
@@ -87,6 +120,7 @@ impl Explain {
         if self.output.json {
             return json::about(puzzle)
                 .with("status", if is_minimal { "impossible" } else { "stopped" })
+                .maybe("on_word_of", outsider)
                 .with("rules", rules.iter().copied().map(json::rule).collect_vec())
                 .with("minimal", is_minimal)
                 .with("given", given.iter().map(json::rule).collect_vec())
@@ -94,9 +128,9 @@ impl Explain {
                 .to_string();
         }
         let within = self.bound.bound.map(|bound| format!(" of {bound} or better")).unwrap_or_default();
-        let mut text = Fields::default()
-            .with("model", puzzle.heading())
-            .with("status", format!("impossible: there is no solution{within}"))
+        let word = outsider.map(|outsider| format!(", {outsider}")).unwrap_or_default();
+        let mut text = Fields::about(puzzle)
+            .with("status", format!("impossible: there is no solution{within}{word}"))
             .to_string();
         text += &format!("\n{}\n", lead_in(rules.len(), is_minimal));
         for statement in rules.chunk_by(|a, b| a.span == b.span) {
@@ -131,12 +165,4 @@ fn lead_in(rules: usize, is_minimal: bool) -> String {
             format!("Stopped with {} in conflict; fewer may be enough:", quantity(rules, "rule", "rules"))
         }
     }
-}
-
-fn unsettled(model: &str, variant: &Variant, as_json: bool) -> String {
-    if as_json {
-        return json::heading(model, variant).with("status", "stopped").to_string();
-    }
-    let fields = Fields::default().with("model", variant.heading(model));
-    fields.with("status", "stopped: it is not known whether there is a solution").to_string()
 }

@@ -33,12 +33,18 @@ pub struct Export {
 
 impl Export {
     pub fn run(self, session: &Session) -> Result<Exit> {
-        self.output.as_deref().map_or(Ok(()), expect_writable)?;
+        self.output.as_deref().map_or(Ok(()), |path| expect_writable(path, is_export))?;
         let path = self.output.unwrap_or_else(|| "-".into());
         let puzzle = self.puzzle.load()?;
         puzzle.export_by(self.format, self.bound.bound, self.break_symmetry, &mut |contents| {
-            session.save(&path, contents)
+            session.save(&path, is_export, contents)
         })?;
         Ok(Exit::Answered)
     }
+}
+
+/// In every format, the first or second line is a comment that names the model.
+fn is_export(text: &str) -> bool {
+    let mut comments = text.lines().take(2).filter_map(|line| line.strip_prefix(['c', '*', '\\']));
+    comments.any(|comment| comment.starts_with(" dudeney model "))
 }

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use console::style;
 use itertools::Itertools;
 
 use super::options::{OutputArgs, PictureArgs, PuzzleArgs};
 use super::{Exit, Session};
 use crate::error::Result;
 use crate::lang::{file_name, read_text};
+use crate::render::escapes::style;
 use crate::render::{Fields, Look, json, quantity, quote_rule};
 use crate::{Model, Puzzle, Rule, Verdict, limits};
 
@@ -34,10 +34,12 @@ pub struct Judge {
 impl Judge {
     pub fn run(self, session: &Session) -> Result<Exit> {
         self.picture.check()?;
-        let model = Model::find(&self.puzzle.model)?;
-        let puzzle = model.ground(&self.puzzle.variant())?;
-        let verdicts =
-            puzzle.judge_all(&file_name(&self.position), &read_text(&self.position, limits::FILE_SIZE)?)?;
+        let (model, puzzle, verdicts) = session.guard_all_or_nothing(|| {
+            let model = Model::find(&self.puzzle.model)?;
+            let puzzle = model.ground(&self.puzzle.variant())?;
+            let text = read_text(&self.position, limits::FILE_SIZE)?;
+            puzzle.judge_all(&file_name(&self.position), &text).map(|verdicts| (model, puzzle, verdicts))
+        })?;
         for (index, verdict) in verdicts.iter().enumerate() {
             let gap = if index > 0 { "\n" } else { "" };
             session.print(match self.output.json {
@@ -71,8 +73,7 @@ fn text(file: &str, puzzle: &Puzzle, verdict: &Verdict) -> String {
         0 => style("valid".to_owned()).green(),
         broken => style(format!("not valid: it breaks {}", quantity(broken, "rule", "rules"))).red(),
     };
-    let fields = Fields::default()
-        .with("model", puzzle.heading())
+    let fields = Fields::about(&puzzle.ground)
         .maybe("line", verdict.line)
         .with("position", standing)
         .maybe("score", verdict.score);

@@ -1,17 +1,32 @@
 //! The groups of options that commands share. Each flag is described here, once.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
+use clap::{Args, Parser, ValueEnum};
 
 use super::Session;
-use super::output::expect_writable;
+use super::output::{expect_writable, is_one_file};
+use crate::draft::IsOurs;
 use crate::error::{Error, Result};
 use crate::model::{Params, Variant};
+use crate::render::escapes::{for_terminal, steers};
 use crate::render::{Scene, svg, tikz};
 use crate::{Control, EngineChoice, Model, Options, Palette, Param, Puzzle};
+
+/// Reads the command line, or complains and exits.
+pub fn parse<Cli: Parser>(arguments: Vec<OsString>) -> Cli {
+    Cli::try_parse_from(&arguments).unwrap_or_else(|error| {
+        // clap quotes an argument as it is, between its own colours.
+        if error.use_stderr() && arguments.iter().any(|it| it.to_string_lossy().contains(steers)) {
+            eprint!("{}", for_terminal(&error.render().to_string()));
+            std::process::exit(error.exit_code());
+        }
+        error.exit()
+    })
+}
 
 #[derive(Args)]
 pub struct PuzzleArgs {
@@ -40,7 +55,7 @@ impl PuzzleArgs {
 pub struct SourceArgs {
     /// Files, folders of .puzzle files, or names of built-in models [default: every built-in model]
     #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
 }
 
 impl SourceArgs {
@@ -149,28 +164,36 @@ pub struct PictureArgs {
     black_and_white: bool,
 }
 
+type Draw = fn(&[Scene], Palette) -> String;
+
 impl PictureArgs {
+    fn files(&self) -> impl Iterator<Item = (&PathBuf, Draw, IsOurs)> {
+        let formats: [(_, Draw, IsOurs); 2] =
+            [(&self.svg, svg::sheet, svg::is_ours), (&self.tikz, tikz::sheet, tikz::is_ours)];
+        formats.into_iter().filter_map(|(path, draw, is_ours)| Some((path.as_ref()?, draw, is_ours)))
+    }
+
     pub fn is_wanted(&self) -> bool {
         self.svg.is_some() || self.tikz.is_some()
     }
 
     /// Finds a mistyped path before the work starts.
     pub fn check(&self) -> Result<()> {
-        self.svg.iter().chain(&self.tikz).try_for_each(|path| expect_writable(path))
+        if let (Some(svg), Some(tikz)) = (&self.svg, &self.tikz)
+            && is_one_file(svg, tikz)
+        {
+            return Err(Error::Input(format!("--svg and --tikz both name {}", svg.display())));
+        }
+        self.files().try_for_each(|(path, _, is_ours)| expect_writable(path, is_ours))
     }
 
     pub fn save(&self, session: &Session, scenes: &[Scene]) -> Result<()> {
         let palette = if self.black_and_white { Palette::BlackAndWhite } else { Palette::Colour };
-        let files = [(&self.svg, svg::sheet as fn(&[Scene], Palette) -> String), (&self.tikz, tikz::sheet)];
-        for (path, draw) in files {
-            match (path, scenes) {
-                (None, _) => {}
-                (Some(path), []) => {
-                    session.note(format!("there is no board to draw, so {} was not written", path.display()))
-                }
-                (Some(path), _) => {
-                    session.save(path, &|out| out.write_all(draw(scenes, palette).as_bytes()))?
-                }
+        for (path, draw, is_ours) in self.files() {
+            if scenes.is_empty() {
+                session.note(format!("there is no board to draw, so {} was not written", path.display()));
+            } else {
+                session.save(path, is_ours, &|out| out.write_all(draw(scenes, palette).as_bytes()))?;
             }
         }
         Ok(())

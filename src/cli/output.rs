@@ -1,14 +1,53 @@
-//! Where results go. A closed pipe is no error, and a file is written whole or not at all.
+//! Where results go. All text for the two streams passes through `emit`, which lets no foreign control character
+//! out. A closed pipe is no error, and a file is written whole or not at all.
 
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::SeqCst;
 
 use super::session::Session;
-use crate::draft::{Contents, Draft, buffered};
+use crate::draft::{Contents, Draft, IsOurs, buffered, resolved};
 use crate::error::{Error, Result};
+use crate::render::escapes::for_terminal;
+use crate::scratch::locked;
+
+/// Bytes are written so many at a time, so that a slow reader can be told from one that does not read.
+const CHUNK: usize = 8 << 10;
+
+/// How often the watchdog has found the write in hand still waiting, if there is one.
+#[derive(Default)]
+pub struct Stall(Mutex<Option<u32>>);
+
+impl Stall {
+    pub fn look(&self) -> u32 {
+        let mut looks = locked(&self.0);
+        *looks = looks.map(|looks| looks + 1);
+        looks.unwrap_or(0)
+    }
+
+    fn during<T>(&self, wait: impl FnOnce() -> T) -> T {
+        *locked(&self.0) = Some(0);
+        let outcome = wait();
+        *locked(&self.0) = None;
+        outcome
+    }
+}
+
+/// A stream or a device, for text that comes in whole characters.
+struct Outlet<'a, W>(&'a Session, W);
+
+impl<W: Write> Write for Outlet<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.emit(&mut self.1, bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
 
 impl Session {
     /// Prints a result, and a newline unless it ends in one.
@@ -22,7 +61,7 @@ impl Session {
 
     /// Writes to standard output, through a buffer.
     pub fn write(&self, contents: Contents) -> Result<()> {
-        match self.progress.hide_while(|| buffered(&mut io::stdout().lock(), contents)) {
+        match buffered(&mut Outlet(self, io::stdout()), contents) {
             Err(cause) if cause.kind() == ErrorKind::BrokenPipe => self.unheard.store(true, SeqCst),
             written => written.map_err(Error::file("write to", Path::new("standard output")))?,
         }
@@ -36,26 +75,40 @@ impl Session {
 
     /// Says something on standard error. If that fails there is nobody left to tell.
     pub fn note(&self, text: impl Display) {
-        let _ = self.progress.hide_while(|| writeln!(io::stderr(), "{text}"));
+        let _ = self.emit(&mut io::stderr(), format!("{text}\n").as_bytes());
+    }
+
+    fn emit(&self, stream: &mut dyn Write, text: &[u8]) -> io::Result<()> {
+        let is_plain = text.iter().all(|byte| matches!(byte, b' '..=b'~' | b'\n'));
+        let filtered = (!is_plain).then(|| for_terminal(&String::from_utf8_lossy(text)));
+        let mut chunks = filtered.as_ref().map_or(text, String::as_bytes).chunks(CHUNK);
+        let write = |chunk| self.stall.during(|| stream.write_all(chunk).and_then(|()| stream.flush()));
+        self.progress.hide_while(|| chunks.try_for_each(write))
     }
 
     /// Puts a file in place only when it is complete.
-    pub fn save(&self, path: &Path, contents: Contents) -> Result<()> {
+    pub fn save(&self, path: &Path, is_ours: IsOurs, contents: Contents) -> Result<()> {
         if is_stdout(path) {
             self.write(contents)
         } else if is_device(path) {
-            File::create(path)
-                .and_then(|mut file| buffered(&mut file, contents))
+            self.stall
+                .during(|| File::create(path))
+                .and_then(|device| buffered(&mut Outlet(self, device), contents))
                 .map_err(Error::file("write", path))
         } else {
-            Draft::locked(path, contents)?.put_in_place()
+            Draft::locked(path, is_ours, contents)?.put_in_place()
         }
     }
 }
 
 /// Fails if the file cannot be written, so that a long run does not find that out at its end.
-pub fn expect_writable(path: &Path) -> Result<()> {
-    if is_stdout(path) || is_device(path) { Ok(()) } else { Draft::locked(path, &|_| Ok(())).map(drop) }
+pub fn expect_writable(path: &Path, is_ours: IsOurs) -> Result<()> {
+    if is_stream(path) { Ok(()) } else { Draft::locked(path, is_ours, &|_| Ok(())).map(drop) }
+}
+
+/// Whether what is written to one path would replace what was written to the other.
+pub fn is_one_file(path: &Path, other: &Path) -> bool {
+    !is_stream(path) && resolved(path) == resolved(other)
 }
 
 /// `console` takes an empty `NO_COLOR` or `CLICOLOR_FORCE` to be set, which their conventions do not.
@@ -73,8 +126,13 @@ pub fn quoted(path: &Path) -> String {
     shlex::try_quote(&path.to_string_lossy()).unwrap_or_default().into_owned()
 }
 
+fn is_stream(path: &Path) -> bool {
+    is_stdout(path) || is_device(path)
+}
+
+/// To replace the file that standard output has been sent to would lose what is printed.
 fn is_stdout(path: &Path) -> bool {
-    matches!(path.to_str(), Some("-" | "/dev/stdout"))
+    path == Path::new("-") || resolved(path) == resolved(Path::new("/dev/stdout"))
 }
 
 /// A device or a pipe cannot be replaced.

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use console::Term;
 
+use crate::lang::printable;
 use crate::runtime::{Control, Progress};
 use crate::scratch::locked;
 
@@ -38,7 +39,7 @@ impl ProgressLine {
     }
 
     pub fn follow(&self, activity: &str, control: &Control) {
-        locked(&self.0).work = Some((activity.to_owned(), control.clone()));
+        locked(&self.0).work = Some((printable(activity), control.clone()));
     }
 
     pub fn hide_while<T>(&self, print: impl FnOnce() -> T) -> T {
@@ -72,12 +73,21 @@ impl State {
     }
 }
 
+/// Such as `, best 20, bound 23`, as far as they are known.
+pub fn best_and_bound(best: Option<i64>, bound: Option<i64>) -> String {
+    let values = [("best", best), ("bound", bound)];
+    values.iter().filter_map(|(name, value)| Some(format!(", {name} {}", (*value)?))).collect()
+}
+
 fn describe(activity: &str, progress: &Progress, elapsed: Duration) -> String {
     let seconds = elapsed.as_secs();
     let facts = [
-        Some(format!("{}:{:02} {activity}", seconds / 60, seconds % 60)),
-        progress.best.map(|best| format!("best {best}")),
-        progress.bound.map(|bound| format!("bound {bound}")),
+        Some(format!(
+            "{}:{:02} {activity}{}",
+            seconds / 60,
+            seconds % 60,
+            best_and_bound(progress.best, progress.bound)
+        )),
         match progress.share {
             Some(share) => Some(format!("{:.1}% done", 100.0 * share)),
             None => (progress.seen > 0).then(|| format!("{} boards seen", progress.seen)),

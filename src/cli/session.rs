@@ -1,28 +1,35 @@
-//! One run of the program, which ends within a second of the time limit or a signal, whatever it is doing.
+//! One run of the program, which says what it knows and ends after the time limit or a signal, whatever it is doing.
 //!
-//! The command runs on the main thread and is asked to stop through its [`Control`]. Some work, such as
-//! grounding, never looks there, so a watchdog thread prints the partial result of a command that is late, and ends the process.
-//! Nothing waits for that thread: a run that finishes pays nothing for it.
+//! The command runs on the main thread and is asked to stop through its [`Control`]. Some work, such as grounding,
+//! never looks there, so a watchdog thread reports for a command that is late, and ends the process. No clock cuts a
+//! report short, since a machine may be busy. Only a reader that does not read, or a second Ctrl-C, can.
 
 use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Mutex, Once, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
 #[cfg(unix)]
 use signal_hook::{
-    consts::{SIGHUP, SIGTERM},
+    consts::{SIGHUP, SIGINT, SIGTERM},
     iterator::Signals,
 };
 
-use super::exit::{Exit, Signal, complaint};
+use super::exit::{Exit, Signal, catching_panics, complaint};
+use super::output::Stall;
 use super::progress::ProgressLine;
-use crate::Control;
 use crate::error::{Error, Result};
 use crate::scratch::{self, locked};
+use crate::{Control, Model};
 
-/// How long a command has to stop by itself, and then how long its last report may take.
+/// How long a command has to stop by itself.
 const GRACE: Duration = Duration::from_millis(400);
+/// How often the watchdog looks after that.
+const POLL: Duration = Duration::from_millis(20);
+/// A stopped run gives up on a write that so many looks have found waiting.
+const MOST_STALLED: u32 = 100;
+/// A later Ctrl-C is a second one. `timeout` sends its signal twice at once.
+const ECHO: Duration = Duration::from_secs(1);
 
 static SESSION: OnceLock<&Session> = OnceLock::new();
 
@@ -32,9 +39,12 @@ type LastReport = Box<dyn FnOnce(&Session) -> Result<Exit> + Send>;
 pub struct Session {
     started: Instant,
     time_limit: Option<Duration>,
-    signal: OnceLock<Signal>,
+    signal: OnceLock<(Signal, Instant)>,
+    watchdog: Once,
     control: Mutex<Control>,
+    /// `None` while the command is reporting for itself.
     last_report: Mutex<Option<LastReport>>,
+    pub(super) stall: Stall,
     pub(super) progress: ProgressLine,
     /// Whether the reader of standard output has gone.
     pub(super) unheard: AtomicBool,
@@ -47,19 +57,13 @@ impl Session {
             time_limit,
             signal: OnceLock::new(),
             control: Mutex::default(),
-            last_report: Mutex::default(),
+            watchdog: Once::new(),
+            last_report: Mutex::new(Some(Box::new(|_| Err(Error::Stopped)))),
+            stall: Stall::default(),
             progress: ProgressLine::default(),
             unheard: AtomicBool::new(false),
         }));
-        // Without a handler a signal still ends the run, but prints no partial result.
-        let _ = ctrlc::set_handler(|| session.obey(Signal::Interrupt));
-        #[cfg(unix)]
-        if let Ok(mut signals) =
-            Signals::new([SIGTERM].into_iter().chain((!ignores_hangup()).then_some(SIGHUP)))
-        {
-            let named = |number| if number == SIGHUP { Signal::Hangup } else { Signal::Terminate };
-            thread::spawn(move || signals.forever().for_each(|number| session.obey(named(number))));
-        }
+        session.listen();
         if let Some(limit) = time_limit {
             thread::spawn(move || {
                 thread::sleep(limit);
@@ -100,6 +104,8 @@ impl Session {
     }
 
     /// Does the work. If it is told to stop and does not, `last_report` runs instead and the process ends.
+    ///
+    /// After its first guard a command is cut short only within one, so what it prints between them is never lost.
     pub fn guard<T>(
         &self,
         last_report: impl FnOnce(&Session) -> Result<Exit> + Send + 'static,
@@ -112,6 +118,11 @@ impl Session {
         outcome
     }
 
+    /// The same for work that has nothing to tell until it is done.
+    pub fn guard_all_or_nothing<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.guard(|_| Err(Error::Stopped), work)
+    }
+
     /// Reports an error, if there is one, and gives the exit status.
     pub fn conclude(&self, outcome: Result<Exit>) -> u8 {
         self.progress.end();
@@ -119,48 +130,84 @@ impl Session {
             self.note(complaint(&error));
             Exit::from(&error)
         });
-        exit.status(self.signal.get().copied())
+        self.status(exit)
     }
 
     fn time_left(&self) -> Option<Duration> {
         self.time_limit.map(|limit| limit.saturating_sub(self.started.elapsed()))
     }
 
+    fn status(&self, exit: Exit) -> u8 {
+        exit.status(self.signal.get().map(|&(signal, _)| signal))
+    }
+
+    /// Without a handler a signal still ends the run, but prints no partial result.
+    #[cfg(unix)]
+    fn listen(&'static self) {
+        // `signal_hook` would go on to call Python's handler, where Python has started us.
+        if !is_ignored(SIGINT) {
+            let _ = ctrlc::set_handler(|| self.obey(Signal::Interrupt));
+        }
+        if let Ok(mut signals) = Signals::new([SIGTERM, SIGHUP].into_iter().filter(|&it| !is_ignored(it))) {
+            let named = |number| if number == SIGHUP { Signal::Hangup } else { Signal::Terminate };
+            thread::spawn(move || signals.forever().for_each(|number| self.obey(named(number))));
+        }
+    }
+
+    #[cfg(not(unix))]
+    fn listen(&'static self) {
+        let _ = ctrlc::set_handler(|| self.obey(Signal::Interrupt));
+    }
+
     fn obey(&'static self, signal: Signal) {
-        self.signal.get_or_init(|| signal);
+        let (_, first) = self.signal.get_or_init(|| (signal, Instant::now()));
+        if matches!(signal, Signal::Interrupt) && first.elapsed() > ECHO {
+            scratch::exit(self.status(Exit::Stopped));
+        }
         self.enforce_stop();
     }
 
     fn enforce_stop(&'static self) {
         locked(&self.control).stop();
+        self.watchdog.call_once(|| {
+            thread::spawn(|| self.end_if_stalled());
+            // The referee needs as deep a stack as a main thread has.
+            let _ = thread::Builder::new().stack_size(Model::STACK).spawn(|| self.report_if_late());
+        });
+    }
+
+    fn report_if_late(&self) {
         thread::sleep(GRACE);
-        // On a thread of its own, since printing can block for ever on a full pipe.
-        thread::spawn(|| {
+        loop {
             let mut slot = locked(&self.last_report);
             if let Some(last_report) = slot.take() {
-                scratch::exit(self.conclude(last_report(self)));
+                let status = self.conclude(catching_panics(|| last_report(self)));
+                // So that no other thread is in the middle of a line.
+                self.progress.hide_while(|| scratch::exit(status));
             }
             drop(slot);
-            thread::sleep(GRACE * 3 / 4);
-            scratch::exit(self.conclude(Err(Error::Stopped)));
-        });
-        thread::sleep(GRACE);
-        scratch::exit(Exit::Stopped.status(self.signal.get().copied()));
+            thread::sleep(POLL);
+        }
+    }
+
+    fn end_if_stalled(&self) {
+        while self.stall.look() < MOST_STALLED {
+            thread::sleep(POLL);
+        }
+        scratch::exit(self.status(Exit::Stopped));
     }
 }
 
-/// Whether SIGHUP was inherited as ignored, as `nohup` leaves it. A handler would undo that.
-#[cfg(target_os = "linux")]
-fn ignores_hangup() -> bool {
+/// Whether a signal was inherited as ignored, as `nohup` and a script's `&` leave them. A handler would undo that.
+#[cfg(unix)]
+fn is_ignored(signal: i32) -> bool {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let ignored =
         status.lines().find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
-    ignored.is_none_or(|mask| mask >> (SIGHUP - 1) & 1 == 1)
-}
-
-/// A child inherits an ignored signal, so a shell that survives its own SIGHUP shows it.
-#[cfg(all(unix, not(target_os = "linux")))]
-fn ignores_hangup() -> bool {
-    let shell = std::process::Command::new("/bin/sh").args(["-c", "kill -s HUP $$"]).status();
-    shell.ok().is_none_or(|status| status.success())
+    if let Some(mask) = ignored {
+        return mask >> (signal - 1) & 1 == 1;
+    }
+    // A child inherits an ignored signal, so a shell that survives its own shows it.
+    let shell = std::process::Command::new("/bin/sh").args(["-c", &format!("kill -{signal} $$")]).status();
+    shell.is_ok_and(|status| status.success())
 }

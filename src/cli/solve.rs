@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use clap::Args;
 
-use super::ask::{Show, ask};
+use super::ask::{Show, SoFar, ask, so_far};
 use super::checkpoint::{CheckpointArgs, measure};
 use super::options::{BoundArgs, EngineArgs, OutputArgs, PictureArgs, PuzzleArgs};
 use super::{Exit, Session, unique};
 use crate::error::Result;
 use crate::lang::{file_name, read_text};
+use crate::render::json::Record;
 use crate::render::{Look, Report, statistics};
-use crate::{Model, Options, Puzzle, limits};
+use crate::{Control, Job, Model, Options, Puzzle, limits};
 
 #[derive(Args)]
 pub struct Solve {
@@ -46,20 +47,28 @@ impl Solve {
         let Solve { query, from, symmetric, picture, .. } = self;
         let (model, variant) = (Model::find(&query.puzzle.model)?, query.puzzle.variant());
         if self.unsolved {
-            let grid = model.ground(&variant)?.unsolved();
+            let grid = session.guard_all_or_nothing(|| model.ground(&variant))?.unsolved();
             session.print(grid.scene().text(Look::of_stdout()))?;
             return picture.save(session, &[grid.scene()]).map(|()| Exit::Answered);
         }
         let options = &query.options(session, "solving")?;
         if self.unique {
-            return unique::solve(session, &model, &variant, options, query.output.json, picture);
+            return unique::solve(session, &model, &variant, options, query.printer(options), picture);
         }
         let solve = |puzzle: &Puzzle| match &from {
             Some(path) => puzzle.solve_from(&file_name(path), &read_text(path, limits::FILE_SIZE)?, options),
             None if !symmetric.is_empty() => puzzle.solve_symmetric(&symmetric, options),
             None => measure(session, puzzle, false, query.checkpoint.folder(), options),
         };
-        ask(session, &model, &variant, options, &solve, query.show(options, symmetric.clone(), picture))
+        ask(
+            session,
+            &model,
+            &variant,
+            options,
+            &solve,
+            query.so_far(false, options),
+            query.show(options, symmetric.clone(), picture),
+        )
     }
 }
 
@@ -92,6 +101,7 @@ impl Count {
             &variant,
             options,
             &count,
+            query.so_far(true, options),
             query.show(options, Vec::new(), PictureArgs::default()),
         )
     }
@@ -120,19 +130,47 @@ impl Query {
         Ok(Options { bound: self.bound.bound, ..self.engine.options(session.begin(activity))? })
     }
 
+    /// A checkpoint knows more than the part in hand, and a stopped question only reads it.
+    fn so_far(&self, count: bool, options: &Options) -> SoFar {
+        let (folder, options) = (self.checkpoint.folder().map(PathBuf::from), options.clone());
+        Arc::new(move |puzzle| match folder.as_ref().filter(|folder| Job::open(folder).is_ok()) {
+            Some(folder) if count => puzzle.checkpoint(folder, &|_| Ok(())).count(&options),
+            Some(folder) => puzzle.checkpoint(folder, &|_| Ok(())).solve(&options),
+            None => so_far(&options)(puzzle),
+        })
+    }
+
+    fn printer(&self, options: &Options) -> Printer {
+        Printer { as_json: self.output.json, stats_of: self.stats.then(|| options.control.clone()) }
+    }
+
     fn show(&self, options: &Options, symmetric: Vec<String>, picture: PictureArgs) -> Show {
-        let (watched, as_json) = (self.stats.then(|| options.control.clone()), self.output.json);
+        let printer = self.printer(options);
         Arc::new(move |session, report| {
             let report = Report { symmetric: &symmetric, ..report };
-            let stats = watched.as_ref().map(|control| control.stats().counters());
-            match as_json {
-                true => session.print(report.json().maybe("stats", stats))?,
-                false => session.print(
-                    [report.text(Look::of_stdout()), stats.as_ref().map_or(String::new(), statistics)]
-                        .concat(),
-                )?,
-            }
+            printer.print(session, || report.json(), || report.text(Look::of_stdout()))?;
             picture.save(session, report.scene().as_slice())
         })
+    }
+}
+
+/// Prints an answer in the form that was asked for, with any statistics.
+pub struct Printer {
+    as_json: bool,
+    stats_of: Option<Control>,
+}
+
+impl Printer {
+    pub fn print(
+        &self,
+        session: &Session,
+        json: impl FnOnce() -> Record,
+        text: impl FnOnce() -> String,
+    ) -> Result<()> {
+        let stats = self.stats_of.as_ref().map(|control| control.stats().counters());
+        match self.as_json {
+            true => session.print(json().maybe("stats", stats)),
+            false => session.print([text(), stats.as_ref().map(statistics).unwrap_or_default()].concat()),
+        }
     }
 }

@@ -6,64 +6,68 @@ use itertools::Itertools;
 
 use super::ask::ask;
 use super::options::PictureArgs;
+use super::solve::Printer;
 use super::{Exit, Session};
 use crate::board::Square;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::{self, Placement, Variant};
 use crate::render::{Fields, Look, Report, Scene};
-use crate::{Model, Options, Puzzle, Solution, Status};
+use crate::{Answer, Model, Options, Puzzle, Solution, Status};
 
 pub fn solve(
     session: &Session,
     model: &Model,
     variant: &Variant,
     options: &Options,
-    as_json: bool,
+    printer: Printer,
     picture: PictureArgs,
 ) -> Result<Exit> {
-    // Set once it is known whether there is a second solution.
-    let second = Arc::new(OnceLock::<Option<Solution>>::new());
+    // Set once the first solution is settled, and once it is known whether there is a second.
+    let (first, second) =
+        (Arc::new(OnceLock::<Answer>::new()), Arc::new(OnceLock::<Option<Solution>>::new()));
     let measure = |puzzle: &Puzzle| {
-        let mut answer = puzzle.solve(options)?;
-        let Some(first) = answer.solution.as_ref().filter(|_| answer.status == Status::Proved) else {
-            return Ok(answer);
-        };
-        match puzzle.another(first, options) {
-            Ok(found) => _ = second.set(found),
-            Err(Error::Stopped) => answer.full.status = Status::Stopped,
-            Err(error) => return Err(error),
+        let answer = puzzle.solve(options)?;
+        if let Some(board) = answer.solution.as_ref().filter(|_| answer.status == Status::Proved) {
+            first.get_or_init(|| answer.clone());
+            let other = puzzle.another(board, options)?;
+            second.get_or_init(|| other);
         }
         Ok(answer)
     };
-    let found = second.clone();
+    let (settled, control) = (first.clone(), options.control.clone());
+    let so_far = move |puzzle: &Puzzle| {
+        let Some(mut answer) = settled.get().cloned() else { return puzzle.answer_so_far(&control) };
+        answer.full.status = Status::Stopped;
+        Ok(answer)
+    };
+    let (found, outsider) = (second.clone(), options.outsider());
     let show = move |session: &Session, report: Report| {
-        let is_unique = found.get().map(Option::is_none);
         let pair =
             report.puzzle.zip(report.answer.solution.as_ref()).zip(found.get().and_then(Option::as_ref));
         let Some(((puzzle, first), second)) = pair else {
-            let verdict =
-                is_unique.map(|_| Fields::default().with("unique", "yes: there is no other solution"));
-            match as_json {
-                true => session.print(report.json().maybe("unique", is_unique))?,
-                false => session.print(beside(&report, verdict))?,
-            }
+            let is_unique = found.get().map(Option::is_none);
+            let outsider = is_unique.and(outsider);
+            let word = outsider.map(|outsider| format!(", {outsider}")).unwrap_or_default();
+            let verdict = is_unique
+                .map(|_| Fields::default().with("unique", format!("yes: there is no other solution{word}")));
+            let json = || report.json().maybe("unique", is_unique).maybe("on_word_of", outsider);
+            printer.print(session, json, || beside(&report, verdict))?;
             return picture.save(session, report.scene().as_slice());
         };
         let differences = differences(puzzle, first, &second.placement);
         let names = puzzle.layout.board.names(differences.iter().copied());
         let scene = |placement| Scene::new(puzzle, placement).marking(differences.clone());
-        if as_json {
-            let record = report.json().with("unique", false).with("second", second.json());
-            session.print(record.with("differences", names))?;
-        } else {
+        let json =
+            || report.json().with("unique", false).with("second", second.json()).with("differences", &names);
+        printer.print(session, json, || {
             let verdict = Fields::default().with("unique", "no: a second solution is below");
             let board = scene(&second.placement).text(Look::of_stdout());
-            session.print(format!(
+            format!(
                 "{}\nsolution 2, which differs at {}\n\n{board}",
                 beside(&report, Some(verdict)),
                 names.join(" ")
-            ))?;
-        }
+            )
+        })?;
         picture.save(
             session,
             &[
@@ -72,7 +76,7 @@ pub fn solve(
             ],
         )
     };
-    ask(session, model, variant, options, &measure, Arc::new(show))
+    ask(session, model, variant, options, &measure, Arc::new(so_far), Arc::new(show))
 }
 
 /// The report, with the verdict under its other fields.

@@ -2,16 +2,18 @@
 
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use itertools::Itertools;
 
 use crate::answer::{self, Options, Status};
-use crate::draft::Draft;
+use crate::draft::{Draft, expect_replaceable};
 use crate::error::{Error, Result};
 use crate::model::{Model, Variant};
 use crate::render::book::{self, Chapter, Gallery};
 use crate::runtime::Control;
+use crate::scratch::locked;
 
 /// The classes that one gallery shows.
 const MOST_CLASSES: usize = 24;
@@ -36,56 +38,85 @@ impl Book<'_> {
         folder: &Path,
         options: &Options,
     ) -> Result<Vec<Result<bool>>> {
-        let options = &Options { bound: None, classes: true, ..options.clone() };
-        let index = folder.join("index.html");
-        if std::fs::read(&index).is_ok_and(|page| !book::is_ours(&String::from_utf8_lossy(&page))) {
-            return Err(Error::Input(format!(
-                "{} is in the way, and is not part of a book: choose another folder",
-                index.display()
-            )));
+        let chapters = Mutex::default();
+        self.begin(models, folder, &chapters)?;
+        self.compute(&chapters, options)?;
+        self.publish(&locked(&chapters), folder, &options.control)
+    }
+
+    /// Makes an empty chapter for each model, and finds what is in the way before the work starts.
+    pub(crate) fn begin<'m>(
+        &self,
+        models: &'m [super::Model],
+        folder: &Path,
+        chapters: &Mutex<Vec<Chapter<'m>>>,
+    ) -> Result<()> {
+        let mut chapters = locked(chapters);
+        for super::Model(model) in models {
+            let claims = model.claims().into_iter().map(|claim| (claim, Err(Error::Stopped))).collect();
+            chapters.push(Chapter { model, claims, galleries: Vec::new() });
         }
         std::fs::create_dir_all(folder).map_err(Error::file("create", folder))?;
-        let chapters: Vec<Chapter> =
-            models.iter().map(|model| self.chapter(&model.0, options)).try_collect()?;
-        if index.exists() {
-            options.control.check()?;
+        let pages = book::site(self.title, &chapters)?;
+        pages.iter().try_for_each(|(name, _)| expect_replaceable(&folder.join(name), book::is_ours))
+    }
+
+    /// Fills the chapters in bit by bit, so that they can be published at any moment.
+    pub(crate) fn compute(&self, chapters: &Mutex<Vec<Chapter>>, options: &Options) -> Result<()> {
+        let options = &Options { bound: None, classes: true, ..options.clone() };
+        options.warn_of_outsider();
+        let models = locked(chapters).iter().map(|chapter| chapter.model).collect_vec();
+        for (index, model) in models.into_iter().enumerate() {
+            let (mut checked, mut measured) = (0, Vec::new());
+            let checking = Options { control: options.control.aside(), ..options.clone() };
+            (self.on_work)(model.name(), &checking.control);
+            unless_stopped(&options.control, || {
+                answer::check(
+                    std::slice::from_ref(model),
+                    &|_| true,
+                    &Default::default(),
+                    &checking,
+                    &mut |report| {
+                        measured.extend(report.measured);
+                        locked(chapters)[index].claims[checked].1 = report.checked;
+                        checked += 1;
+                        ControlFlow::Continue(())
+                    },
+                )
+            })?;
+            let variants = unless_stopped(&options.control, || Ok(worth_showing(model, measured)))?;
+            for variant in variants.into_iter().flatten() {
+                let gallery = unless_stopped(&options.control, || self.gallery(model, &variant, options))?;
+                locked(chapters)[index].galleries.extend(gallery);
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn publish(
+        &self,
+        chapters: &[Chapter],
+        folder: &Path,
+        control: &Control,
+    ) -> Result<Vec<Result<bool>>> {
+        if folder.join("index.html").exists() {
+            control.check()?;
         }
         // No page is replaced until all are written, so that a full disk leaves the earlier book whole.
         let mut drafts = Vec::new();
-        for (name, contents) in book::site(self.title, &chapters)? {
+        for (name, contents) in book::site(self.title, chapters)? {
             let path = folder.join(name);
             let folder = path.parent().unwrap_or(folder);
             std::fs::create_dir_all(folder).map_err(Error::file("create", folder))?;
-            drafts.push(Draft::new(&path, &|out| out.write_all(contents.as_bytes()))?);
+            drafts.push(Draft::new(&path, book::is_ours, &|out| out.write_all(contents.as_bytes()))?);
         }
         drafts.into_iter().try_for_each(Draft::put_in_place)?;
-        let claims = chapters.iter().flat_map(|chapter| &chapter.claims);
-        Ok(claims.map(|(_, checked)| checked.clone().map(|checked| checked.holds)).collect())
+        Ok(Book::verdicts(chapters))
     }
 
-    fn chapter<'a>(&self, model: &'a Model, options: &Options) -> Result<Chapter<'a>> {
-        let mut claims = model.claims().into_iter().map(|claim| (claim, Err(Error::Stopped))).collect_vec();
-        let (mut unchecked, mut measured) = (claims.iter_mut(), Vec::new());
-        let checking = Options { control: options.control.aside(), ..options.clone() };
-        (self.on_work)(model.name(), &checking.control);
-        unless_stopped(&options.control, || {
-            answer::check(
-                std::slice::from_ref(model),
-                &|_| true,
-                &Default::default(),
-                &checking,
-                &mut |report| {
-                    measured.extend(report.measured);
-                    unchecked.next().into_iter().for_each(|(_, checked)| *checked = report.checked.clone());
-                    ControlFlow::Continue(())
-                },
-            )
-        })?;
-        let mut galleries = Vec::new();
-        for variant in worth_showing(model, measured) {
-            galleries.extend(unless_stopped(&options.control, || self.gallery(model, &variant, options))?);
-        }
-        Ok(Chapter { model, claims, galleries })
+    pub(crate) fn verdicts(chapters: &[Chapter]) -> Vec<Result<bool>> {
+        let claims = chapters.iter().flat_map(|chapter| &chapter.claims);
+        claims.map(|(_, checked)| checked.clone().map(|checked| checked.holds)).collect()
     }
 
     fn gallery(&self, model: &Model, variant: &Variant, run: &Options) -> Result<Gallery> {

@@ -11,14 +11,14 @@ use crate::model::{self, Param, Params, Variant};
 use crate::runtime::Control;
 use crate::{lang, limits, render};
 
-/// That of a main thread, which the limits on a model's depth assume.
-const STACK: usize = 8 << 20;
-
 /// A model whose text has been read and checked.
 #[derive(Clone)]
 pub struct Model(pub(crate) model::Model);
 
 impl Model {
+    /// That of a main thread, which the limits on a model's depth assume.
+    pub(crate) const STACK: usize = 8 << 20;
+
     /// Reads a model from its text. `name` stands for it in messages.
     pub fn parse(name: &str, text: &str) -> Result<Model> {
         model::Model::parse(name, name, text).map(Model)
@@ -92,8 +92,9 @@ impl Model {
         let (model, variant) =
             (self.clone(), Variant { case: case.map(str::to_owned), params: owned(params) });
         let (sender, grounded) = mpsc::channel();
-        let spawned =
-            thread::Builder::new().stack_size(STACK).spawn(move || _ = sender.send(model.ground(&variant)));
+        let spawned = thread::Builder::new()
+            .stack_size(Model::STACK)
+            .spawn(move || _ = sender.send(model.ground(&variant)));
         spawned.map_err(|cause| Error::Input(format!("cannot start a thread: {cause}")))?;
         loop {
             match grounded.recv_timeout(Duration::from_millis(20)) {

@@ -5,13 +5,16 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::solution::Subject;
 use super::{Answer, Explanation, Picture, Progress, Rule, Solution, Verdict, Weights};
-use crate::answer::{self, Options, Status};
+use crate::answer::{self, Options, Outsider, SolutionSet, Status};
 use crate::error::{Error, Result};
+use crate::lang::syntax::Says;
 use crate::model::{self, Attempt, Placement};
 use crate::referee::{self, Ruling};
-use crate::runtime::Control;
+use crate::runtime::{Control, Known};
 
 /// How often [`Puzzle::watch`] reports.
 const REPORT_EVERY: Duration = Duration::from_millis(100);
@@ -66,16 +69,28 @@ impl Puzzle {
 
     /// A solution other than one of this puzzle's, and at least as good. `None` proves that there is none.
     pub fn another(&self, first: &Solution, options: &Options) -> Result<Option<Solution>> {
-        let first = match Arc::ptr_eq(&self.ground, &first.puzzle) {
-            true => first.placement.clone(),
-            false => model::read_position(&self.ground, "the first solution", &first.to_string())?,
-        };
-        let value = options.bound.or(referee::judge(&self.ground, &first).score);
-        Ok(answer::another(&self.ground, &first, value, options)?.map(|second| self.solution(&second)))
+        match Arc::ptr_eq(&self.ground, &first.puzzle) {
+            true => self.other_than(&first.placement, options),
+            false => self.other_than_diagram(&first.to_string(), options),
+        }
+    }
+
+    pub(crate) fn other_than_diagram(&self, first: &str, options: &Options) -> Result<Option<Solution>> {
+        self.other_than(&model::read_position(&self.ground, "the first solution", first)?, options)
+    }
+
+    fn other_than(&self, first: &Placement, options: &Options) -> Result<Option<Solution>> {
+        let value = options.bound.or(referee::judge(&self.ground, first).score);
+        let second = answer::another(&self.ground, first, value, options)?;
+        if second.is_none() {
+            options.warn_of_outsider();
+        }
+        Ok(second.map(|second| self.solution(&second)))
     }
 
     /// Visits every solution in canonical order, until the visitor breaks.
     pub fn list(&self, options: &Options, mut visit: impl FnMut(Solution) -> ControlFlow<()>) -> Result<()> {
+        options.warn_of_outsider();
         answer::list(&self.ground, options, false, &mut |placement, _| visit(self.solution(placement)))
     }
 
@@ -85,6 +100,12 @@ impl Puzzle {
         options: &Options,
         mut visit: impl FnMut(Solution, u64) -> ControlFlow<()>,
     ) -> Result<()> {
+        options.warn_of_outsider();
+        if let Some(asymmetry) =
+            SolutionSet::new(&self.ground, None, options)?.asymmetry(self.ground.symmetries)
+        {
+            options.control.warn(asymmetry.to_string());
+        }
         answer::list(&self.ground, options, true, &mut |placement, size| {
             visit(self.solution(placement), size.unwrap_or(1))
         })
@@ -122,21 +143,47 @@ impl Puzzle {
 
     /// A set of rules that cannot hold together, or a solution if there is one.
     pub fn explain(&self, options: &Options) -> Result<Explanation> {
-        let puzzle = &self.ground;
-        let weights =
-            options.bound.map(|bound| answer::weigh(puzzle, bound, &options.control)).transpose()?;
-        Ok(match answer::explain(puzzle, options)? {
-            answer::Explanation::Solution(placement) => {
+        let (puzzle, control) = (&self.ground, &options.control);
+        control.begin(options.engine.name());
+        let weights = options.bound.map(|bound| answer::weigh(puzzle, bound, control)).transpose()?.flatten();
+        if weights.is_some() {
+            let written = puzzle.rules.iter().positions(|rule| !rule.origin.implied);
+            control.learn(|known| known.conflict = Some(written.collect()));
+        }
+        let (rules, is_minimal) = match answer::explain(puzzle, options) {
+            Ok(answer::Explanation::Solution(placement)) => {
                 referee::confirmed(puzzle, &placement)?;
-                Explanation::Solution(self.solution(&placement))
+                return Ok(Explanation::Solution(self.solution(&placement)));
             }
-            answer::Explanation::Conflict { rules, is_minimal } => {
-                let rules =
-                    rules.iter().map(|&rule| Rule::of(puzzle, puzzle.rules[rule].origin.clone(), Vec::new()));
-                let weights = weights.flatten().map(|weights| Weights { puzzle: puzzle.clone(), weights });
-                Explanation::Conflict { rules: rules.collect(), is_minimal, weights }
-            }
-        })
+            Ok(answer::Explanation::Conflict { rules, is_minimal }) => (rules, is_minimal),
+            Err(Error::Stopped) => (control.known().conflict.ok_or(Error::Stopped)?, false),
+            Err(error) => return Err(error),
+        };
+        let weights = weights.map(|weights| Weights { puzzle: puzzle.clone(), weights });
+        Ok(self.conflict(&rules, is_minimal, weights, options.outsider()))
+    }
+
+    /// The conflict that `explain` has found so far under `control`, for a caller that will wait for it no longer.
+    pub(crate) fn explanation_so_far(&self, control: &Control) -> Result<Explanation> {
+        let Known { conflict, engine, .. } = control.known();
+        Ok(self.conflict(&conflict.ok_or(Error::Stopped)?, false, None, Outsider::named(engine)))
+    }
+
+    fn conflict(
+        &self,
+        rules: &[usize],
+        is_minimal: bool,
+        weights: Option<Weights>,
+        on_word_of: Option<Outsider>,
+    ) -> Explanation {
+        let rule = |&rule: &usize| Rule::of(&self.ground, self.ground.rules[rule].origin.clone(), Vec::new());
+        Explanation::Conflict { rules: rules.iter().map(rule).collect(), is_minimal, weights, on_word_of }
+    }
+
+    /// Whether the model says which symmetries define the classes, and does not leave it to the default.
+    pub(crate) fn declares_symmetry(&self) -> bool {
+        let script = self.model.script(self.ground.variant.case.as_deref());
+        script.is_ok_and(|script| script.iter().any(|statement| matches!(statement.says, Says::Symmetry(_))))
     }
 
     /// The grid as it is set, with its regions and clues.
@@ -147,7 +194,8 @@ impl Puzzle {
     /// How far the run has come that is working on this puzzle under `control`. Any thread may ask.
     pub fn progress(&self, control: &Control) -> Progress {
         let (progress, found) = (control.progress(), self.answer_so_far(control).ok());
-        let (best, solution) = found.map_or((None, None), |answer| (answer.best, answer.solution));
+        let (best, solution) =
+            found.map_or((None, None), |answer| (answer.best.or(answer.optimum), answer.solution));
         Progress { best, bound: progress.bound, share: progress.share, solution }
     }
 
@@ -158,9 +206,19 @@ impl Puzzle {
         };
         let (bound, solution) = (control.progress().bound, control.best_placement().filter(is_ours));
         let score = solution.as_ref().map(|board| answer::refereed(&self.ground, board, None));
-        let (best, total) = (score.transpose()?.flatten(), control.total());
-        let stopped = answer::Answer::new(Status::Stopped, "");
-        Ok(Answer::of(&self.ground, answer::Answer { total, best, bound, solution, ..stopped }))
+        let (best, Known { engine, optimum, floor, totals, .. }) =
+            (score.transpose()?.flatten(), control.known());
+        let stopped = answer::Answer { solution, ..answer::Answer::new(Status::Stopped, engine) };
+        let answer = match totals {
+            Some(totals) => answer::Answer {
+                optimum,
+                total: Some(totals.values().sum()),
+                totals_by: self.ground.count_by.as_ref().map(|_| totals),
+                ..stopped
+            },
+            None => answer::Answer { best, bound, at_least: floor.map(|floor| floor.value()), ..stopped },
+        };
+        Ok(Answer::of(&self.ground, answer))
     }
 
     /// Does `work`, and meanwhile reports its progress ten times a second from another thread.

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 
 use super::solution::Subject;
 use super::{Picture, Solution};
-use crate::answer::{self, Status};
+use crate::answer::{self, Asymmetry, Outsider, Status};
 use crate::board::Square;
 use crate::model::{Origin, Puzzle};
 use crate::render::json::Record;
@@ -35,6 +35,10 @@ pub struct Answer {
     pub totals_by: Option<BTreeMap<i64, BigUint>>,
     /// How many solutions a stopped count had found.
     pub at_least: Option<BigUint>,
+    /// Given with the classes, if not all the symmetries that define them are known to keep the rules.
+    pub symmetries: Option<Asymmetry>,
+    /// The solver that is trusted, unchecked, for there being no board, no better one or no other.
+    pub on_word_of: Option<Outsider>,
     /// A board that the referee has passed.
     pub solution: Option<Solution>,
     /// All this as `render` takes it, with the engine's name.
@@ -46,6 +50,8 @@ impl Answer {
         Answer {
             full: answer.clone(),
             fundamental: answer.fundamental(),
+            symmetries: answer.symmetries.filter(|_| answer.classes_of.is_some()),
+            on_word_of: answer.on_word_of(),
             solution: answer.solution.as_ref().map(|placement| Solution::of(puzzle, placement)),
             status: answer.status,
             optimum: answer.optimum,
@@ -131,6 +137,8 @@ pub enum Explanation {
         is_minimal: bool,
         /// Why the bound cannot be reached, if weights show that.
         weights: Option<Weights>,
+        /// The solver that is trusted, unchecked, for the conflict.
+        on_word_of: Option<Outsider>,
     },
 }
 

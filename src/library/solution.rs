@@ -8,6 +8,7 @@ use crate::answer::Weights;
 use crate::board::Square;
 use crate::model::{Placement, Puzzle};
 use crate::referee;
+use crate::render::escapes::for_terminal;
 use crate::render::{Look, Palette, Scene, json, svg, tikz};
 
 /// A board that obeys the rules. It displays as a labelled diagram.
@@ -145,7 +146,7 @@ impl Picture {
 
 impl fmt::Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.scene().text(Look::Plain))
+        f.write_str(&for_terminal(&self.scene().text(Look::Plain)))
     }
 }
 

@@ -3,6 +3,8 @@
 use console::Style;
 use itertools::Itertools;
 
+use super::escapes::style;
+
 /// Colours are numbers in the 256-colour palette.
 #[derive(Clone, Copy)]
 struct Cell {
@@ -73,10 +75,10 @@ impl Canvas {
     pub fn rows(&self, in_colour: bool) -> impl Iterator<Item = String> {
         self.0.iter().map(move |row| {
             let runs = row.chunk_by(|a, b| (a.ink, a.paper) == (b.ink, b.paper)).map(|run| {
-                let style = Style::new().force_styling(in_colour);
-                let style = run[0].ink.into_iter().fold(style, Style::color256);
-                let style = run[0].paper.into_iter().fold(style, Style::on_color256);
-                style.apply_to(run.iter().map(|cell| cell.character).collect::<String>()).to_string()
+                let colours = Style::new().force_styling(in_colour);
+                let colours = run[0].ink.into_iter().fold(colours, Style::color256);
+                let colours = run[0].paper.into_iter().fold(colours, Style::on_color256);
+                style(run.iter().map(|cell| cell.character).collect::<String>()).with(|_| colours).to_string()
             });
             runs.collect()
         })

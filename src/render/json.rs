@@ -1,11 +1,12 @@
 //! JSON, one object a line. Counts are written out in full, and a field that is not known is left out.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use num_bigint::BigUint;
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Number, Value};
 
+use super::escapes::steers;
 use crate::model::{Origin, Placement, Puzzle, Variant};
 
 /// An object whose fields keep their order.
@@ -26,9 +27,49 @@ impl Record {
     }
 }
 
+/// The greatest integer that every reader of JSON keeps exact.
+const MOST_EXACT: u64 = (1 << 53) - 1;
+
+/// A field that holds a larger integer is followed by `KEY_digits`, in which the integers are strings.
 impl fmt::Display for Record {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&serde_json::to_string(&self.0).map_err(|_| fmt::Error)?)
+        let mut fields = Map::new();
+        for (key, value) in &self.0 {
+            fields.insert(key.clone(), value.clone());
+            fields.extend(is_rounded(value).then(|| (format!("{key}_digits"), in_digits(value))));
+        }
+        // serde escapes only the control characters of ASCII.
+        for character in Value::Object(fields).to_string().chars() {
+            match steers(character) {
+                true => write!(out, "\\u{:04x}", u32::from(character))?,
+                false => out.write_char(character)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_integer(number: &Number) -> bool {
+    !number.as_str().contains(['.', 'e', 'E'])
+}
+
+fn is_rounded(value: &Value) -> bool {
+    match value {
+        Value::Number(number) => {
+            is_integer(number) && number.as_i64().is_none_or(|small| small.unsigned_abs() > MOST_EXACT)
+        }
+        Value::Array(items) => items.iter().any(is_rounded),
+        Value::Object(fields) => fields.values().any(is_rounded),
+        _ => false,
+    }
+}
+
+fn in_digits(value: &Value) -> Value {
+    match value {
+        Value::Number(number) if is_integer(number) => number.as_str().into(),
+        Value::Array(items) => items.iter().map(in_digits).collect(),
+        Value::Object(fields) => fields.iter().map(|(key, value)| (key.clone(), in_digits(value))).collect(),
+        other => other.clone(),
     }
 }
 

@@ -1,13 +1,15 @@
 //! Turns scenes into shapes: the ground, then what is shown, tiles, marks, routes, pieces and clues.
 
+use std::mem::discriminant;
+
 use itertools::Itertools;
 
 use super::chessmen::{Chessman, PLINTH};
 use super::drawing::{Colour, Drawing, Font, Paint, Point, Shape, Sheet, Stamp};
 use super::panels::{LINE, MARGIN, Panels, SIDE, columns};
-use super::scene::{BLOCK, Figure, Scene, Stroke};
+use super::scene::{BLOCK, Clue, Figure, Scene, Stroke};
 use crate::board::{Board, Offset, Square};
-use crate::model::{Overlay, Route};
+use crate::model::{Overlay, Route, Show};
 
 /// The colours of a picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -88,8 +90,11 @@ impl Painter<'_> {
         for ((_, squares), number) in sets.iter().zip(0..).take(1) {
             shapes.push(self.shown(number, squares.iter().map(|&square| panels.centre(square))));
         }
-        let regions = scene.regions().into_iter().map(|region| panels.border(region)).join("");
-        shapes.push(Shape::Path(regions, Paint::line(inks.ink, 8)));
+        for (number, (_, regions)) in scene.region_lists().into_iter().enumerate() {
+            let (scale, paint) = inks.border(number);
+            shapes
+                .push(Shape::Path(regions.iter().map(|region| panels.border(region, scale)).join(""), paint));
+        }
         shapes.extend(self.frame().into_iter().chain(self.labels()));
         shapes.extend(scene.marked.iter().map(|&square| {
             let (centre, paint) = (panels.centre(square), Paint::wash(inks.alarm, 35).edged(inks.alarm, 6));
@@ -138,7 +143,7 @@ impl Painter<'_> {
         [(false, line), (true, line.dashed([10, 15]))].map(|(wraps, paint)| {
             let is_drawn =
                 |square, step| is_outer(square, step) && board.leap(square, step).is_some() == wraps;
-            Shape::Path(self.panels.edges(board.squares(), is_drawn), paint)
+            Shape::Path(self.panels.edges(board.squares(), 100, is_drawn), paint)
         })
     }
 
@@ -182,7 +187,7 @@ impl Painter<'_> {
                 Shape::Path(self.panels.cells(squares.iter().copied()), paint)
             });
         let border = |squares| {
-            Shape::Group("tile", vec![Shape::Path(self.panels.border(squares), Paint::line(*ink, 6))])
+            Shape::Group("tile", vec![Shape::Path(self.panels.border(squares, 100), Paint::line(*ink, 6))])
         };
         fills.chain(copies.iter().map(|(_, squares)| border(squares))).collect()
     }
@@ -247,30 +252,36 @@ impl Painter<'_> {
         let (occupants, clues) = (self.scene.occupants(), self.scene.clues());
         let mut shapes = Vec::new();
         for square in self.scene.board().squares() {
-            let ([x, y], clue) = (self.panels.centre(square), clues[square.index()]);
-            let mut kinds = occupants[square.index()].clone();
-            let bears = |kind: usize, text: Option<&str>| matches!(&self.figures[kind], Figure::Token(own) if Some(&**own) == text);
-            let is_block = clue == Some(BLOCK) || kinds.iter().any(|&kind| bears(kind, Some(BLOCK)));
-            kinds.retain(|&kind| !bears(kind, clue) && !bears(kind, Some(BLOCK)));
+            let (clues, mut kinds) = (&clues[square.index()], occupants[square.index()].clone());
+            let bears =
+                |kind: usize, text: &str| matches!(&self.figures[kind], Figure::Token(own) if own == text);
+            let is_block =
+                clues.iter().any(|clue| clue.text == BLOCK) || kinds.iter().any(|&kind| bears(kind, BLOCK));
+            kinds.retain(|&kind| !bears(kind, BLOCK) && !clues.iter().any(|clue| bears(kind, clue.text)));
             shapes.extend(
                 is_block.then(|| Shape::Path(self.panels.cells([square]), Paint::fill(self.inks.hole))),
             );
             shapes.extend(self.stand(square, &kinds));
-            shapes.extend(clue.filter(|&clue| clue != BLOCK).map(|clue| {
-                let size = (130 / clue.chars().count().max(1) as i64).min(56);
-                let (at, size) = if kinds.is_empty() {
-                    ([x, y + size * 36 / 100], size)
-                } else {
-                    ([x - 36, y - 26], size / 2)
-                };
-                let colour = if is_block { self.inks.paper } else { self.inks.ink };
-                Shape::Group(
-                    "clue",
-                    vec![Shape::Text { at, size, font: Font::Bold, colour, words: clue.to_owned() }],
-                )
-            }));
+            let written = clues.iter().filter(|clue| clue.text != BLOCK);
+            for (place, clue) in (usize::from(!kinds.is_empty())..).zip(written) {
+                shapes.push(self.clue(square, *clue, place, is_block));
+            }
         }
         shapes
+    }
+
+    /// Place 0 is the middle of the square, and the later ones lie round its edge.
+    fn clue(&self, square: Square, Clue { diagram, text }: Clue, place: usize, is_on_block: bool) -> Shape {
+        const EDGE: [Point; 8] =
+            [[-36, -26], [34, 43], [34, -26], [-36, 43], [0, -26], [0, 43], [-36, 9], [34, 9]];
+        let ([x, y], size) = (self.panels.centre(square), (130 / text.chars().count().max(1) as i64).min(56));
+        let ([right, down], size) = match place {
+            0 => ([0, size * 36 / 100], size),
+            _ => (EDGE[(place - 1) % EDGE.len()], size / 2),
+        };
+        let colour = if is_on_block { self.inks.paper } else { self.inks.overlay(diagram) };
+        let at = [x + right, y + down];
+        Shape::Group("clue", vec![Shape::Text { at, size, font: Font::Bold, colour, words: text.to_owned() }])
     }
 
     /// The pieces on one square: two share it corner to corner, and more in a grid.
@@ -314,12 +325,16 @@ impl Painter<'_> {
             };
             label.into_iter().for_each(|label| line(&swatch, label));
         }
-        for show in &self.scene.shows {
+        for (index, show) in self.scene.shows.iter().enumerate() {
+            let is_alike =
+                |other: &&Show<Square>| discriminant(&other.overlay) == discriminant(&show.overlay);
+            let number = self.scene.shows[..index].iter().filter(is_alike).count();
             let sign = |[x, y]: Point| match &show.overlay {
-                Overlay::Clues(clues) => {
-                    clues.first().map(|clue| self.inks.text([x, y + 14], 40, Font::Bold, &clue.1))
-                }
-                _ => Some(Shape::Path(self.panels.cell([x, y], 80), Paint::line(self.inks.ink, 8))),
+                Overlay::Clues(clues) => clues.first().map(|(_, words)| {
+                    let colour = self.inks.overlay(number);
+                    Shape::Text { at: [x, y + 14], size: 40, font: Font::Bold, colour, words: words.clone() }
+                }),
+                _ => Some(Shape::Path(self.panels.cell([x, y], 80), self.inks.border(number).1)),
             };
             let label = show.label.iter().filter(|_| !matches!(show.overlay, Overlay::Marks(_)));
             label.for_each(|label| line(&sign, label));
@@ -329,6 +344,22 @@ impl Painter<'_> {
 }
 
 impl Inks {
+    /// The colour of the first list of regions or the first diagram that is shown, of the second, and so on.
+    fn overlay(&self, number: usize) -> Colour {
+        number.checked_sub(1).map_or(self.ink, |later| Colour(self.lines[later % self.lines.len()]))
+    }
+
+    /// The first list of regions has heavy borders. Each later one is dashed, further inside its cells, so that
+    /// borders that coincide are all seen. Gives the cells' scale as a percentage, and the line.
+    fn border(&self, number: usize) -> (i64, Paint) {
+        match number as i64 {
+            0 => (100, Paint::line(self.ink, 8)),
+            later => {
+                (84 - 12 * ((later - 1) % 5), Paint::line(self.overlay(number), 3).dashed([4 * later + 4, 8]))
+            }
+        }
+    }
+
     fn text(&self, at: Point, size: i64, font: Font, words: &str) -> Shape {
         Shape::Text { at, size, font, colour: self.ink, words: words.to_owned() }
     }

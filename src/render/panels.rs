@@ -103,10 +103,12 @@ impl Panels {
         squares.into_iter().map(|square| self.cell(self.centre(square), 100)).collect()
     }
 
-    /// Those edges of the squares that `is_drawn` picks, by the square and the step across the edge.
+    /// Those edges of the squares that `is_drawn` picks, by the square and the step across the edge. Each cell is
+    /// scaled by a percentage.
     pub fn edges(
         self,
         squares: impl IntoIterator<Item = Square>,
+        scale: i64,
         is_drawn: impl Fn(Square, Offset) -> bool,
     ) -> String {
         let mut path = String::new();
@@ -114,6 +116,7 @@ impl Panels {
             let [x, y] = self.centre(square);
             for ((from, step), (to, _)) in self.corners().iter().circular_tuple_windows() {
                 if is_drawn(square, *step) {
+                    let [from, to] = [from, to].map(|corner| corner.map(|length| length * scale / 100));
                     path += &format!("M{} {}L{} {}", x + from[0], y + from[1], x + to[0], y + to[1]);
                 }
             }
@@ -122,9 +125,9 @@ impl Panels {
     }
 
     /// The border of a set, which is open where the set goes on round a side that wraps.
-    pub fn border(self, squares: &[Square]) -> String {
+    pub fn border(self, squares: &[Square], scale: i64) -> String {
         let set: FxHashSet<Square> = squares.iter().copied().collect();
         let leaves = |square, step| self.board.leap(square, step).is_none_or(|next| !set.contains(&next));
-        self.edges(squares.iter().copied(), leaves)
+        self.edges(squares.iter().copied(), scale, leaves)
     }
 }

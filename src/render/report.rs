@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use console::style;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+use super::escapes::style;
 use super::json::{self, Record};
 use super::{Fields, Look, Scene, duration};
-use crate::answer::{Answer, Asymmetry, Status};
+use crate::answer::{Answer, Status};
 use crate::model::{Puzzle, Sense, Variant};
 use crate::runtime::Counters;
 
@@ -53,6 +53,7 @@ impl Report<'_> {
         json::heading(self.model, self.variant)
             .maybe("symmetric", Some(self.symmetric).filter(|names| !names.is_empty()))
             .with("status", self.status())
+            .maybe("on_word_of", answer.on_word_of())
             .maybe("optimum", answer.optimum)
             .maybe("best", answer.best)
             .maybe("bound", answer.bound)
@@ -77,7 +78,7 @@ impl Report<'_> {
             .maybe("at least", answer.at_least.as_ref())
             .maybe("fundamental", answer.fundamental())
             .maybe("classes", answer.classes_of.as_ref().filter(|sizes| !sizes.is_empty()).map(class_sizes))
-            .maybe("symmetries", answer.symmetries.filter(|_| answer.classes_of.is_some()).map(asymmetry));
+            .maybe("symmetries", answer.symmetries.filter(|_| answer.classes_of.is_some()));
         let fields = format!("{fields}{}", answer.totals_by.as_ref().map_or(String::new(), totals_by));
         match self.scene() {
             Some(scene) => format!("{fields}\n{}", scene.text(look)),
@@ -121,19 +122,18 @@ impl Report<'_> {
             (Status::Stopped, _) => ": the answer is unproved".to_owned(),
         };
         let effort = self.engine().map(str::to_owned).into_iter().chain([duration(self.seconds)]).join(", ");
-        format!("{}{meaning} ({effort})", self.status())
+        let word = match (self.answer.on_word_of(), self.answer.status) {
+            (None, _) => String::new(),
+            (Some(outsider), Status::Proved) => format!(" only {outsider}"),
+            (Some(outsider), Status::Impossible) => format!(", {outsider}"),
+            (Some(outsider), Status::Stopped) => format!("; any bound or total is {outsider}"),
+        };
+        format!("{}{meaning}{word} ({effort})", self.status())
     }
 }
 
 fn class_sizes(classes: &BTreeMap<u64, BigUint>) -> String {
     classes.iter().rev().map(|(size, number)| format!("{number} of size {size}")).join(", ")
-}
-
-fn asymmetry(Asymmetry { declared, kept }: Asymmetry) -> String {
-    let verb = if kept == 1 { "is" } else { "are" };
-    format!(
-        "only {kept} of the {declared} declared {verb} known to keep the rules; a class holds just those images that obey them"
-    )
 }
 
 fn totals_by(totals: &BTreeMap<i64, BigUint>) -> String {

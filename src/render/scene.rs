@@ -30,6 +30,14 @@ pub enum Figure {
     Token(String),
 }
 
+/// A cell of a diagram that is shown.
+#[derive(Clone, Copy)]
+pub struct Clue<'a> {
+    /// From 0, among the diagrams that are shown.
+    pub diagram: usize,
+    pub text: &'a str,
+}
+
 /// Part of a route's line: from a square's centre, so many half squares right and up.
 #[derive(Clone, Copy)]
 pub struct Stroke {
@@ -96,20 +104,28 @@ impl<'a> Scene<'a> {
         sets.collect()
     }
 
-    pub(super) fn regions(&self) -> Vec<&[Square]> {
+    /// Each list of regions that is shown, with its label.
+    pub(super) fn region_lists(&self) -> Vec<(Option<&str>, &[Vec<Square>])> {
         let lists = self.shows.iter().filter_map(|show| match &show.overlay {
-            Overlay::Regions(regions) => Some(regions),
+            Overlay::Regions(regions) => Some((show.label.as_deref(), &regions[..])),
             _ => None,
         });
-        lists.flatten().map(Vec::as_slice).collect()
+        lists.collect()
     }
 
-    /// The clue on each square. Of several, the last counts.
-    pub(super) fn clues(&self) -> Vec<Option<&str>> {
-        let mut cells = vec![None; self.board().area()];
-        for show in &self.shows {
-            if let Overlay::Clues(clues) = &show.overlay {
-                clues.iter().for_each(|(square, clue)| cells[square.index()] = Some(clue.as_str()));
+    /// The different clues on each square, in the order in which their diagrams are shown.
+    pub(super) fn clues(&self) -> Vec<Vec<Clue<'_>>> {
+        let diagrams = self.shows.iter().filter_map(|show| match &show.overlay {
+            Overlay::Clues(clues) => Some(clues),
+            _ => None,
+        });
+        let mut cells = vec![Vec::<Clue>::new(); self.board().area()];
+        for (diagram, clues) in diagrams.enumerate() {
+            for (square, text) in clues {
+                let cell = &mut cells[square.index()];
+                if cell.iter().all(|clue| clue.text != text) {
+                    cell.push(Clue { diagram, text });
+                }
             }
         }
         cells

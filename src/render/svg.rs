@@ -7,6 +7,9 @@ use super::{Palette, Scene, paint};
 
 /// The size on screen, as units to a pixel.
 const SCALE: f64 = 2.5;
+/// How the root's tag ends. Earlier pictures are known by it, so it must not change.
+const ROOT_END: &str = "role=\"img\" font-family=\"Georgia, 'Times New Roman', serif\" text-anchor=\"middle\" \
+                        stroke-linecap=\"round\" stroke-linejoin=\"round\">";
 
 /// One document with all the scenes, which are of one puzzle, in rows.
 pub fn sheet(scenes: &[Scene], palette: Palette) -> String {
@@ -35,9 +38,7 @@ pub(super) fn document(title: &str, [width, height]: Point, stamps: &[Stamp], bo
         definitions.map(|stamp| format!("<g id=\"{}\">{}</g>\n", stamp.name, write(stamps, &stamp.shapes)));
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
-         viewBox=\"0 0 {width} {height}\" width=\"{}\" height=\"{}\" role=\"img\" \
-         font-family=\"Georgia, 'Times New Roman', serif\" text-anchor=\"middle\" \
-         stroke-linecap=\"round\" stroke-linejoin=\"round\">\n<title>{}</title>\n<defs>\n{}</defs>\n{body}</svg>\n",
+         viewBox=\"0 0 {width} {height}\" width=\"{}\" height=\"{}\" {ROOT_END}\n<title>{}</title>\n<defs>\n{}</defs>\n{body}</svg>\n",
         width as f64 / SCALE,
         height as f64 / SCALE,
         escape(title),
@@ -74,6 +75,12 @@ fn write(stamps: &[Stamp], shapes: &[Shape]) -> String {
         }
     };
     shapes.iter().map(element).collect()
+}
+
+/// Whether [`sheet`] wrote this. An editor that saves it changes the first line.
+pub fn is_ours(text: &str) -> bool {
+    let first = text.lines().next().unwrap_or_default();
+    first.starts_with("<svg xmlns=") && first.ends_with(ROOT_END)
 }
 
 fn attributes(paint: &Paint) -> String {

@@ -1,9 +1,9 @@
 //! Boards as text: chequered on a terminal, and otherwise the plain diagram that reads back as a position.
 
-use console::style;
 use itertools::Itertools;
 
 use super::canvas::{Canvas, Point};
+use super::escapes::style;
 use super::scene::{BLOCK, Figure, Scene, Stroke};
 use crate::board::{Board, Geometry, Outline, Square};
 use crate::lang::printable;
@@ -90,11 +90,13 @@ fn contents(scene: &Scene, symbols: &[(String, u8)]) -> Vec<Vec<(String, u8)>> {
             cells.map(|cell| Vec::from_iter((cell != ".").then_some((cell, BLACK)))).collect()
         }
     };
-    for (texts, clue) in
-        contents.iter_mut().zip(scene.clues()).filter_map(|(texts, clue)| Some((texts, clue?)))
-    {
-        if texts.iter().all(|(text, _)| text == clue) {
-            *texts = vec![(printable(clue), BLACK)];
+    for (texts, clues) in contents.iter_mut().zip(scene.clues()).filter(|(_, clues)| !clues.is_empty()) {
+        if texts.iter().all(|(text, _)| clues.iter().any(|clue| clue.text == text)) {
+            let written = clues.iter().enumerate().map(|(place, clue)| {
+                let ink = clue.diagram.checked_sub(1).map_or(BLACK, |later| INKS[later % INKS.len()]);
+                (format!("{}{}", if place > 0 { "/" } else { "" }, printable(clue.text)), ink)
+            });
+            *texts = written.collect();
         }
     }
     for ((_, squares), (sign, _)) in scene.shown_sets().into_iter().zip(SIGNS.iter().cycle()) {
@@ -106,13 +108,14 @@ fn contents(scene: &Scene, symbols: &[(String, u8)]) -> Vec<Vec<(String, u8)>> {
     contents
 }
 
-/// A terminal has no room for borders, so regions and tiles differ in colour.
+/// A terminal has no room for borders, so tiles and the first list of regions differ in colour. The key has the others.
 fn papers(scene: &Scene) -> Vec<u8> {
     let ground =
         |square| if scene.is_chequered() { [LIGHT, DARK, MIDDLE][scene.shade(square)] } else { PAPER };
     let mut papers = scene.board().squares().map(ground).collect_vec();
     let copies = scene.copies().into_iter().map(|copy| copy.1).collect();
-    for sets in [scene.regions(), copies] {
+    let regions = scene.region_lists().into_iter().take(1).flat_map(|list| list.1).map(Vec::as_slice);
+    for sets in [regions.collect_vec(), copies] {
         for (set, colour) in sets.iter().zip(scene.map_colours(&sets, TINTS.len())) {
             set.iter().for_each(|square| papers[square.index()] = TINTS[colour]);
         }
@@ -253,7 +256,8 @@ impl<'a> Drawing<'a> {
     fn labelled(&self, canvas: &Canvas) -> String {
         let board = self.scene.board();
         let (margin, [width, height]) = (board.ranks.to_string().len(), self.cell.map(|size| size as usize));
-        let label = |text: String| style(text).dim().force_styling(self.look == Look::Chequered);
+        let label =
+            |text: String| style(text).dim().with(|it| it.force_styling(self.look == Look::Chequered));
         let rows = canvas.rows(self.look == Look::Chequered).enumerate().map(|(row, squares)| {
             let rank =
                 if row % height == 0 { (board.ranks - row / height).to_string() } else { String::new() };
@@ -264,6 +268,18 @@ impl<'a> Drawing<'a> {
         let names = lowest.map(|file| format!("{:^width$}", Board::file_name(file)));
         let files: String = [" ".repeat(self.place(0, -1)[0] as usize)].into_iter().chain(names).collect();
         format!("{}{:margin$} {}\n", rows.collect::<String>(), "", label(files.trim_end().to_owned()))
+    }
+
+    /// Of several lists of regions, those that the colours do not show.
+    fn region_lines(&self) -> Vec<String> {
+        let lists = self.scene.region_lists();
+        let coloured = usize::from(self.look == Look::Chequered || lists.len() == 1);
+        let line = |(index, (label, regions)): (usize, (Option<&str>, &[Vec<Square>]))| {
+            let mut regions = regions.iter().map(|region| self.scene.board().names(region.clone()).join(" "));
+            let label = label.map_or_else(|| format!("regions {}", index + 1), printable);
+            format!("{SHOWN} {label}: {}", regions.join(" | "))
+        };
+        lists.into_iter().enumerate().skip(coloured).map(line).collect()
     }
 
     /// Says which kind each symbol stands for, and gives each route's squares in order.
@@ -285,7 +301,8 @@ impl<'a> Drawing<'a> {
             .then_some(kinds)
             .into_iter()
             .chain(routes)
-            .chain(shown);
+            .chain(shown)
+            .chain(self.region_lines());
         let key: String = lines.map(|line| line + "\n").collect();
         if key.is_empty() { key } else { format!("\n{key}") }
     }

@@ -6,10 +6,31 @@ use itertools::Itertools;
 
 use super::drawing::{Colour, Drawing, Font, Paint, Point, Shape, Sheet};
 use super::{Palette, Scene, paint};
+use crate::lang::printable;
 
 /// The width of a square in points, unless the board would then be wider than `WIDEST`, which fits a page.
 const SQUARE: f64 = 20.0;
 const WIDEST: f64 = 340.0;
+
+/// The second line. Earlier pictures are known by it, so it must not change.
+const USAGE: &str = r"% Put \usepackage{tikz} in the preamble, and \input this file.";
+
+/// Sets a character if the document can, and otherwise its code. Only LaTeX knows which fonts and encodings are
+/// loaded, so the two errors that it would raise are replaced, within a group.
+const CHARACTER: &str = r"\providecommand\dudeneychar[2]{{\def\TextSymbolUnavailable##1{[U+#2]}%
+\expandafter\def\csname UTFviii@undefined@err\endcsname##1{[U+#2]}#1}}%
+";
+
+/// Characters that the mathematical fonts of any LaTeX have, each followed by its command.
+const MATHEMATICS: &str = r"α\alpha β\beta γ\gamma δ\delta ε\varepsilon ζ\zeta η\eta θ\theta ι\iota κ\kappa λ\lambda
+    μ\mu ν\nu ξ\xi οo π\pi ρ\rho ς\varsigma σ\sigma τ\tau υ\upsilon φ\varphi χ\chi ψ\psi ω\omega
+    Α\mathrm{A} Β\mathrm{B} Γ\Gamma Δ\Delta Ε\mathrm{E} Ζ\mathrm{Z} Η\mathrm{H} Θ\Theta Ι\mathrm{I} Κ\mathrm{K}
+    Λ\Lambda Μ\mathrm{M} Ν\mathrm{N} Ξ\Xi Ο\mathrm{O} Π\Pi Ρ\mathrm{P} Σ\Sigma Τ\mathrm{T} Υ\Upsilon Φ\Phi
+    Χ\mathrm{X} Ψ\Psi Ω\Omega ≤\leq ≥\geq ≠\neq ≈\approx ≡\equiv −- ±\pm ×\times ÷\div ·\cdot ∞\infty ∑\sum ∏\prod
+    √\surd ∈\in ∉\notin ⊂\subset ⊆\subseteq ⊃\supset ⊇\supseteq ∪\cup ∩\cap ∅\emptyset ∀\forall ∃\exists ¬\neg
+    ∧\wedge ∨\vee ←\leftarrow →\rightarrow ↑\uparrow ↓\downarrow ↔\leftrightarrow ↖\nwarrow ↗\nearrow ↘\searrow
+    ↙\swarrow ⇒\Rightarrow ⇔\Leftrightarrow •\bullet ●\bullet ○\circ ★\star △\triangle ♠\spadesuit ♣\clubsuit
+    ♥\heartsuit ♦\diamondsuit °^\circ ¹^1 ²^2 ³^3";
 
 pub fn sheet(scenes: &[Scene], palette: Palette) -> String {
     let sheet = paint::sheet(scenes, palette);
@@ -22,12 +43,14 @@ pub fn sheet(scenes: &[Scene], palette: Palette) -> String {
     let boards = sheet.boards.iter().map(|board| writer.picture(board)).join("\\hspace{0pt plus 1fil}%\n");
     let legend = (!sheet.legend.shapes.is_empty())
         .then(|| format!("\\par\\noindent\n{}", writer.picture(&sheet.legend)));
-    format!(
-        "% {}\n% Put \\usepackage{{tikz}} in the preamble, and \\input this file.\n{}{boards}{}",
-        escape(&sheet.title),
-        stamps.collect::<String>(),
-        legend.unwrap_or_default()
-    )
+    let body = format!("{}{boards}{}", stamps.collect::<String>(), legend.unwrap_or_default());
+    let definition = if body.is_ascii() { "" } else { CHARACTER };
+    format!("% {}\n{USAGE}\n{definition}{body}", printable(&sheet.title))
+}
+
+/// Whether [`sheet`] wrote this.
+pub fn is_ours(text: &str) -> bool {
+    text.lines().nth(1) == Some(USAGE)
 }
 
 struct Writer<'a> {
@@ -166,7 +189,11 @@ fn escape(words: &str) -> String {
         '~' => "\\textasciitilde{}".to_owned(),
         '<' | '>' | '|' => format!("${character}$"),
         _ if character.is_control() => " ".to_owned(),
-        _ => character.to_string(),
+        _ if character.is_ascii() => character.to_string(),
+        _ => match MATHEMATICS.split_whitespace().find_map(|entry| entry.strip_prefix(character)) {
+            Some(command) => format!("${command}$"),
+            None => format!("\\dudeneychar{{{character}}}{{{:04X}}}", u32::from(character)),
+        },
     };
     words.chars().map(escaped).collect()
 }

@@ -2,16 +2,20 @@
 
 use std::fmt::{self, Display};
 
-use console::style;
-
+use super::escapes::style;
 use crate::lang::printable;
-use crate::model::{Model, Origin};
+use crate::model::{Model, Origin, Puzzle};
 
 /// Lines of the form `key: value`, with the values in a column.
 #[derive(Default)]
 pub struct Fields(Vec<(&'static str, String)>);
 
 impl Fields {
+    /// Those that say which puzzle an answer is about.
+    pub fn about(puzzle: &Puzzle) -> Fields {
+        Fields::default().with("model", puzzle.heading())
+    }
+
     pub fn with(self, key: &'static str, value: impl Display) -> Fields {
         self.maybe(key, Some(value))
     }
@@ -25,9 +29,11 @@ impl Fields {
 impl Display for Fields {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let width = self.0.iter().map(|(key, _)| key.len() + 1).max().unwrap_or(0);
-        self.0
-            .iter()
-            .try_for_each(|(key, value)| writeln!(out, "{:width$} {value}", style(format!("{key}:")).dim()))
+        // A value's later lines stay in its column, so that none can pass for another field.
+        let indent = format!("\n{:width$} ", "");
+        self.0.iter().try_for_each(|(key, value)| {
+            writeln!(out, "{:width$} {}", style(format!("{key}:")).dim(), value.replace('\n', &indent))
+        })
     }
 }
 
@@ -49,7 +55,7 @@ pub fn duration(seconds: f64) -> String {
 
 /// A rule's place and words, in a form that editors can jump to. What a declaration implies is spelt out.
 pub fn quote_rule(file: &str, origin: &Origin) -> String {
-    let place = style(format!("{file}:{}:", origin.line)).cyan();
+    let place = style(format!("{file}:{}:", origin.line)).with(console::Style::cyan);
     let label = origin.label.as_ref().filter(|_| origin.implied).map(|label| format!(" ({label})"));
     format!("{place} {}{}", printable(&origin.text), label.unwrap_or_default())
 }

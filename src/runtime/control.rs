@@ -1,12 +1,13 @@
 //! Stopping a run from outside, and watching how far it has come.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
-use super::{Incumbent, Stats};
+use super::{Floor, Incumbent, Stats};
 use crate::error::{Error, Result};
 use crate::logic::Literal;
 use crate::model::{Placement, Sense};
@@ -30,13 +31,26 @@ struct Record {
 
 #[derive(Debug, Default)]
 struct Watched {
-    incumbent: Option<(Arc<Incumbent>, Sense)>,
+    incumbent: Option<(Arc<Incumbent>, Option<Sense>)>,
     /// If the incumbent's placements are those of a quotient, the literal that stands for each variable.
     images: Option<Vec<Literal>>,
     share: Option<f64>,
     seen: u64,
     is_indivisible: bool,
-    total: Option<BigUint>,
+    known: Known,
+}
+
+/// What a run has established besides a board and a bound, for a report that cannot wait for the run to return.
+#[derive(Clone, Debug, Default)]
+pub struct Known {
+    /// The name of the chosen engine.
+    pub engine: &'static str,
+    pub optimum: Option<i64>,
+    pub floor: Option<Arc<Floor>>,
+    /// The proved totals, by the value that they are counted by.
+    pub totals: Option<BTreeMap<i64, BigUint>>,
+    /// Rules that cannot hold together, as indices into the puzzle's.
+    pub conflict: Option<Vec<usize>>,
 }
 
 /// How far a run has come.
@@ -102,7 +116,7 @@ impl Control {
         &self.record.stats
     }
 
-    /// Records, once, that a limit or a lack of threads has changed how the run works.
+    /// Records, once, something that the user should know of the run, and that its answer does not show.
     pub(crate) fn warn(&self, warning: String) {
         let mut warnings = self.record.warnings.lock().expect("no holder panics");
         if !warnings.contains(&warning) {
@@ -116,8 +130,9 @@ impl Control {
         let _ = self.record.on_warning.set(tell);
     }
 
-    #[cfg(test)]
-    pub(crate) fn warnings(&self) -> Vec<String> {
+    /// What the command line would have printed as warnings, each once and in order: that an engine was left out,
+    /// say, or that an answer rests on an outside solver's word.
+    pub fn warnings(&self) -> Vec<String> {
         self.record.warnings.lock().expect("no holder panics").clone()
     }
 
@@ -131,15 +146,26 @@ impl Control {
     pub(crate) fn progress(&self) -> Progress {
         let watched = self.watched();
         let (best, bound) = watched.incumbent.as_ref().map_or((None, None), |(incumbent, sense)| {
-            let value = |cost: Option<i64>| cost.map(|cost| sense.orient(cost));
+            let value = |cost: Option<i64>| sense.zip(cost).map(|(sense, cost)| sense.orient(cost));
             (value(incumbent.cost()), value(incumbent.bound()))
         });
         Progress { best, bound, share: watched.share, seen: watched.seen }
     }
 
-    /// Shows an optimisation's values in the progress.
-    pub(crate) fn watch(&self, incumbent: Arc<Incumbent>, sense: Sense, images: Option<Vec<Literal>>) {
-        *self.watched() = Watched { incumbent: Some((incumbent, sense)), images, ..Watched::default() };
+    /// Forgets what was known of an earlier question.
+    pub(crate) fn begin(&self, engine: &'static str) {
+        *self.watched() = Watched { known: Known { engine, ..Known::default() }, ..Watched::default() };
+    }
+
+    /// Shows a search's board in the progress and, if it has an objective, its values.
+    pub(crate) fn watch(
+        &self,
+        incumbent: Arc<Incumbent>,
+        sense: Option<Sense>,
+        images: Option<Vec<Literal>>,
+    ) {
+        let mut watched = self.watched();
+        (watched.incumbent, watched.images) = (Some((incumbent, sense)), images);
     }
 
     pub(crate) fn report_share(&self, share: f64) {
@@ -155,13 +181,12 @@ impl Control {
         self.watched().is_indivisible
     }
 
-    /// Keeps a proved total for the report of a run that is ended while it works out the classes.
-    pub(crate) fn report_total(&self, total: Option<BigUint>) {
-        self.watched().total = total;
+    pub(crate) fn learn(&self, add: impl FnOnce(&mut Known)) {
+        add(&mut self.watched().known);
     }
 
-    pub(crate) fn total(&self) -> Option<BigUint> {
-        self.watched().total.clone()
+    pub(crate) fn known(&self) -> Known {
+        self.watched().known.clone()
     }
 
     pub(crate) fn report_seen(&self, boards: u64) {

@@ -3,6 +3,7 @@
 mod config;
 mod context;
 mod control;
+mod floor;
 mod incumbent;
 mod memory;
 mod scheduler;
@@ -10,7 +11,8 @@ mod stats;
 
 pub use config::Config;
 pub use context::{Context, Meter, Permit, Seat, spawn};
-pub use control::{Control, Progress};
+pub use control::{Control, Known, Progress};
+pub use floor::Floor;
 pub use incumbent::Incumbent;
 pub use memory::{default_memory, size_in_words};
 pub use scheduler::{Forecast, Scheduler, Ticks};

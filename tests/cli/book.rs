@@ -134,3 +134,22 @@ fn a_model_that_is_only_cases_has_their_galleries() {
     desk.run("book m.puzzle -o site").exits(0);
     assert!(desk.read("site/m.html").contains("<img"));
 }
+
+#[test]
+fn no_file_of_the_users_is_replaced_in_a_new_folder_or_an_earlier_book() {
+    let desk = Desk::with("board 1 by 1 piece P");
+    desk.run("book m.puzzle -o earlier").exits(0);
+    for name in ["style.css", "m.html", "errata.html", "boards/m.1.1.svg"] {
+        let ours = desk.read(&format!("earlier/{name}"));
+        for folder in ["earlier".to_owned(), format!("new-{}", name.len())] {
+            desk.write(&format!("{folder}/{name}"), "mine");
+            desk.run(&format!("book m.puzzle -o {folder}"))
+                .exits(2)
+                .complains(name)
+                .complains("is in the way");
+            assert_eq!(desk.read(&format!("{folder}/{name}")), "mine");
+        }
+        desk.write(&format!("earlier/{name}"), &ours);
+    }
+    desk.run("book m.puzzle -o earlier").exits(0);
+}

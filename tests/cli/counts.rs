@@ -95,3 +95,12 @@ fn a_checkpoint_of_a_long_strip_is_one_part() {
     assert_eq!(desk.run("count m.puzzle --checkpoint job --json").exits(0).record()["total"], plain["total"]);
     assert!(desk.path("job/results/1.json").exists() && !desk.path("job/parts/2.json").exists());
 }
+
+#[test]
+fn a_count_that_some_readers_would_round_is_also_given_in_digits() {
+    let desk = Desk::with("param n = 1 board n by 1 piece P");
+    let count = |n| desk.run(&format!("count m.puzzle -p n={n} --total --by 0 --json")).exits(0).record();
+    assert_eq!(count(52).get("total_digits"), None);
+    assert_eq!(count(53)["total_digits"], (1u64 << 53).to_string());
+    assert_eq!(count(100)["totals_by_digits"]["0"], (1u128 << 100).to_string());
+}

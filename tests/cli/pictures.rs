@@ -78,6 +78,22 @@ fn the_unsolved_grid_has_only_what_is_fixed() {
 }
 
 #[test]
+fn a_second_diagram_or_list_of_regions_is_seen_beside_the_first() {
+    let desk = Desk::with(
+        "board 2 by 2 piece P require P == {}
+        show diagram \"\"\"7 .\n. .\"\"\" show diagram \"\"\"8 9\n. .\"\"\"
+        show rows show \"files\": columns",
+    );
+    desk.run("solve m.puzzle --unsolved --svg s.svg").exits(0).prints("7/8").prints("files: a1 a2 | b1 b2");
+    let svg = desk.read("s.svg");
+    assert!(["7", "8", "9"].iter().all(|clue| svg.contains(&format!(">{clue}</text>"))), "{svg}");
+    // The second list, and its sign in the legend.
+    assert_eq!(svg.lines().filter(|line| line.contains("dasharray")).count(), 2, "{svg}");
+    let coloured = console::strip_ansi_codes(&desk.in_colour("solve m.puzzle")).into_owned();
+    assert!(coloured.contains("7/8") && coloured.contains("files: a1 a2 | b1 b2"), "{coloured}");
+}
+
+#[test]
 fn tiles_holes_and_hexagons_are_drawn_and_read_back() {
     for (model, tiles) in [
         ("board 3 by 3 except {b2} tile D = shape \"\"\"##\"\"\" require D == squares", 4),
@@ -111,6 +127,16 @@ fn black_and_white_has_only_greys() {
 fn latex_compiles_the_tikz() {
     let desk = Desk::with(STARS);
     desk.write("marks.puzzle", "board 9 by 1 piece L[\"$%&_{}^~<\"] require count(l) == 1 for l in L");
+    let strange =
+        ('\u{a0}'..'\u{530}').chain('\u{2010}'..'\u{2070}').chain("≤≥♛中😀\u{feff}\u{fffd}".chars());
+    let labels: Vec<char> = strange.filter(|letter| !"“”„".contains(*letter)).collect();
+    let shows = labels.chunks(4).map(|label| format!("show \"{}\": {{}}\n", String::from_iter(label)));
+    let shows: Vec<String> = shows.collect();
+    let mut strange = Vec::new();
+    for (index, page) in shows.chunks(16).enumerate() {
+        desk.write(&format!("é{index}.puzzle"), &format!("board 2 by 1 piece L[\"α中\"]\n{}", page.concat()));
+        strange.push(format!("solve é{index}.puzzle"));
+    }
     let commands = [
         "solve m.puzzle",
         "solve marks.puzzle",
@@ -121,7 +147,7 @@ fn latex_compiles_the_tikz() {
         "solve hexagonal-rooks",
     ];
     let mut paper = "\\documentclass{article}\\usepackage{tikz}\\begin{document}\n".to_owned();
-    for (index, command) in commands.iter().enumerate() {
+    for (index, command) in commands.map(String::from).into_iter().chain(strange).enumerate() {
         desk.run(&format!("{command} --tikz {index}.tex")).exits(0);
         paper += &format!("\\begin{{center}}\\input{{{index}}}\\end{{center}}\n");
     }

@@ -100,35 +100,74 @@ fn send(signal: &str, child: &Child) {
 }
 
 #[test]
-#[cfg(unix)]
-fn a_signal_gives_its_status_and_marks_the_answer() {
-    for (signal, status) in [("INT", 130), ("TERM", 143)] {
-        let desk = Desk::new();
-        let child = started(&desk, "sweep queens n=8..40 --json");
-        send(signal, &child);
-        let rows = Run::from(child.wait_with_output().unwrap()).exits(status).records();
-        assert_eq!(rows.last().unwrap()["status"], "stopped");
+#[cfg(target_os = "linux")]
+fn a_signal_stops_a_run_and_marks_the_answer_unless_it_was_ignored() {
+    for (signal, status) in [("HUP", 129), ("INT", 130), ("TERM", 143)] {
+        for (disposition, limit, status) in [("default", "600", status), ("ignore", "2", 3)] {
+            let mut command = std::process::Command::new("env");
+            command.arg(format!("--{disposition}-signal={signal}")).arg(env!("CARGO_BIN_EXE_dudeney"));
+            command.args(["sweep", "queens", "n=4,30", "--json", "--time-limit", limit]);
+            let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+            BufReader::with_capacity(1, child.stdout.as_mut().unwrap())
+                .read_line(&mut String::new())
+                .unwrap();
+            // `timeout` sends it twice too.
+            send(signal, &child);
+            send(signal, &child);
+            let rows = Run::from(child.wait_with_output().unwrap()).exits(status).records();
+            assert_eq!(rows.last().unwrap()["status"], "stopped");
+        }
     }
 }
 
+/// With a large `n`, grounding this or refereeing a board takes far longer than a command has to stop, and never looks at the time.
+const SLOW: &str = "param n = 3000 board 2 by 2 piece P
+    require count(P) <= sum(sum((i * j) % 7 for i in 1..n) for j in 1..n) + 9
+    claim \"all\": total is 16";
+
 #[test]
-#[cfg(target_os = "linux")]
-fn a_hangup_stops_a_run_unless_it_was_ignored() {
-    for (disposition, status) in [("--default-signal=HUP", 129), ("--ignore-signal=HUP", 3)] {
-        let mut command = std::process::Command::new("env");
-        command.args([disposition, env!("CARGO_BIN_EXE_dudeney"), "sweep", "queens", "n=8..40", "--json"]);
-        let mut child = command.args(["--time-limit", "3"]).stdout(Stdio::piped()).spawn().unwrap();
-        BufReader::with_capacity(1, child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
-        send("HUP", &child);
-        let rows = Run::from(child.wait_with_output().unwrap()).exits(status).records();
-        assert_eq!(rows.last().unwrap()["status"], "stopped");
+fn a_run_that_is_stopped_while_grounding_still_reports() {
+    let desk = Desk::with(SLOW);
+    let stopped = |command: &str| {
+        desk.run(&format!("{command} --work-limit 1000000000000 --time-limit 1 -p n=30000")).exits(3)
+    };
+    for command in ["solve", "solve --unique", "count", "explain"] {
+        assert_eq!(stopped(&format!("{command} m.puzzle --json")).record()["status"], "stopped");
     }
+    stopped("list m.puzzle").complains("stopped after 0");
+    stopped("sweep m.puzzle n=1,2,30000 --oeis total").prints("16, 16\n").complains("n = 30000");
+    desk.write("quick.puzzle", "board 1 by 1 piece P claim \"both\": total is 2");
+    desk.write("slow.puzzle", &SLOW.replace("3000", "30000"));
+    let book = "book quick.puzzle slow.puzzle -o site --work-limit 1000000000000 --time-limit 2";
+    desk.run(book).exits(3).prints("2 claims: 1 holds, 1 not checked");
+    assert!(desk.read("site/quick.html").contains("verdict holds"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_stopped_run_gives_its_board_however_long_the_referee_takes() {
+    let desk = Desk::with(&format!("{SLOW} require count(P) <= 3 maximize count(P)"));
+    // It finds the empty board, and has the run stopped when it is asked for a better one.
+    let solver = "[ -e asked ] && kill -TERM $PPID && exec sleep 600
+        touch asked; echo s SATISFIABLE; echo v -1 -2 -3 -4 0";
+    desk.write("solver.sh", solver);
+    let run = desk.run("solve m.puzzle --solver 'sh solver.sh' --work-limit 1000000000000 --json");
+    let answer = run.exits(143).record();
+    assert_eq!(
+        [&answer["best"], &answer["bound"], &answer["solution"]],
+        [&json!(0), &json!(4), &json!({"P": []})]
+    );
 }
 
 #[test]
 fn the_drafts_of_dead_runs_are_cleared_and_those_of_live_ones_kept() {
     let desk = Desk::new();
-    let names = [".dudeney-Dead01", ".dudeney-Dead02/.lock", ".dudeney-Live01", ".dudeney-my-notes"];
+    let names = [
+        ".dudeney-draft-Dead0001/draft",
+        ".dudeney-draft-Dead0001/.lock",
+        ".dudeney-draft-Live0001/.lock",
+        ".dudeney-config",
+    ];
     names.iter().for_each(|name| desk.write(name, "half"));
     let live = std::fs::File::options().write(true).open(desk.path(names[2])).unwrap();
     live.lock().unwrap();

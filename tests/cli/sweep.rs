@@ -117,3 +117,28 @@ fn each_row_has_a_fit_of_its_own() {
     assert_eq!(fits, [json!([1, "a(n) = a(n-1) + a(n-2)"]), json!([2, "a(n) = a(n-1) + 2*a(n-2)"])]);
     assert!(records.iter().all(|record| record.get("fundamental").is_none()));
 }
+
+/// A kind for the left half of a level domino, and one for the foot of an upright one. No turn exchanges them.
+const DOMINOES: &str = "param n = 2 board n by n piece H piece V
+    require H & {square(n, y) for y in 1..n} == {} and V & {square(x, n) for x in 1..n} == {}
+    require count((H | V) & {s}) + count(H & {t for t in squares if file(t) == file(s) - 1 and rank(t) == rank(s)})
+      + count(V & {t for t in squares if file(t) == file(s) and rank(t) == rank(s) - 1}) == 1 for s in squares
+    case meant { symmetry turns, reflections }";
+
+#[test]
+fn classes_under_symmetries_that_the_rules_do_not_keep_are_no_sequence_unless_meant() {
+    let (desk, caveat) = (Desk::with(DOMINOES), "known to keep the rules");
+    for form in ["--oeis", "--bfile"] {
+        let command = format!("sweep m.puzzle n=2,4 {form} fundamental");
+        assert_eq!(desk.run(&command).exits(2).complains(caveat).complains("`symmetry").out, "");
+        desk.run(&format!("{command} --case meant")).exits(0).complains(caveat);
+    }
+    for form in ["", "--csv", "--table fundamental", "--fit fundamental"] {
+        desk.run(&format!("sweep m.puzzle n=2,4 {form}")).exits(0).complains(caveat);
+    }
+    desk.run("list m.puzzle --classes").exits(0).complains(caveat);
+    desk.run("book m.puzzle -o site --gallery-time 60").exits(0);
+    assert!(desk.read("site/m.html").contains(caveat));
+    // OEIS A004003.
+    assert_eq!(desk.run("sweep m.puzzle n=2,4 --oeis total").exits(0).prints("2, 36").err, "");
+}

@@ -39,3 +39,13 @@ fn no_solution_is_not_a_unique_one() {
     let record = run("solve queens -p n=3 --unique --json").exits(0).record();
     assert_eq!((&record["status"], record.get("unique")), (&json!("impossible"), None));
 }
+
+#[test]
+fn the_statistics_come_with_either_verdict() {
+    let desk = Desk::with("param k = 1 board 2 by 1 piece P require count(P) == k");
+    for k in [1, 2] {
+        let command = format!("solve m.puzzle -p k={k} --unique --stats");
+        desk.run(&command).exits(0).prints("2  variables");
+        assert_eq!(desk.run(&format!("{command} --json")).record()["stats"]["compiler"]["variables"], 2);
+    }
+}

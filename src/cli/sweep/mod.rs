@@ -9,14 +9,14 @@ use std::time::Duration;
 use clap::Args;
 use itertools::Itertools;
 
-use super::ask::ask;
+use super::ask::{ask, so_far};
 use super::checkpoint::{CheckpointArgs, measure};
 use super::options::{EngineArgs, OutputArgs, PuzzleArgs, seconds};
 use super::{Exit, Session};
 use crate::error::{Error, Result};
 use crate::render::Report;
 use crate::scratch::locked;
-use crate::{Model, Options, Puzzle};
+use crate::{Answer, Model, Options, Puzzle, Status};
 use output::{Form, Measure, Output};
 use ranges::{Range, Ranges, describe};
 
@@ -111,6 +111,22 @@ impl Sweep {
         }
     }
 
+    /// A sequence has no room for a caveat, and is compared with others that divide by all the symmetries.
+    fn expect_known_classes(&self, puzzle: &Puzzle, answer: &Answer, entry: &str) -> Result<()> {
+        let is_of_classes = self.form().is_sequence() && self.measure() == Some(Measure::Fundamental);
+        match answer.symmetries {
+            Some(asymmetry)
+                if is_of_classes && answer.status == Status::Proved && !puzzle.declares_symmetry() =>
+            {
+                Err(Error::Input(format!(
+                    "with {entry}, {asymmetry}\nIf those are the classes that you mean, say so in the model: \
+                     `symmetry turns, reflections`. Pieces that should turn with the board are tiles"
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn measure_all(&self, session: &Session, model: &Model, output: &Arc<Mutex<Output>>) -> Result<Exit> {
         let base = self.puzzle.variant();
         let ranges = Ranges { ranges: &self.ranges, fixed: &base.params };
@@ -125,7 +141,8 @@ impl Sweep {
         for point in points.take_while(|_| !session.is_unheard()) {
             let (point, mut variant) = (point?, base.clone());
             variant.params.extend(point.iter().map(|(name, value)| (name.clone(), (*value).into())));
-            let control = session.begin_within(&describe(&point), self.each_limit);
+            let name = describe(&point);
+            let control = session.begin_within(&name, self.each_limit);
             let options = Options { classes, ..self.engine.options(control)? };
             let output = output.clone();
             let show = move |session: &Session, report: Report| locked(&output).add(session, &point, &report);
@@ -133,9 +150,10 @@ impl Sweep {
             let entry = |puzzle: &Puzzle| {
                 let folder =
                     self.checkpoint.folder().map(|all| puzzle.folder_in_sweep(all, &names, &variant, count));
-                measure(session, puzzle, count, folder.transpose()?.as_deref(), &options)
+                let answer = measure(session, puzzle, count, folder.transpose()?.as_deref(), &options)?;
+                self.expect_known_classes(puzzle, &answer, &name).map(|()| answer)
             };
-            let exit = ask(session, model, &variant, &options, &entry, Arc::new(show))?;
+            let exit = ask(session, model, &variant, &options, &entry, so_far(&options), Arc::new(show))?;
             worst = worst.max(Some(exit));
             let goes_on = self.each_limit.is_some() && !session.is_stopping() && !self.form().is_sequence();
             if exit == Exit::Stopped && !goes_on {

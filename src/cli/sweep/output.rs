@@ -1,5 +1,6 @@
 //! What `sweep` prints. A b-file or a data line holds only proved terms, and has no gap.
 
+use std::collections::HashSet;
 use std::iter;
 
 use clap::ValueEnum;
@@ -9,6 +10,7 @@ use num_bigint::BigInt;
 use super::ranges::{Point, describe};
 use crate::answer::{Answer, Status};
 use crate::cli::Session;
+use crate::cli::progress::best_and_bound;
 use crate::error::{Error, Result};
 use crate::render::json::{self, Record};
 use crate::render::{Fields, Report, duration};
@@ -85,11 +87,29 @@ pub struct Output {
     form: Form,
     measure: Option<Measure>,
     entries: Vec<Entry>,
+    /// What has been said on standard error, which need not be said for each entry.
+    noted: HashSet<String>,
 }
 
 impl Output {
     pub fn new(form: Form, measure: Option<Measure>) -> Output {
-        Output { form, measure, entries: Vec::new() }
+        Output { form, measure, entries: Vec::new(), noted: HashSet::new() }
+    }
+
+    /// Says what the JSON of an entry holds, and the other forms have no place for.
+    fn note_caveats(&mut self, session: &Session, point: &Point, report: &Report) {
+        let (answer, at) = (report.answer, describe(point));
+        let has_classes = self.measure != Some(Measure::Total) && answer.fundamental().is_some();
+        let caveats = [
+            answer.symmetries.filter(|_| has_classes).map(|asymmetry| asymmetry.to_string()),
+            answer.on_word_of().map(|outsider| format!("the figures are {outsider}")),
+        ];
+        for caveat in caveats.into_iter().flatten().filter(|caveat| self.noted.insert(caveat.clone())) {
+            session.note(format!("warning: first with {at}, {caveat}"));
+        }
+        if answer.status == Status::Stopped && matches!(self.form, Form::Csv | Form::Table { .. }) {
+            session.note(format!("stopped at {at}{}", known(answer)));
+        }
     }
 
     pub fn add(&mut self, session: &Session, point: &Point, report: &Report) -> Result<()> {
@@ -115,8 +135,11 @@ impl Output {
                         "with {at} there is no {lack}, so the {what} has no term"
                     )));
                 }
-                session.note(format!("stopped at {at}, which is left out of the {what}"));
+                session.note(format!("stopped at {at}, which is left out of the {what}{}", known(answer)));
             }
+        }
+        if !matches!(self.form, Form::Json | Form::Fit { json: true }) {
+            self.note_caveats(session, point, report);
         }
         self.entries.push(Entry { point: point.clone(), term, is_stopped });
         // An entry that does not heed the stop is reported just before the process ends.
@@ -137,6 +160,12 @@ impl Output {
             _ => Ok(()),
         }
     }
+}
+
+/// What a stopped entry had found, such as `, best 20, bound 23`.
+fn known(answer: &Answer) -> String {
+    let found = answer.at_least.as_ref().map(|found| format!(", at least {found} solutions"));
+    [best_and_bound(answer.best, answer.bound), found.unwrap_or_default()].concat()
 }
 
 /// A measure that is not known is `?`, and one that does not exist is `-`.
@@ -163,7 +192,8 @@ fn row(point: &Point, report: &Report, is_first: bool) -> String {
     );
     let names = point.iter().map(|(name, _)| name.clone()).collect();
     let header = is_first.then(|| line(names, ["optimum", "total", "classes", "time"]) + "\n");
-    format!("{}{row}{}", header.unwrap_or_default(), if is_stopped { "  stopped" } else { "" })
+    let remark = is_stopped.then(|| format!("  stopped{}", best_and_bound(answer.best, answer.bound)));
+    format!("{}{row}{}", header.unwrap_or_default(), remark.unwrap_or_default())
 }
 
 fn csv_row(point: &Point, report: &Report, is_first: bool) -> String {
@@ -230,7 +260,7 @@ fn fitted(row: &[Entry], measure: Measure, json: bool) -> String {
     let fields = Fields::default().with("fit", subject);
     let fields = match conjecture {
         Some(it) => fields
-            .with("conjecture", it.formula().replace('\n', "\n            "))
+            .with("conjecture", it.formula())
             .with("for", format!("{name} >= {}", it.holds_from()))
             .with("evidence", it.evidence()),
         None => fields.with("conjecture", "none that other terms confirm; more terms may show one"),

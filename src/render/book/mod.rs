@@ -41,6 +41,8 @@ impl Gallery {
     }
 }
 
+const STYLE: &str = include_str!("style.css");
+
 const TEMPLATES: [(&str, &str); 5] = [
     ("layout.html", include_str!("layout.html")),
     ("errata-list.html", include_str!("errata-list.html")),
@@ -53,7 +55,7 @@ const TEMPLATES: [(&str, &str); 5] = [
 pub fn site(title: &str, chapters: &[Chapter]) -> Result<Vec<(String, String)>> {
     let pages: Vec<Page> =
         chapters.iter().zip(slugs(chapters)).map(|(chapter, slug)| Page::new(chapter, slug)).collect();
-    let mut files = vec![("style.css".to_owned(), include_str!("style.css").to_owned())];
+    let mut files = vec![("style.css".to_owned(), STYLE.to_owned())];
     for (chapter, page) in chapters.iter().zip(&pages) {
         for (gallery, shown) in chapter.galleries.iter().zip(&page.galleries) {
             let drawn = gallery
@@ -72,9 +74,12 @@ pub fn site(title: &str, chapters: &[Chapter]) -> Result<Vec<(String, String)>> 
     Ok(files)
 }
 
-/// Whether a page is from an earlier book, which a new one may replace.
-pub fn is_ours(page: &str) -> bool {
-    page.contains("<footer>Computed and drawn by dudeney ")
+/// Whether a file is from an earlier book, which a new one may replace. A style sheet that has been edited is the
+/// user's, so if ours ever changes, the old one must still be known here.
+pub fn is_ours(text: &str) -> bool {
+    text.contains("<footer>Computed and drawn by dudeney ")
+        || svg::is_ours(text)
+        || text.lines().eq(STYLE.lines())
 }
 
 fn html(title: &str, pages: &[Page]) -> Result<Vec<(String, String)>, minijinja::Error> {

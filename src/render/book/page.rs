@@ -155,8 +155,9 @@ fn wall(gallery: &Gallery, slug: &str, number: usize) -> Wall {
 }
 
 fn summary(Gallery { puzzle, answer, classes, .. }: &Gallery) -> String {
+    let word = answer.on_word_of().map(|outsider| format!("This is {outsider}."));
     if answer.status == Status::Impossible {
-        return "There is no solution.".to_owned();
+        return ["There is no solution.".to_owned()].into_iter().chain(word).join(" ");
     }
     let optimum = puzzle.objective.as_ref().zip(answer.optimum).map(|(objective, optimum)| {
         format!(
@@ -177,5 +178,11 @@ fn summary(Gallery { puzzle, answer, classes, .. }: &Gallery) -> String {
         }
         None => "The solutions were not all counted in the time allowed.".to_owned(),
     };
-    optimum.into_iter().chain([count]).join(" ")
+    let asymmetry = answer.symmetries.filter(|_| answer.classes_of.is_some());
+    optimum
+        .into_iter()
+        .chain([count])
+        .chain(asymmetry.map(|it| format!("Note that {it}.")))
+        .chain(word)
+        .join(" ")
 }
