@@ -5,6 +5,7 @@
 //! them.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The most of something that is allowed.
 #[derive(Clone, Copy, Debug)]
@@ -35,12 +36,24 @@ pub const SHIFTS: Limit =
 pub const WORK: Limit = Limit { most: 30_000_000, unit: "steps of work to spell out the rules" };
 
 static MOST_WORK: OnceLock<usize> = OnceLock::new();
+static WORK_OF_JOBS: AtomicUsize = AtomicUsize::new(0);
 
 /// [`WORK`], unless [`set_work`] or the variable `DUDENEY_WORK_LIMIT` says otherwise. It holds for the whole
 /// process, since certificates and jobs ground their models too.
 pub fn work() -> Limit {
     let from_environment = || std::env::var("DUDENEY_WORK_LIMIT").ok().and_then(|text| steps(&text).ok());
-    Limit { most: *MOST_WORK.get_or_init(|| from_environment().unwrap_or(WORK.most)), ..WORK }
+    let chosen = *MOST_WORK.get_or_init(|| from_environment().unwrap_or(WORK.most));
+    Limit { most: chosen.max(WORK_OF_JOBS.load(Relaxed)), ..WORK }
+}
+
+/// The limit on work, if it is above the default. Whoever grounds the same model again will need it.
+pub fn raised_work() -> Option<usize> {
+    Some(work().most).filter(|&most| most > WORK.most)
+}
+
+/// Allows at least as much work as a job was split with.
+pub fn allow_work(raised: Option<usize>) {
+    WORK_OF_JOBS.fetch_max(raised.unwrap_or(0), Relaxed);
 }
 
 /// Must come before any model is ground.

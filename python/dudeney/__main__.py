@@ -7,9 +7,11 @@ from . import _native
 
 
 def main() -> None:
-    # The running program is Python, which is not what the script of a job should start.
+    # A job's script starts the command as it was started here: by its own file, or as `python -m dudeney`.
     if os.access(sys.argv[0], os.X_OK) and not sys.argv[0].endswith(".py"):
         os.environ["DUDENEY_PROGRAM"] = os.path.abspath(sys.argv[0])
+    else:
+        os.environ["DUDENEY_PYTHON"] = sys.executable
     sys.exit(_native.run_command_line(["dudeney", *sys.argv[1:]]))
 
 

@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::CLAIM;
 use crate::error::{Error, Result};
+use crate::lang::printable;
 use crate::model::{Params, Puzzle, Sense, Variant};
 
-/// Raised whenever a folder that was valid would be read differently.
-pub const VERSION: u64 = 1;
+/// Raised whenever a folder that was valid would be read differently. Every earlier one is still read.
+pub const VERSION: u64 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -58,11 +59,11 @@ impl Claim {
         struct Versioned {
             version: u64,
         }
-        let damaged = |cause| Error::Rejected(format!("{CLAIM} is damaged: {cause}"));
+        let damaged = |cause| Error::Rejected(printable(&format!("{CLAIM} is damaged: {cause}")));
         let Versioned { version } = serde_json::from_str(text).map_err(damaged)?;
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(Error::Input(format!(
-                "{CLAIM} has format version {version}, and this dudeney reads only version {VERSION}"
+                "{CLAIM} has format version {version}, and this dudeney reads versions 1 to {VERSION}"
             )));
         }
         let claim: Claim = serde_json::from_str(text).map_err(damaged)?;
@@ -76,6 +77,11 @@ impl Claim {
 
     pub fn variant(&self) -> Variant {
         Variant { case: self.case.clone(), params: self.params.clone() }
+    }
+
+    /// Whether its clauses come with no derivation from the plain translation.
+    pub fn trusts_clauses(&self) -> bool {
+        self.format == Format::Drat && self.version == 1
     }
 
     /// Whether it says only that there is a solution, which a board shows by itself.
@@ -101,7 +107,7 @@ impl Statement {
             let beyond = if objective.sense == Sense::Maximize { "more" } else { "less" };
             format!(
                 "The optimum of `{}` is {optimum}: a placement reaches it, and none gives {beyond}.",
-                objective.origin.text
+                printable(&objective.origin.text)
             )
         });
         let count = claim.total.zip(claim.fundamental).map(|(total, classes)| {

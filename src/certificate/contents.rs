@@ -11,6 +11,7 @@ use super::formula::Formula;
 use super::solution_list::SolutionList;
 use super::{CLAIM, MODEL, SOLUTIONS};
 use crate::error::{Error, Result};
+use crate::lang::printable;
 use crate::model::{Model, Placement, Puzzle, read_position};
 use crate::referee;
 
@@ -96,7 +97,7 @@ fn check_boards<'a>(statement: &'a Statement, boards: &[Placement]) -> Result<Op
         require(verdict.is_valid(), || {
             match verdict.broken.first().map(|&rule| &puzzle.rules[rule].origin) {
                 Some(origin) => {
-                    format!("{} breaks the rule on line {}: {}", name(), origin.line, origin.text)
+                    format!("{} breaks the rule on line {}: {}", name(), origin.line, printable(&origin.text))
                 }
                 None => format!("{} has a route that is not a single walk", name()),
             }

@@ -1,43 +1,42 @@
-//! Restates a DRAT proof for the VeriPB checker. Each added clause must follow by unit propagation, as all
-//! of varisat's do.
+//! Checks a DRAT proof, restated for the VeriPB checker. Each added clause must follow by unit propagation.
 
-use std::io::{self, BufRead, Write};
+use std::io::BufRead;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::precheck::{HEADER, footer};
+use super::checker::{Checker, Excerpt};
+use super::dimacs::{Dimacs, clause, constraint};
+use crate::error::{Error, Result};
 
-/// Line n of the proof becomes line n + 1. The inner error is the number of a damaged line.
-pub fn restate(drat: impl BufRead, out: &mut dyn Write) -> io::Result<Result<(), usize>> {
-    writeln!(out, "{HEADER}")?;
+pub fn check_refutation(formula: &Dimacs, name: &str, drat: impl BufRead) -> Result<()> {
+    let mut rows = Excerpt::named("formula.opb")?;
+    for clause in &formula.clauses {
+        rows.add(&format!("{} ;", constraint(clause)))?;
+    }
+    Checker::new()?.check(rows.path()?, restate(name, drat)?, "UNSAT", name)
+}
+
+fn restate(name: &str, drat: impl BufRead) -> Result<Excerpt> {
+    let mut steps = Excerpt::proof()?;
+    steps.resume_at(1);
     // Only added clauses are deleted again, which is all that speed needs.
     let mut labels: FxHashMap<Vec<i32>, Vec<usize>> = FxHashMap::default();
     for (line, number) in drat.lines().zip(1..) {
-        let Ok(line) = line else { return Ok(Err(number)) };
+        let damaged =
+            || Error::Rejected(format!("{name}, line {number}: this is cut short, or is no clause"));
+        let line = line.map_err(|_| damaged())?;
         let deleted = line.strip_prefix("d ");
-        let Some(clause) = clause(deleted.unwrap_or(&line)) else { return Ok(Err(number)) };
+        let clause = clause(deleted.unwrap_or(&line)).ok_or_else(damaged)?;
+        let clause = clause.into_iter().sorted().dedup().collect_vec();
         if deleted.is_none() {
-            let terms =
-                clause.iter().map(|&l| format!("1 {}x{} ", if l < 0 { "~" } else { "" }, l.unsigned_abs()));
-            writeln!(out, "@c{number} rup {}>= 1;", terms.format(""))?;
+            steps.add(&format!("@c{number} rup {};", constraint(&clause)))?;
             labels.entry(clause).or_default().push(number);
         } else if let Some(label) = labels.get_mut(&clause).and_then(Vec::pop) {
-            writeln!(out, "deld @c{label};")?;
+            steps.add(&format!("deld @c{label};"))?;
         } else {
-            writeln!(out)?;
+            steps.add("")?;
         }
     }
-    out.write_all(footer("UNSAT").as_bytes()).map(Ok)
-}
-
-fn clause(line: &str) -> Option<Vec<i32>> {
-    let mut literals: Vec<i32> = line.split_ascii_whitespace().map(str::parse).try_collect().ok()?;
-    (literals.pop() == Some(0) && !literals.contains(&0))
-        .then(|| literals.into_iter().sorted().dedup().collect())
-}
-
-#[test]
-fn a_clause_ends_in_its_only_zero() {
-    assert_eq!(["2 -1 2 0", "2 -1", "2 0 1 0", ""].map(clause), [Some(vec![-1, 2]), None, None, None]);
+    Ok(steps)
 }

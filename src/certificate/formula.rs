@@ -1,20 +1,16 @@
 //! The formula that a claim comes down to, and what its proof must conclude. `prove` and `verify` share it.
 
-use std::io::Write;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::claim::{Format, Statement};
 use super::contents::Contents;
 use super::solution_list::SolutionList;
 use crate::compile::{Problem, translate};
-use crate::encode::{Cnf, Numbering};
+use crate::encode::Numbering;
 use crate::error::Result;
 use crate::export::opb::Opb;
-use crate::export::{self, Clausal, Writer};
 use crate::logic::Variable;
-use crate::symmetry::Group;
-use crate::symmetry::Task;
 
 const BLOCKED: &str = "the placement is none of the counted solutions";
 
@@ -42,24 +38,17 @@ impl<'a> Formula<'a> {
         Opb::new(&self.contents.statement.puzzle, &self.problem, BLOCKED)
     }
 
-    /// Writes the formula's file in a folder.
-    pub fn save(&self, folder: &Path) -> Result<()> {
-        let Statement { claim, puzzle } = &self.contents.statement;
-        let save = |write: Writer| super::save(&folder.join(claim.format.formula()), write);
-        if claim.format == Format::Veripb {
-            let opb = self.opb()?;
-            save(&|out: &mut dyn Write| opb.write(out))
-        } else if claim.total.is_some() {
-            let cnf = Cnf::tuned(Task { problem: &self.problem, group: &Group::default() })?;
-            let file = Clausal { puzzle, cnf, preamble: vec![format!("the rules, and that {BLOCKED}")] };
-            save(&|out| file.write_dimacs(out))
-        } else {
-            let bound = self
-                .least_cost()
-                .zip(puzzle.objective.as_ref())
-                .map(|(cost, goal)| goal.sense.orient(cost - 1));
-            let request = export::Request { format: export::Format::Dimacs, bound, break_symmetry: false };
-            export::export(puzzle, request, save)
+    /// Writes `formula.opb` in a folder, and gives its path.
+    pub fn save(&self, folder: &Path) -> Result<PathBuf> {
+        let (opb, path) = (self.opb()?, folder.join(Format::Veripb.formula()));
+        super::save(&path, |out| opb.write(out)).map(|()| path)
+    }
+
+    /// The problem with any bound on its cost as one more constraint, before those that spell out its routes.
+    pub(super) fn bounded(&self) -> Result<Problem> {
+        match self.least_cost().filter(|_| self.problem.cost.is_some()) {
+            Some(cost) => translate(&self.contents.statement.puzzle).bounded(cost - 1).spelt_out(),
+            None => Ok(self.problem.clone()),
         }
     }
 

@@ -5,29 +5,36 @@
 mod checker;
 mod claim;
 mod contents;
+mod dimacs;
 mod drat;
 mod folder;
 mod formula;
+mod meaning;
 mod name;
-mod parts;
+mod part;
 mod precheck;
+mod proof;
 mod readme;
+mod sections;
 mod solution_list;
+#[cfg(test)]
+mod tests;
 mod verify;
+mod version_1;
 
 pub use claim::{Claim, Format, Statement, Status, VERSION};
 pub use contents::Contents;
 pub use folder::expect_room;
 pub use formula::Formula;
-pub use name::Name;
-pub use precheck::{COVER_MARK, part_mark};
+pub use meaning::is_same_puzzle;
+pub use name::{Name, is_released};
+#[cfg(any(test, fuzzing))]
+pub use proof::{Source, check_proof};
+pub use sections::{COVER_MARK, part_mark};
+#[cfg(test)]
+pub use sections::{HEADER, footer};
 pub use solution_list::{SolutionList, expect_few};
 pub use verify::verify;
-#[cfg(test)]
-pub use {
-    parts::check_proof,
-    precheck::{HEADER, footer},
-};
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
@@ -38,6 +45,7 @@ use crate::error::{Error, Result};
 const MODEL: &str = "model.puzzle";
 const CLAIM: &str = "claim.json";
 const SOLUTIONS: &str = "solutions.txt";
+const ENCODING: &str = "encoding.pbp";
 const README: &str = "README.txt";
 
 fn save(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {

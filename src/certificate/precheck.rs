@@ -1,8 +1,7 @@
-//! The pre-check: reads a VeriPB proof before the checker does, and refuses what the checker would wrongly pass.
+//! The pre-check: reads the head of a VeriPB proof before the checker does, and refuses what it would wrongly pass.
 //!
-//! The checker only warns of an assumed constraint, accepts a proof of nothing, and falls back to an older
-//! syntax. So every word must be on a short list, wherever it stands, and the proof must end in exactly the
-//! expected conclusion. No word on the list holds a character at which the checker would split it otherwise.
+//! The checker only warns of an assumed constraint. So every word must be on a short list, wherever it stands. No word
+//! on the list holds a character at which the checker would split it otherwise.
 //!
 //! VeriPB 3.0.2 does not check that an order's `fresh_right` variables are fresh, so a cyclic "order" passes
 //! as transitive and proves anything. So the only order allowed is the lexicographic one, to the letter.
@@ -12,85 +11,21 @@
 //! `dom` checks its witness against the core alone, so after them it must wait for an order, the loading of which
 //! moves every derived row to the core. Otherwise one could derive `x1`, delete its row, and then `dom ~x1`.
 
-use std::io::BufRead;
-
 use itertools::Itertools;
 
-use crate::encode::cnf::lex::{MOST_ORDERED, order};
-use crate::encode::proof::LEMMA_MARK;
-use crate::error::{Error, Result};
+use super::sections::{code, shortened};
+use crate::encode::order::{MOST_ORDERED, order};
 use crate::logic::Variable;
-
-pub const HEADER: &str = "pseudo-Boolean proof version 3.0";
 
 /// Every rule here is checked in full, provided that the checker is built with overflow checks.
 const WORDS: &[&str] =
     &["rup", "pol", "deld", "red", "dom", "f", "sol", "soli", "d", "s", "subproof", "proofgoal", "qed"];
 const SIGNS: &[&str] = &[">=", "+", "*", "~", "->"];
-/// More than any footer has, so that a long one is not kept whole.
-const MOST_FOOTER_WORDS: usize = 32;
 
 const ONLY_ORDER: &str = "the only order allowed is the lexicographic one that `prove` writes";
 
-/// The comment that opens a part, and the one that ends the last part and opens the cover.
-pub fn part_mark(part: usize, parts: usize) -> String {
-    format!("% part {part} of {parts}")
-}
-pub const COVER_MARK: &str = "% the parts cover everything";
-
-/// Where a proof's parts are, if it has any, and its footer.
 #[derive(Default)]
-pub struct Outline {
-    /// The first byte of each part, and then of the cover.
-    pub starts: Vec<u64>,
-    /// An `a` step for each lemma of the parts.
-    pub assumed_lemmas: String,
-    /// Whether it deletes rows of the formula.
-    pub weakens: bool,
-    /// The first byte of the line on which the footer starts.
-    pub footer: u64,
-}
-
-pub fn footer(conclusion: &str) -> String {
-    format!("output NONE;\nconclusion {conclusion};\nend pseudo-Boolean proof;\n")
-}
-
-pub fn precheck(name: &str, mut proof: impl BufRead, conclusion: &str) -> Result<Outline> {
-    let mut reader = Reader::default();
-    let mut bytes = Vec::new();
-    for number in 1.. {
-        bytes.clear();
-        let length = proof.read_until(b'\n', &mut bytes);
-        if length.map_err(|cause| Error::Rejected(format!("cannot read {name}: {cause}")))? == 0 {
-            break;
-        }
-        reader
-            .line(number, &bytes)
-            .map_err(|flaw| Error::Rejected(format!("{name}, line {number}: {flaw}")))?;
-        reader.offset += bytes.len() as u64;
-        if reader.footer.is_empty() {
-            reader.outline.footer = reader.offset;
-        }
-    }
-    let found = reader.footer.join(" ");
-    if found == words(&footer(conclusion)).collect::<Vec<_>>().join(" ") {
-        return Ok(reader.outline);
-    }
-    let stated = found
-        .strip_prefix("output NONE conclusion ")
-        .and_then(|f| f.strip_suffix(" end pseudo-Boolean proof"));
-    Err(Error::Rejected(match stated {
-        Some(stated) => format!("{name} concludes `{stated}`, and the claim needs `{conclusion}`"),
-        None => format!(
-            "{name} is cut short or altered: it must end with `output NONE`, `conclusion {conclusion}` and `end`"
-        ),
-    }))
-}
-
-#[derive(Default)]
-struct Reader {
-    /// The bytes before this line.
-    offset: u64,
+pub struct Precheck {
     /// The lines so far of an order that is being defined.
     order: Vec<String>,
     /// Whether the last step so far lacks its `;`.
@@ -98,49 +33,35 @@ struct Reader {
     /// Whether there has been an order, a `red`, a `dom` or a subproof.
     has_strengthened: bool,
     has_loaded_order: bool,
-    /// How many parts the first one's mark announces.
-    parts: usize,
-    outline: Outline,
-    /// The words from `output` on.
-    footer: Vec<String>,
+    weakens: bool,
 }
 
-impl Reader {
-    fn line(&mut self, number: usize, bytes: &[u8]) -> Result<(), String> {
-        let line = bytes.trim_ascii_end();
-        let is_in_parts = !self.outline.starts.is_empty() && self.footer.is_empty();
-        if is_in_parts && is_implication(line) {
+impl Precheck {
+    /// The line must be plain text.
+    pub fn line(&mut self, line: &str) -> Result<(), String> {
+        if self.order.is_empty() && line == "load_order;" {
             return Ok(());
-        }
-        // A lone carriage return would end a comment for the checker.
-        let is_plain = line.iter().all(|&byte| byte == b'\t' || (b' '..=b'~').contains(&byte));
-        let line = str::from_utf8(line).ok().filter(|_| is_plain).ok_or("a character is not plain text")?;
-        // The checker would read past the end of the file.
-        if !bytes.ends_with(b"\n") && line.contains('%') {
-            return Err("the file ends in the middle of a comment".into());
-        }
-        if number == 1 {
-            return if line == HEADER { Ok(()) } else { Err(format!("expected `{HEADER}`")) };
-        }
-        let is_in_body = self.order.is_empty() && self.footer.is_empty();
-        if is_in_body && (line.starts_with("% part ") || line == COVER_MARK) {
-            return self.mark(line);
-        } else if is_in_parts {
-            return self.line_of_parts(line);
-        } else if is_in_body && line == "load_order;" {
-            return Ok(());
-        } else if !self.order.is_empty() || is_in_body && line.starts_with("def_order") {
+        } else if !self.order.is_empty() || line.starts_with("def_order") {
             self.has_strengthened = true;
             return self.line_of_order(line);
-        } else if is_in_body && !self.is_in_step && !self.has_strengthened && is_change_of_core(line) {
-            self.outline.weakens = true;
+        } else if !self.is_in_step && !self.has_strengthened && is_change_of_core(line) {
+            self.weakens = true;
             return Ok(());
         }
-        let code = line.split_once('%').map_or(line, |(code, _)| code).trim_end();
+        let code = code(line);
         if !code.is_empty() {
             self.is_in_step = !code.ends_with(';');
         }
         words(code).try_for_each(|word| self.word(word))
+    }
+
+    /// Whether the lines so far change the formula's own rows.
+    pub fn weakens(&self) -> bool {
+        self.weakens
+    }
+
+    pub fn is_between_steps(&self) -> bool {
+        !self.is_in_step && self.order.is_empty()
     }
 
     fn line_of_order(&mut self, line: &str) -> Result<(), String> {
@@ -166,79 +87,19 @@ impl Reader {
         }
     }
 
-    /// The marks must count from 1 to the number that they all give, and the cover's must follow.
-    fn mark(&mut self, line: &str) -> Result<(), String> {
-        let part = self.outline.starts.len() + 1;
-        if part == 1 {
-            self.parts = line.rsplit(' ').next().and_then(|parts| parts.parse().ok()).unwrap_or(1).max(1);
-        }
-        let expected = if part <= self.parts { part_mark(part, self.parts) } else { COVER_MARK.into() };
-        if line != expected || part - 1 > self.parts {
-            return Err(format!(
-                "a part is missing, doubled or out of place: found `{}`, and `{expected}` was due",
-                excerpt(line)
-            ));
-        } else if self.is_in_step {
-            return Err("a part begins in the middle of a step".into());
-        }
-        self.outline.starts.push(self.offset);
-        Ok(())
-    }
-
-    /// A line of a part or of the cover, other than a plain step: a lemma, or the start of the footer.
-    fn line_of_parts(&mut self, line: &str) -> Result<(), String> {
-        let is_in_cover = self.outline.starts.len() > self.parts;
-        match line
-            .strip_suffix(LEMMA_MARK)
-            .filter(|step| step.starts_with("rup ") && is_implication(step.as_bytes()))
-        {
-            // No other run checks the cover, so there the mark is a comment like any other.
-            Some(_) if is_in_cover => Ok(()),
-            Some(step) => {
-                let constraint = step["rup ".len()..].split([':', ';']).next().unwrap_or_default();
-                self.outline.assumed_lemmas.extend(["a ", constraint, ";\n"]);
-                Ok(())
-            }
-            None if line.starts_with("output ") && is_in_cover => {
-                words(line).try_for_each(|word| self.word(word))
-            }
-            None if line.starts_with("output ") => {
-                Err("a part is missing: the proof ends before the cover".into())
-            }
-            None => Err(
-                "this is cut short, or is not allowed in a part: only a whole `rup`, `pol` or `deld` step is"
-                    .into(),
-            ),
-        }
-    }
-
     fn word(&mut self, word: &str) -> Result<(), String> {
         self.has_strengthened |= matches!(word, "red" | "dom" | "subproof");
-        if word == "output" || !self.footer.is_empty() {
-            if self.footer.len() < MOST_FOOTER_WORDS {
-                self.footer.push(excerpt(word).into());
-            }
-        } else if word == "dom" && self.outline.weakens && !self.has_loaded_order {
+        if word == "dom" && self.weakens && !self.has_loaded_order {
             return Err("after `core` or `delc`, `dom` is allowed only once an order is loaded".into());
         } else if !(is_operand(word) || SIGNS.contains(&word) || WORDS.contains(&word)) {
             return Err(match word {
                 "a" => "the rule `a` assumes a constraint without proof".into(),
                 "solx" => "the rule `solx` rules a solution out without proof".into(),
-                _ => format!("`{}` is not allowed in a certificate", excerpt(word)),
+                _ => format!("`{}` is not allowed in a certificate", shortened(word)),
             });
         }
         Ok(())
     }
-}
-
-/// Whether a line is one `rup`, `pol` or `deld` step. Its operands have no letters that could name another rule.
-fn is_implication(line: &[u8]) -> bool {
-    let is_operand =
-        |byte: u8| matches!(byte, b'0'..=b':' | b' ' | b'x' | b'~' | b'-' | b'>' | b'=' | b'+' | b'*');
-    let operands = line.strip_prefix(b"rup ").or(line.strip_prefix(b"pol ")).or(line.strip_prefix(b"deld "));
-    operands
-        .and_then(|rest| rest.strip_suffix(b";"))
-        .is_some_and(|rest| rest.iter().all(|&byte| is_operand(byte)))
 }
 
 /// Whether a line is one `core range` or `delc` step, with nothing but ids.
@@ -249,12 +110,7 @@ fn is_change_of_core(line: &str) -> bool {
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split([' ', '\t', '\n', ';', ':']).filter(|word| !word.is_empty())
-}
-
-/// Longer than any word of a footer.
-fn excerpt(word: &str) -> &str {
-    &word[..word.len().min(40)]
+    text.split([' ', '\t', ';', ':']).filter(|word| !word.is_empty())
 }
 
 /// A number, a literal, or a proof goal.
@@ -267,9 +123,21 @@ fn is_operand(word: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::certificate::sections::{COVER_MARK, HEADER, Section, Sections, footer, part_mark};
+    use crate::error::Error;
 
+    /// The first flaw of the frame or of the head.
     fn flaw(proof: &str) -> String {
-        precheck("p", proof.as_bytes(), "UNSAT").err().map_or_else(String::new, |error| error.to_string())
+        let read = || {
+            let (mut sections, mut precheck) =
+                (Sections::open("p", proof.as_bytes(), "UNSAT")?, Precheck::default());
+            sections.read(|line| precheck.line(line).map_err(Error::Rejected))?;
+            while sections.next() != Section::End {
+                sections.read(|_| Ok(()))?;
+            }
+            Ok(())
+        };
+        read().err().map_or_else(String::new, |error: Error| error.to_string())
     }
 
     #[test]
@@ -318,7 +186,7 @@ mod tests {
     }
 
     #[test]
-    fn parts_are_in_order_and_hold_only_implications() {
+    fn parts_are_in_order() {
         let with = |lines: &str| {
             let marked = lines.replace("[1]", &part_mark(1, 2)).replace("[2]", &part_mark(2, 2));
             flaw(&format!(
@@ -334,12 +202,6 @@ mod tests {
             ("[1]|[1]|[2]|[c]", "doubled"),
             ("[1]|[2]|[c]|[c]", "doubled"),
             ("[1]|[2]", "ends before the cover"),
-            ("red 1 x1 >= 1 : x1 -> 1 : subproof|[1]|[2]|[c]", "in the middle of a step"),
-            ("[1]|red 1 x1 >= 1 : x1 -> 1;|[2]|[c]", "not allowed in a part"),
-            ("[1]|rup >= 0; a >= 1;|[2]|[c]", "not allowed in a part"),
-            ("[1]|rup >= 0; rup >= 1; % lemma|[2]|[c]", "not allowed in a part"),
-            ("[1]|pol 1; % lemma|[2]|[c]", "not allowed in a part"),
-            ("[1]|[2]|[c]|dom 1 x1 >= 1 : x1 -> 1;", "not allowed in a part"),
         ] {
             assert!(with(lines).contains(expected), "{lines}: {}", with(lines));
         }
@@ -353,7 +215,7 @@ mod tests {
         assert_eq!(flaw(format!("{HEADER}\n{right}").trim_end()), "");
         assert!(flaw(&format!("{HEADER}\n{right}% more")).contains("in the middle of a comment"));
         assert!(flaw(&format!("{HEADER}\n{}", footer("NONE"))).contains("concludes `NONE`"));
-        assert!(flaw(&format!("{HEADER}\n{}{right}", footer("NONE"))).contains("the claim needs"));
+        assert!(flaw(&format!("{HEADER}\n{}{right}", footer("NONE"))).contains("or altered"));
         for ending in
             ["", &right.replace("NONE", "DERIVABLE IMPLICIT"), &right.replace("conclusion", "% conclusion")]
         {

@@ -3,10 +3,14 @@
 use itertools::Itertools;
 
 use super::claim::{Format, Statement};
+use crate::lang::printable;
+
+/// How the file begins.
+pub const OPENING: &str = "Certificate for ";
 
 pub fn text(statement: &Statement, conclusion: &str) -> String {
     let claim = &statement.claim;
-    let title = claim.variant().heading(&claim.model);
+    let title = printable(&claim.variant().heading(&claim.model));
     let (check, mut trust) = match claim.format {
         Format::Veripb => (veripb(conclusion), VERIPB_TRUST.to_owned()),
         Format::Drat if claim.is_existence() => (NO_PROOF.to_owned(), String::new()),
@@ -18,7 +22,7 @@ pub fn text(statement: &Statement, conclusion: &str) -> String {
         trust += WITNESS_TRUST;
     }
     format!(
-        "Certificate for {title}
+        "{OPENING}{title}
 
 THE CLAIM
 
@@ -82,7 +86,8 @@ const DRAT_TRUST: &str = "\
 - That formula.cnf is satisfiable if the claim is false. It is no plain translation, and the proof takes it
   as given: its counters, the cliques and tight counts that they are built on, any constraint that is left
   out because shorter ones imply it, and any bound on the objective. It breaks no symmetry.
-  A VeriPB certificate, which is the default, derives all of these.
+  `dudeney verify` takes none of these on trust: it follows encoding.pbp from the plain translation of
+  the rules to each clause.
 - The checker.
 ";
 

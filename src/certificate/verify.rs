@@ -9,12 +9,14 @@ use std::path::Path;
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::checker::Checker;
 use super::claim::{Claim, Format, Statement};
 use super::contents::Contents;
+use super::dimacs::Dimacs;
+use super::drat::check_refutation;
+use super::formula::Formula;
 use super::name::Name;
-use super::parts::check_proof;
-use super::{CLAIM, MODEL, SOLUTIONS, drat, save};
+use super::proof::{Source, check_encoding, check_proof};
+use super::{CLAIM, ENCODING, MODEL, SOLUTIONS, version_1};
 use crate::error::{Error, Result};
 use crate::lang::read_text;
 use crate::limits::{self, Limit};
@@ -35,25 +37,40 @@ pub fn verify(folder: &Path, threads: usize) -> Result<Verified> {
     let (model, solutions) =
         (text(folder, MODEL, limits::FILE_SIZE)?, text(folder, SOLUTIONS, limits::BOARDS_SIZE)?);
     let contents = Contents::read(claim, &model, &solutions).map_err(rejection)?;
-    let (claim, formula) = (&contents.statement.claim, contents.formula().map_err(rejection)?);
-
-    let scratch = Scratch::temporary()?;
-    formula.save(scratch.path())?;
-    compare_formulas(claim.format, folder, scratch.path())?;
-    let (rebuilt, name) = (scratch.path().join(claim.format.formula()), claim.format.proof());
-    match claim.format {
-        Format::Drat if claim.is_existence() => {}
-        Format::Drat => check_drat(&rebuilt, open(folder, name)?, name, scratch.path())?,
-        Format::Veripb => {
-            open(folder, name)?;
-            check_proof(&rebuilt, &folder.join(name), &formula.conclusion()?, threads)?;
-        }
+    let formula = contents.formula().map_err(rejection)?;
+    match contents.statement.claim.format {
+        Format::Veripb => check_veripb(folder, &formula, threads)?,
+        Format::Drat => check_drat(folder, &formula)?,
     }
     Ok(Verified {
-        name: Name::of(&contents.model)?,
+        name: Name::of(&contents.model, &contents.statement)?,
         boards: contents.boards.len(),
         statement: contents.statement,
     })
+}
+
+fn check_veripb(folder: &Path, formula: &Formula, threads: usize) -> Result<()> {
+    let scratch = Scratch::temporary()?;
+    let rebuilt = formula.save(scratch.path())?;
+    compare_formulas(folder, scratch.path())?;
+    check_proof(&rebuilt, source(folder, Format::Veripb.proof())?, &formula.conclusion()?, threads)
+}
+
+fn check_drat(folder: &Path, formula: &Formula) -> Result<()> {
+    let (claim, name, proof) =
+        (&formula.contents.statement.claim, Format::Drat.formula(), Format::Drat.proof());
+    let stored = Dimacs::read(name, open(folder, name)?)?;
+    let refute = |clauses: &Dimacs| check_refutation(clauses, proof, open(folder, proof)?);
+    if claim.trusts_clauses() {
+        let rebuilt = version_1::formula(&formula.bounded()?, &stored)?;
+        if let Some(difference) = stored.difference(&rebuilt) {
+            return Err(other_formula(name, difference));
+        }
+        return if claim.is_existence() { Ok(()) } else { refute(&rebuilt) };
+    }
+    let (scratch, conclusion) = (Scratch::temporary()?, formula.conclusion()?);
+    let conclusion = (!claim.is_existence()).then_some(conclusion.as_str());
+    check_encoding(&formula.save(scratch.path())?, source(folder, ENCODING)?, &stored, conclusion, refute)
 }
 
 /// Bad input within a certificate is a flaw of the certificate.
@@ -71,7 +88,12 @@ fn open(folder: &Path, name: &str) -> Result<BufReader<File>> {
     if !path.is_file() {
         return Err(Error::Rejected(format!("the certificate has no file {name}")));
     }
-    File::open(&path).map(BufReader::new).map_err(Error::file("read", &path))
+    File::open(&path).map(|file| BufReader::with_capacity(1 << 16, file)).map_err(Error::file("read", &path))
+}
+
+fn source<'a>(folder: &Path, name: &'a str) -> Result<Source<'a, BufReader<File>>> {
+    let text = open(folder, name)?;
+    Ok(Source { name, length: text.get_ref().metadata().map_or(0, |file| file.len()), text })
 }
 
 fn text(folder: &Path, name: &str, limit: Limit) -> Result<String> {
@@ -80,15 +102,13 @@ fn text(folder: &Path, name: &str, limit: Limit) -> Result<String> {
 }
 
 /// Comments and line endings may differ: they are no part of the format.
-fn compare_formulas(format: Format, folder: &Path, rebuilt: &Path) -> Result<()> {
-    let name = format.formula();
-    let comment = if format == Format::Veripb { b'*' } else { b'c' };
+fn compare_formulas(folder: &Path, rebuilt: &Path) -> Result<()> {
+    let name = Format::Veripb.formula();
     let rows = |folder| -> Result<_> {
         let lines =
             open(folder, name)?.split(b'\n').map(|line| line.ok().map(|line| line.trim_ascii_end().to_vec()));
-        let is_row = move |line: &Vec<u8>| {
-            line.first().is_some_and(|&first| first != comment) || line.contains(&b'\r')
-        };
+        let is_row =
+            |line: &Vec<u8>| line.first().is_some_and(|&first| first != b'*') || line.contains(&b'\r');
         Ok(lines.zip(1usize..).filter(move |(line, _)| line.as_ref().is_none_or(is_row)))
     };
     let flaw = rows(folder)?.zip_longest(rows(rebuilt)?).find_map(|pair| match pair {
@@ -97,16 +117,9 @@ fn compare_formulas(format: Format, folder: &Path, rebuilt: &Path) -> Result<()>
         EitherOrBoth::Left((_, number)) => Some(format!("line {number} is extra")),
         EitherOrBoth::Right(_) => Some("it ends too soon".into()),
     });
-    flaw.map_or(Ok(()), |flaw| {
-        Err(Error::Rejected(format!("{name} is not the formula of the model and the claim: {flaw}")))
-    })
+    flaw.map_or(Ok(()), |flaw| Err(other_formula(name, flaw)))
 }
 
-fn check_drat(formula: &Path, proof: impl BufRead, name: &str, scratch: &Path) -> Result<()> {
-    let (restated, mut outcome) = (scratch.join("drat.pbp"), Ok(()));
-    save(&restated, |out| drat::restate(proof, out).map(|read| outcome = read))?;
-    outcome.map_err(|line| {
-        Error::Rejected(format!("{name}, line {line}: this is cut short, or is no clause"))
-    })?;
-    Checker::new()?.check(formula, &restated, name)
+fn other_formula(name: &str, difference: String) -> Error {
+    Error::Rejected(format!("{name} is not the formula of the model and the claim: {difference}"))
 }

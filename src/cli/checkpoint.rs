@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::Session;
 use super::job_progress::JobProgress;
+use super::split::name_command;
 use crate::error::Result;
 use crate::{Answer, Options, Puzzle};
 
@@ -33,6 +34,7 @@ pub fn measure(
     let Some(folder) = folder else {
         return if count { puzzle.count(options) } else { puzzle.solve(options) };
     };
+    name_command();
     let progress = JobProgress::new(session, folder);
     let listen = |event: crate::JobEvent| progress.tell(&event);
     let checkpoint = puzzle.checkpoint(folder, &listen);

@@ -7,18 +7,19 @@ use clap::Args;
 use super::job_progress::JobProgress;
 use super::options::{EngineArgs, OutputArgs, PuzzleArgs};
 use super::output::quoted;
+use super::split::name_command;
 use super::verify::record;
 use super::{Exit, Session};
 use crate::error::{Error, Result};
 use crate::render::Fields;
-use crate::{Certificate, ProofFormat};
+use crate::{Certificate, ProofFormat, limits};
 
 #[derive(Args)]
 pub struct Prove {
     #[command(flatten)]
     puzzle: PuzzleArgs,
 
-    /// The folder to write; an earlier certificate in it is replaced
+    /// The folder to write; an earlier certificate of the same puzzle is replaced
     #[arg(short, long = "output", value_name = "DIR")]
     output_folder: PathBuf,
 
@@ -52,6 +53,7 @@ impl Prove {
                 ));
             }
             Some(checkpoint) => {
+                name_command();
                 let progress = JobProgress::new(session, checkpoint);
                 puzzle
                     .checkpoint(checkpoint, &|event| progress.tell(&event))
@@ -69,5 +71,6 @@ pub fn announce(session: &Session, certificate: &Certificate, output: OutputArgs
         return session.print(record(certificate, session).with("certificate", folder.display().to_string()));
     }
     let fields = Fields::default().with("model", puzzle).with("proved", statement);
-    session.print(fields.with("check it", format!("dudeney verify {}", quoted(folder))))
+    let limit = limits::raised_work().map(|steps| format!(" --work-limit {steps}")).unwrap_or_default();
+    session.print(fields.with("check it", format!("dudeney verify {}{limit}", quoted(folder))))
 }

@@ -1,5 +1,6 @@
 //! `split`: writes a job's folder, and says what to do with it.
 
+use std::env;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -9,7 +10,7 @@ use super::output::quoted;
 use super::{Exit, Session};
 use crate::error::Result;
 use crate::render::{Fields, json};
-use crate::{Job, Options};
+use crate::{Job, Options, job};
 
 #[derive(Args)]
 pub struct Split {
@@ -49,6 +50,7 @@ impl Split {
         let options =
             &Options { bound: self.bound.bound, ..self.engine.options(session.begin("splitting"))? };
         let puzzle = self.puzzle.load()?;
+        name_command();
         let parts = match self.prove {
             true => puzzle.split_proof(&self.folder, self.count, self.parts, options)?.parts(),
             false => puzzle.split(&self.folder, !self.solve, self.parts, options)?.parts(),
@@ -69,6 +71,17 @@ impl Split {
             )?,
         }
         Ok(Exit::Answered)
+    }
+}
+
+/// Tells a job's script how to start this program. Under Python the running program is the interpreter, so the package
+/// says how it was started.
+pub fn name_command() {
+    let module = || env::var("DUDENEY_PYTHON").ok().map(|python| vec![python, "-m".into(), "dudeney".into()]);
+    let script = || env::var("DUDENEY_PROGRAM").ok().map(|script| vec![script]);
+    let own = || Some(vec![env::current_exe().ok()?.to_str()?.to_owned()]);
+    if let Some(words) = module().or_else(script).or_else(own) {
+        job::set_command(words);
     }
 }
 

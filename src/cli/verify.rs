@@ -13,6 +13,8 @@ use crate::render::json::{self, Record};
 use crate::render::{Fields, quantity};
 use crate::{Certificate, Options, verify_with};
 
+const REBUILT: &str = "is the one that the model and the claim give";
+
 #[derive(Args)]
 pub struct Verify {
     /// The certificate's folder
@@ -45,12 +47,17 @@ impl Verify {
         let Certificate { puzzle, statement, claim, name, boards, .. } = certificate;
         let format = claim.format;
         let has_proof = format == Format::Veripb || !claim.is_existence();
-        let trusted = match format {
-            Format::Veripb => format!("that {} says what the puzzle says", format.formula()),
-            Format::Drat => format!(
-                "that {} says what the puzzle says, its counters and cliques included",
-                format.formula()
+        let formula = format.formula();
+        let (origin, trusted) = match format {
+            Format::Drat if !claim.trusts_clauses() => (
+                "follows from the plain translation of the model and the claim, by encoding.pbp",
+                "that the plain translation says what the puzzle says".into(),
             ),
+            Format::Drat => (
+                REBUILT,
+                format!("that {formula} says what the puzzle says, its counters and cliques included"),
+            ),
+            Format::Veripb => (REBUILT, format!("that {formula} says what the puzzle says")),
         };
         let caveat = match name {
             Name::BuiltIn => "",
@@ -63,7 +70,7 @@ impl Verify {
             .with("model", puzzle + caveat)
             .with("verified", statement)
             .maybe("refereed", (boards > 0).then(|| quantity(boards, "board", "boards")))
-            .with("formula", format!("{} is the one that the model and the claim give", format.formula()))
+            .with("formula", format!("{formula} {origin}"))
             .maybe("proof", has_proof.then(|| format!("{} passes the VeriPB checker", format.proof())))
             .with("trusted", trusted);
         session.write(&|out| write!(out, "{fields}"))?;

@@ -2,10 +2,11 @@
 
 pub mod cnf;
 pub mod linear;
+pub mod order;
 pub mod proof;
 pub mod reply;
 
-pub use cnf::encoder::Numbering;
 pub use cnf::{Cnf, write_clause};
 pub use linear::{Program, lex_leader_rows};
+pub use proof::Numbering;
 pub use reply::{Notation, Reply, Values};

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use std::fmt::{self, Display};
 use std::fs::File;
 use std::io::{self, Write};
+use std::ops::Range;
 
 use itertools::Itertools;
 
@@ -14,10 +15,16 @@ use crate::compile::Problem;
 use crate::logic::{Literal, Sum, Term, Variable};
 use crate::model::Placement;
 
-/// Ends the line of a step that a part of a proof hands on to the cover.
-pub const LEMMA_MARK: &str = " % lemma";
 /// A log that has a file is flushed to it at about this many bytes.
 const BUFFER: usize = 1 << 16;
+
+/// The numbers that a proof's formula gives to a problem's rows.
+pub trait Numbering {
+    fn rows(&self) -> usize;
+    fn constraint(&self, index: usize) -> usize;
+    /// In the order of [`Gate::rows`](crate::logic::Gate::rows).
+    fn gate(&self, gate: Variable) -> Range<usize>;
+}
 
 /// How a proof refers to an inequality that its checker knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +37,14 @@ pub enum ConstraintId {
 impl ConstraintId {
     /// Stands for any constraint when no proof is written.
     pub const UNSTATED: ConstraintId = ConstraintId::Number(0);
+
+    /// Its number, if it is a row of the formula or a step of the proof.
+    pub fn number(self) -> Option<usize> {
+        match self {
+            ConstraintId::Number(number) if self != ConstraintId::UNSTATED => Some(number),
+            _ => None,
+        }
+    }
 }
 
 /// A literal that holds exactly when a sum reaches a value.
@@ -87,8 +102,8 @@ impl ProofLog {
     }
 
     /// The steps of a log that has no file.
-    pub fn into_text(self) -> Vec<u8> {
-        self.text.into_inner()
+    pub fn into_text(self) -> String {
+        String::from_utf8(self.text.into_inner()).expect("steps are plain text")
     }
 
     /// Gives the first failure to write, if there was one.
@@ -191,6 +206,17 @@ impl Proof<'_> {
         Proof::write_sum(log, &parts.into_iter().map(|(factor, id)| (factor.into(), id)).collect_vec(), by)
     }
 
+    /// A constraint with its weights cut to its degree, and then divided with rounding up.
+    pub fn saturate_and_divide(self, id: ConstraintId, by: i64) -> ConstraintId {
+        let Some(log) = self.0 else { return ConstraintId::UNSTATED };
+        log.line(|text| {
+            text.extend(b"pol");
+            log.push_id(text, id);
+            text.extend(format!(" s {by} d;").bytes());
+        });
+        log.take_ids(1)
+    }
+
     fn write_sum(log: &ProofLog, parts: &[(i128, ConstraintId)], by: usize) -> ConstraintId {
         if let ([(1, only)], 1) = (parts, by) {
             return *only;
@@ -216,15 +242,6 @@ impl Proof<'_> {
 
     /// A clause whose negation unit propagation refutes: on the hints if there are any, else on everything.
     pub fn rup(self, clause: &[Literal], hints: &[ConstraintId]) -> ConstraintId {
-        self.clause(clause, hints, "")
-    }
-
-    /// The same, as one of the results of a part.
-    pub fn lemma(self, clause: &[Literal], hints: &[ConstraintId]) {
-        self.clause(clause, hints, LEMMA_MARK);
-    }
-
-    fn clause(self, clause: &[Literal], hints: &[ConstraintId], mark: &str) -> ConstraintId {
         let Some(log) = self.0 else { return ConstraintId::UNSTATED };
         log.line(|text| {
             text.extend_from_slice(b"rup");
@@ -235,7 +252,6 @@ impl Proof<'_> {
             text.extend_from_slice(if hints.is_empty() { b" >= 1" } else { b" >= 1 : ~" });
             hints.iter().for_each(|&hint| log.push_id(text, hint));
             text.push(b';');
-            text.extend_from_slice(mark.as_bytes());
         });
         log.take_ids(1)
     }

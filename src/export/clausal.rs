@@ -56,6 +56,11 @@ impl Clausal<'_> {
         })
     }
 
+    /// The unit clauses on further variables with which the file ends.
+    pub fn fixed_literals(&self) -> Vec<Literal> {
+        Fingerprint::of(self.puzzle).literals(self.cnf.variables).collect()
+    }
+
     fn write_comments(&self, out: &mut dyn Write) -> io::Result<()> {
         self.preamble.iter().try_for_each(|line| writeln!(out, "c {line}"))?;
         for variable in self.puzzle.layout.variables() {
@@ -73,7 +78,7 @@ impl Clausal<'_> {
             out.write_all(prefix.as_bytes())?;
             write_clause(out, clause)
         };
-        let fingerprint = Fingerprint::of(self.puzzle).literals(self.cnf.variables).collect_vec();
+        let fingerprint = self.fixed_literals();
         // An empty clause crashes some readers, `rate` among them. Denying a fixed variable says the same.
         let never = [!fingerprint[0]];
         self.cnf

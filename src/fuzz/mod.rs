@@ -7,6 +7,7 @@ mod tests;
 use std::collections::BTreeMap;
 use std::fs;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -22,6 +23,8 @@ use crate::runtime::Control;
 use crate::{certificate, export, lang, referee};
 
 static CERTIFICATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/tests/released/4a44678/two-rooks");
+static IN_PARTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/tests/released/format-2/domination-in-parts");
+static DRAT: Dir = include_dir!("$CARGO_MANIFEST_DIR/tests/released/format-2/domination-drat");
 static JOB: Dir = include_dir!("$CARGO_MANIFEST_DIR/tests/released/4a44678/job-domination");
 
 static PUZZLES: LazyLock<[Puzzle; 3]> = LazyLock::new(|| {
@@ -37,7 +40,7 @@ static PUZZLES: LazyLock<[Puzzle; 3]> = LazyLock::new(|| {
 /// Says whether the input was accepted, and panics if it shows a fault of ours.
 ///
 /// The target is `model`, `position`, `answer`, or a file to replace in a sample folder, such as
-/// `certificate/proof.pbp` or `job/parts/3.json`.
+/// `certificate/proof.pbp`, `in-parts/proof.pbp`, `drat/encoding.pbp` or `job/parts/3.json`.
 pub fn feed(target: &str, bytes: &[u8]) -> bool {
     let text = &String::from_utf8_lossy(bytes);
     let with_each_puzzle = |read: &dyn Fn(&Puzzle) -> Result<()>| {
@@ -47,7 +50,9 @@ pub fn feed(target: &str, bytes: &[u8]) -> bool {
         ("model", _) => is_accepted(model(text)),
         ("position", _) => with_each_puzzle(&|puzzle| position(puzzle, text)),
         ("answer", _) => with_each_puzzle(&|puzzle| export::decode(puzzle, "answer", text).map(drop)),
-        ("certificate", file) => is_accepted(certificate(file, bytes)),
+        ("certificate", file) => is_accepted(certificate(&CERTIFICATE, 2, file, bytes)),
+        ("in-parts", file) => is_accepted(certificate(&IN_PARTS, 3, file, bytes)),
+        ("drat", file) => is_accepted(certificate(&DRAT, 3, file, bytes)),
         // Results that have their checksums and yet do not add up can only be put down to us, so a fault is in order.
         ("job", file) => job(file, bytes).is_ok(),
         _ => panic!("there is no target {target}"),
@@ -83,10 +88,42 @@ fn position(puzzle: &Puzzle, text: &str) -> Result<()> {
     Ok(())
 }
 
-fn certificate(file: &str, bytes: &[u8]) -> Result<()> {
-    let statement = certificate::verify(altered(&CERTIFICATE, file, bytes).path(), 1)?.statement;
-    assert_eq!(statement.claim.optimum, Some(2), "two rooks are the most on 2 by 2");
-    Ok(())
+/// Two rooks are the most on 2 by 2, and three queens the fewest that guard 5 by 5. A proof that is accepted must also
+/// pass one whole run of the checker, and no proof may show that there is no solution.
+fn certificate(sample: &Dir, optimum: i64, file: &str, bytes: &[u8]) -> Result<()> {
+    let folder = altered(sample, file, bytes);
+    let verify =
+        |threads| certificate::verify(folder.path(), threads).map(|verified| verified.statement.claim);
+    let outcome = verify(1);
+    if let Ok(claim) = &outcome {
+        assert_eq!(claim.optimum, Some(optimum));
+    }
+    if file == "proof.pbp" {
+        assert_eq!(verify(3).is_ok(), outcome.is_ok(), "the verdict depends on the threads");
+        assert!(outcome.is_err() || passes_whole(folder.path()), "one whole run rejects it");
+        let [formula, text] = ["formula.opb", file].map(|name| folder.path().join(name));
+        let forged = fs::read_to_string(text)
+            .unwrap_or_default()
+            .replace(&format!("BOUNDS {optimum} {optimum}"), "BOUNDS INF INF");
+        let source = certificate::Source { name: file, text: forged.as_bytes(), length: forged.len() as u64 };
+        assert!(
+            certificate::check_proof(&formula, source, "BOUNDS INF INF", 2).is_err(),
+            "a false claim passes"
+        );
+    }
+    outcome.map(drop)
+}
+
+/// Whether the checker, run as a sceptic would, accepts a folder's formula and proof.
+pub(crate) fn passes_whole(folder: &Path) -> bool {
+    let args = veripb::args::Args {
+        formula: folder.join("formula.opb"),
+        derivation: folder.join("proof.pbp"),
+        print_verification_result: false,
+        show_warnings: false,
+        ..Default::default()
+    };
+    veripb::run_checker(args).is_ok()
 }
 
 /// The checksum is put right, or no damage would get past it.

@@ -8,9 +8,11 @@ use super::folder::Job;
 use super::format::Subject;
 use super::split::{Plan, Request, is_free, pack, within};
 use super::work::Listener;
-use crate::answer::{Answer, Finding};
+use crate::answer::{Answer, Finding, Question};
+use crate::certificate::is_same_puzzle;
 use crate::engine::{Cube, WorkUnit};
 use crate::error::{Error, Result};
+use crate::model::{Model, Puzzle};
 
 /// A part should take about a second, within these limits on their number.
 const TICKS_PER_SECOND: f64 = 1e9;
@@ -38,7 +40,8 @@ impl<'a> Request<'a> {
             }
         }
         let job = Job::open(folder)?;
-        expect_same(folder, &job.manifest.subject, &self.subject())?;
+        expect_same(folder, &job.manifest.subject, self.model, &self.subject())?;
+        expect_same_puzzle(folder, job.puzzle(), self.puzzle, self.question == Question::Count)?;
         if self.options.classes && !job.inquiry().classes {
             return Err(other_question(folder, "for the total alone, not for the classes".into()));
         }
@@ -95,8 +98,20 @@ impl<'a> Request<'a> {
     }
 }
 
-pub fn expect_same(folder: &Path, made: &Subject, wanted: &Subject) -> Result<()> {
-    made.difference(wanted).map_or(Ok(()), |difference| Err(other_question(folder, difference)))
+pub fn expect_same(folder: &Path, made: &Subject, model: &Model, wanted: &Subject) -> Result<()> {
+    made.difference(model, wanted).map_or(Ok(()), |difference| Err(other_question(folder, difference)))
+}
+
+/// A release may reword a built-in model, and the checkpoint then serves if the puzzle is the same.
+pub fn expect_same_puzzle(folder: &Path, made: &Puzzle, wanted: &Puzzle, counted: bool) -> Result<()> {
+    let is_same_text = made.model.as_ref().map(Model::text) == wanted.model.as_ref().map(Model::text);
+    if is_same_text || is_same_puzzle(made, wanted, counted) {
+        return Ok(());
+    }
+    Err(other_question(
+        folder,
+        "from an earlier release's model, which `dudeney work` can still finish".into(),
+    ))
 }
 
 pub fn other_question(folder: &Path, difference: String) -> Error {

@@ -27,6 +27,10 @@ impl Fingerprint {
         Ok(Fingerprint(format!("{:x}", hasher.finalize())))
     }
 
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
     fn first_line(&self) -> String {
         format!("{{\"sha256\":\"{}\",\n", self.0)
     }

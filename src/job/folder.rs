@@ -10,6 +10,7 @@ use super::format::{BoardRecord, MOST_PARTS, Manifest, PartRecord, ResultRecord,
 use crate::answer::{Finding, Inquiry, Question, Witness};
 use crate::engine::Cube;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::model::{Model, Puzzle};
 
 pub const MANIFEST: &str = "job.json";
@@ -56,6 +57,7 @@ impl Job {
             &model_path.display().to_string(),
             &String::from_utf8_lossy(&text),
         )?;
+        limits::allow_work(manifest.work_limit);
         let puzzle = model.puzzle(&manifest.subject.variant())?;
         let job =
             Job { folder: folder.into(), manifest, fingerprint, puzzle, first: None, solution_variables: 0 };
@@ -98,7 +100,7 @@ impl Job {
         Ok(Job { first, solution_variables: solution_variables.unwrap_or(0), ..self })
     }
 
-    pub(super) fn part_path(&self, part: usize) -> PathBuf {
+    fn part_path(&self, part: usize) -> PathBuf {
         numbered(&self.folder.join(PARTS), part)
     }
 

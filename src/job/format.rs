@@ -1,4 +1,4 @@
-//! The records in a job's files, as `docs/long-runs.md` gives them. Version 1 must be read for ever.
+//! The records in a job's files, as `docs/long-runs.md` gives them. Every version must be read for ever.
 //!
 //! Nothing here depends on how an engine works: cubes and boards are on the variables of the exports.
 
@@ -12,11 +12,12 @@ use serde_json::{Number, Value};
 
 use super::checksum::{Fingerprint, damaged, decode_checked};
 use crate::answer::{Finding, Inquiry, Question, Tally, TallySort, Witness};
+use crate::certificate::is_released;
 use crate::engine::Cube;
-use crate::logic::Variable;
+use crate::logic::{Literal, Variable};
 use crate::model::{Model, Params, Placement, Variant};
 
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 pub const MOST_PARTS: usize = 100_000;
 
 /// What a job is about. A checkpoint serves only a command that has the same subject.
@@ -39,8 +40,16 @@ impl Subject {
         Variant { case: self.case.clone(), params: self.params.clone() }
     }
 
-    /// The first way in which this is not what was wanted, to follow "it was made".
-    pub fn difference(&self, wanted: &Subject) -> Option<String> {
+    /// Whether it is about this model or, if that is built in, about an earlier release's text of it.
+    pub fn is_about(&self, model: &Model) -> bool {
+        let is_built_in =
+            || Model::builtins().is_ok_and(|all| all.iter().any(|own| own.text() == model.text()));
+        self.model_sha256 == Fingerprint::of(model.text())
+            || is_released(model.name(), self.model_sha256.as_str()) && is_built_in()
+    }
+
+    /// The first way in which this is not what was wanted of `model`, to follow "it was made".
+    pub fn difference(&self, model: &Model, wanted: &Subject) -> Option<String> {
         let facts = |Subject { question, case, params, bound, .. }: &Subject| {
             let params = params.iter().map(|(name, value)| format!("{name} = {value}")).join(", ");
             [
@@ -50,11 +59,14 @@ impl Subject {
                 format!("to {}", if *question == Question::Solve { "solve" } else { "count" }),
             ]
         };
-        if self.model_sha256 != wanted.model_sha256 {
+        if !self.is_about(model) {
             return Some("from another model, or from this one before it was edited".into());
         }
         let mut pairs = facts(self).into_iter().zip(facts(wanted));
-        pairs.find(|(made, wanted)| made != wanted).map(|(made, wanted)| format!("{made}, not {wanted}"))
+        let shown =
+            pairs.find(|(made, wanted)| made != wanted).map(|(made, wanted)| format!("{made}, not {wanted}"));
+        // The words show only the start of a diagram.
+        shown.or_else(|| (self.params != wanted.params).then(|| "with another diagram".into()))
     }
 }
 
@@ -74,6 +86,9 @@ pub struct Manifest {
     pub best: Option<BoardRecord>,
     /// The value that the first search proved the objective not to beat.
     pub limit: Option<i64>,
+    /// The limit on the work of grounding, if it was raised.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub work_limit: Option<usize>,
 }
 
 /// `sweep.json`.
@@ -146,12 +161,8 @@ impl CubeRecord {
     }
 
     pub fn cube(&self, variables: usize) -> Result<Cube, String> {
-        let literal = |&signed: &i64| {
-            let number = signed.unsigned_abs().try_into().unwrap_or(usize::MAX);
-            variable(number, variables).map(|variable| variable.is(signed > 0))
-        };
         Ok(Cube {
-            literals: self.literals.iter().map(literal).try_collect()?,
+            literals: self.literals.iter().map(|&signed| literal(signed, variables)).try_collect()?,
             weight: natural(&self.weight)?,
         })
     }
@@ -180,8 +191,8 @@ impl BoardRecord {
 /// Reads a record that has a `version`. That is looked at first, since another may have another kind of checksum.
 pub fn decode_versioned<T: DeserializeOwned>(bytes: &[u8]) -> Result<(T, Fingerprint), String> {
     match serde_json::from_slice::<Value>(bytes).ok().and_then(|record| record["version"].as_u64()) {
-        Some(version) if version != VERSION => {
-            Err(format!("has format version {version}, and this dudeney reads only version {VERSION}"))
+        Some(version) if !(1..=VERSION).contains(&version) => {
+            Err(format!("has format version {version}, and this dudeney reads versions 1 to {VERSION}"))
         }
         _ => decode_checked(bytes),
     }
@@ -201,6 +212,11 @@ fn numbers(placement: &Placement) -> Vec<usize> {
 
 fn placement(numbers: &[usize], variables: usize) -> Result<Placement, String> {
     numbers.iter().map(|&number| variable(number, variables)).collect()
+}
+
+pub fn literal(signed: i64, variables: usize) -> Result<Literal, String> {
+    let number = signed.unsigned_abs().try_into().unwrap_or(usize::MAX);
+    variable(number, variables).map(|variable| variable.is(signed > 0))
 }
 
 fn variable(number: usize, variables: usize) -> Result<Variable, String> {

@@ -1,63 +1,42 @@
 //! A job whose parts are those of a proof, and whose answer is a certificate.
 //!
-//! Its manifest holds the claim and says how the proof is split. Every worker derives the head and the cubes from
-//! that afresh, and goes on only if they have the manifest's checksum.
+//! Its manifest holds the claim and the boards, and `split.json` the head, the cubes and the cover. So merging needs no
+//! prover, and any prover can write the parts that are left.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Instant;
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 
-use super::checkpoint::expect_same;
+use super::checkpoint::{expect_same, expect_same_puzzle};
 use super::checksum::{self, Fingerprint, damaged, decode_checked, refusal, with_checksum};
 use super::folder::{RESULTS, numbered};
 use super::format::{Subject, VERSION, decode_versioned};
+use super::lock::lock_part;
+use super::proof_format::{Manifest, MethodHint, Receipt, SplitRecord, digest};
 use super::slurm;
 use super::work::{Event, Pace, expect_part};
 use crate::answer::{Options, Question};
-use crate::certificate::{Claim, Contents, Format, Formula, expect_room};
+use crate::certificate::{self, Claim, Contents, Format, Formula, expect_room};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::model::{Model, Puzzle};
-use crate::prover::{self, Method, Parts, Plan, Request, with_goal};
+use crate::prover::{self, Parts, Plan, Request, Split, choose_method, with_goal};
 use crate::scratch::{Scratch, expect_writable_folder, locked};
 use crate::threads::in_parallel;
 
 const MANIFEST: &str = "proof.json";
-const LOCKS: &str = "locks";
-/// Every worker splits the whole tree again, which takes seconds for this many parts.
+const SPLIT: &str = "split.json";
+/// Every worker reads all the cubes.
 const MOST_PARTS: usize = 10_000;
 /// The rounds of clause learning on the whole, which cannot be saved, before a proof is split all the same.
 const SPLIT_ROUNDS: i32 = 1;
 const CHECKPOINT_ROUNDS: i32 = 2;
 
 pub type SharedListener<'a> = &'a (dyn Fn(Event) -> Result<()> + Sync);
-
-/// `proof.json`. Its checksum is the job's fingerprint.
-#[derive(Serialize, Deserialize)]
-struct Manifest {
-    version: u64,
-    claim: Claim,
-    model: String,
-    solutions: String,
-    symmetry: bool,
-    /// `None` if the proof is not split, and its one part holds every step.
-    method: Option<Method>,
-    parts: usize,
-    cubes_sha256: Option<Fingerprint>,
-}
-
-/// `results/K.json`, which is written after `results/K.pbp`.
-#[derive(Serialize, Deserialize)]
-struct Receipt {
-    job: Fingerprint,
-    part: usize,
-    steps_sha256: Fingerprint,
-    seconds: f64,
-}
 
 pub struct ProofJob {
     folder: PathBuf,
@@ -94,7 +73,8 @@ impl ProofRequest<'_> {
         let job = ProofJob::open(folder)?;
         let Contents { model, statement, .. } = &job.contents;
         let made = subject(statement.claim.total.is_some(), model, &statement.puzzle);
-        expect_same(folder, &made, &subject(self.count, self.model, &self.puzzle))?;
+        expect_same(folder, &made, self.model, &subject(self.count, self.model, &self.puzzle))?;
+        expect_same_puzzle(folder, &statement.puzzle, &self.puzzle, self.count)?;
         Ok(job)
     }
 
@@ -125,19 +105,24 @@ impl ProofRequest<'_> {
             method: None,
             parts: 1,
             cubes_sha256: None,
+            work_limit: limits::raised_work(),
         };
+        let mut split = None;
         if let Plan::InParts(method, planned) = plan {
-            (manifest.method, manifest.parts) = (Some(method), parts.unwrap_or(planned));
-            let digest = with_goal(&formula, options.symmetry, |goal| {
-                Parts::new(goal, method, manifest.parts, &options.control).map(|parts| parts.digest())
+            (manifest.method, manifest.parts) = (Some(MethodHint::of(method)), parts.unwrap_or(planned));
+            let made = with_goal(&formula, options.symmetry, |goal| {
+                Parts::new(goal, method, manifest.parts, &options.control).map(|parts| parts.split)
             })?;
-            manifest.cubes_sha256 = Some(Fingerprint::of(digest));
+            manifest.cubes_sha256 = Some(digest(&made));
+            split = Some((method, made));
         }
         checksum::save(&folder.join(MANIFEST), &with_checksum(&manifest).0)?;
         checksum::save(&folder.join(slurm::SCRIPT), &slurm::script(manifest.parts))?;
         let job = ProofJob::open(folder)?;
-        if let Plan::Proved(steps) = plan {
-            job.save(1, steps, start.elapsed().as_secs_f64())?;
+        if let Some((method, split)) = split {
+            job.save_split(&SplitRecord::of(job.fingerprint.clone(), method, split))?;
+        } else if let Plan::Proved(steps) = plan {
+            job.save(1, None, steps, start.elapsed().as_secs_f64())?;
         }
         Ok(job)
     }
@@ -155,7 +140,10 @@ impl ProofJob {
         if !(1..=if manifest.method.is_some() { MOST_PARTS } else { 1 }).contains(&manifest.parts) {
             return Err(refusal(&path)(damaged(format!("the proof cannot have {} parts", manifest.parts))));
         }
-        let contents = Contents::read(manifest.claim.clone(), &manifest.model, &manifest.solutions)?;
+        limits::allow_work(manifest.work_limit);
+        // The certificate will be written in today's format.
+        let claim = Claim { version: certificate::VERSION, ..manifest.claim.clone() };
+        let contents = Contents::read(claim, &manifest.model, &manifest.solutions)?;
         Ok(ProofJob { folder: folder.into(), manifest, fingerprint, contents })
     }
 
@@ -166,9 +154,15 @@ impl ProofJob {
     /// Does one part or, on all the threads, every part, unless it is finished. Says whether any was not.
     pub fn work(&self, only: Option<usize>, options: &Options, listen: SharedListener) -> Result<bool> {
         only.map_or(Ok(()), |part| expect_part(&self.folder, part, self.parts()))?;
+        let formula = self.contents.formula()?;
+        let record = match self.stored_split()? {
+            None if self.is_split() => Some(self.split_again(&formula, options)?),
+            stored => stored,
+        };
+        let cubes = record.as_ref().map(|record| &record.cubes_sha256);
         let (mut pace, mut pending) = (Pace::new(self.parts()), Vec::new());
         for part in only.map_or(1..=self.parts(), |part| part..=part) {
-            match self.finished_in(part) {
+            match self.finished_in(part, cubes) {
                 Ok(Some(seconds)) => pace.add(seconds),
                 Ok(None) => pending.push(part),
                 Err(why) => listen(Event::Refused(&why)).map(|()| pending.push(part))?,
@@ -177,20 +171,20 @@ impl ProofJob {
         if pending.is_empty() {
             return Ok(false);
         }
-        let (formula, pace) = (self.contents.formula()?, Mutex::new(pace));
-        self.with_parts(&formula, options, |parts| {
+        let pace = Mutex::new(pace);
+        let mut do_parts = |parts: Option<&Parts>| {
             // The parts that another process is at are left until last.
             for defers in [true, false] {
                 let deferred = Mutex::new(Vec::new());
                 in_parallel(pending.len(), options.threads, |index| {
-                    let (part, lock) = (pending[index], self.lock(pending[index]));
+                    let (part, lock) = (pending[index], lock_part(&self.folder, pending[index]));
                     if defers && lock.is_err() {
                         locked(&deferred).push(part);
-                    } else if let Ok(Some(seconds)) = self.finished_in(part) {
+                    } else if let Ok(Some(seconds)) = self.finished_in(part, cubes) {
                         locked(&pace).add(seconds);
                     } else {
                         only.map_or_else(|| listen(Event::Pace(*locked(&pace))), |_| Ok(()))?;
-                        let seconds = self.prove(part, &formula, parts, options)?;
+                        let seconds = self.prove(part, cubes, &formula, parts, options)?;
                         locked(&pace).add(seconds);
                         listen(Event::Done { part, seconds })?;
                     }
@@ -199,53 +193,91 @@ impl ProofJob {
                 pending = std::mem::take(&mut *locked(&deferred));
             }
             Ok(true)
+        };
+        let Some(record) = &record else { return do_parts(None) };
+        let split = self.read_split(record, &formula)?;
+        with_goal(&formula, self.manifest.symmetry, |goal| {
+            match Parts::resume(goal, record.method.method(), split, &options.control)? {
+                Some(parts) => do_parts(Some(&parts)),
+                None => self.split_again(&formula, options).and_then(|_| self.work(only, options, listen)),
+            }
         })
     }
 
     /// Writes the certificate, or gives the parts that are missing. Fails, naming them all, if any are damaged.
     pub fn merge(&self, certificate: &Path, options: &Options) -> Result<Vec<usize>> {
+        let formula = self.contents.formula()?;
+        let record = match self.stored_split()? {
+            None if self.is_split() => Some(self.new_split(&formula, options)?),
+            stored => stored,
+        };
+        let cubes = record.as_ref().map(|record| &record.cubes_sha256);
         let (found, refused): (Vec<_>, Vec<_>) =
-            (1..=self.parts()).map(|part| self.finished_in(part)).partition_result();
+            (1..=self.parts()).map(|part| self.finished_in(part, cubes)).partition_result();
         if !refused.is_empty() {
             let advice = format!("`dudeney work {}` will do these again", self.folder.display());
             return Err(Error::Input(format!("{}\n{advice}", refused.iter().format("\n"))));
         }
         let missing = found.iter().positions(Option::is_none).map(|index| index + 1).collect_vec();
         if missing.is_empty() {
-            expect_room(certificate)?;
-            let formula = self.contents.formula()?;
-            let assemble = |parts: Option<&Parts>, out: &mut File| match parts {
-                Some(parts) => parts.assemble(out, |part| self.steps_path(part)),
+            expect_room(certificate, &self.contents.statement.puzzle, Some(&self.folder))?;
+            let split = record.as_ref().map(|record| self.read_split(record, &formula)).transpose()?;
+            let assemble = |out: &mut File| match split {
+                Some(split) => split.assemble(out, |part| self.steps_path(part)),
                 None => io::copy(&mut File::open(self.steps_path(1))?, out).and_then(|_| out.flush()),
             };
-            self.with_parts(&formula, options, |parts| {
-                formula.save_certificate(certificate, |out, _| {
-                    assemble(parts, out).map_err(Error::file("write in", certificate))
-                })
+            formula.save_certificate(certificate, |out, _| {
+                assemble(out).map_err(Error::file("write in", certificate))
             })?;
         }
         Ok(missing)
     }
 
-    fn with_parts<T>(
-        &self,
-        formula: &Formula,
-        options: &Options,
-        work: impl FnOnce(Option<&Parts>) -> Result<T>,
-    ) -> Result<T> {
-        let Some(method) = self.manifest.method else { return work(None) };
+    fn is_split(&self) -> bool {
+        self.manifest.method.is_some()
+    }
+
+    /// A file that is damaged, or is another job's, is as good as none: the split can be made again.
+    fn stored_split(&self) -> Result<Option<SplitRecord>> {
+        let bytes = checksum::read(&self.folder.join(SPLIT))?;
+        let record = bytes.and_then(|bytes| decode_checked::<SplitRecord>(&bytes).ok());
+        Ok(record.map(|(record, _)| record).filter(|record| record.job == self.fingerprint))
+    }
+
+    fn read_split(&self, record: &SplitRecord, formula: &Formula) -> Result<Split> {
+        record
+            .split(self.parts(), formula.problem.circuit.variables())
+            .map_err(refusal(&self.folder.join(SPLIT)))
+    }
+
+    /// The split that this prover makes. Every worker of one build makes the same.
+    fn new_split(&self, formula: &Formula, options: &Options) -> Result<SplitRecord> {
         with_goal(formula, self.manifest.symmetry, |goal| {
+            let known = self.manifest.method.as_ref().and_then(MethodHint::method);
+            let method = known.map_or_else(|| choose_method(goal, &options.control), Ok)?;
             let parts = Parts::new(goal, method, self.parts(), &options.control)?;
-            if Some(Fingerprint::of(parts.digest())) != self.manifest.cubes_sha256 {
-                let flaw = "was written by a dudeney that splits the proof in another way: finish the job with that one";
-                return Err(refusal(&self.folder.join(MANIFEST))(flaw.into()));
-            }
-            work(Some(&parts))
+            Ok(SplitRecord::of(self.fingerprint.clone(), method, parts.split))
         })
     }
 
-    /// Gives the seconds that it took.
-    fn prove(&self, part: usize, formula: &Formula, parts: Option<&Parts>, options: &Options) -> Result<f64> {
+    fn split_again(&self, formula: &Formula, options: &Options) -> Result<SplitRecord> {
+        let record = self.new_split(formula, options)?;
+        self.save_split(&record).map(|()| record)
+    }
+
+    fn save_split(&self, record: &SplitRecord) -> Result<()> {
+        checksum::save(&self.folder.join(SPLIT), &with_checksum(record).0)
+    }
+
+    /// Gives the seconds that it took. `cubes` is the digest of the split, if there is one.
+    fn prove(
+        &self,
+        part: usize,
+        cubes: Option<&Fingerprint>,
+        formula: &Formula,
+        parts: Option<&Parts>,
+        options: &Options,
+    ) -> Result<f64> {
         let (start, results, path) = (Instant::now(), self.folder.join(RESULTS), self.steps_path(part));
         let draft = fs::create_dir_all(&results).and_then(|()| Scratch::draft_of(&path));
         let (draft, mut file) = draft.map_err(Error::file("write", &path))?;
@@ -254,10 +286,10 @@ impl ProofJob {
             None => prover::write_steps(formula, options, &results, &mut file)?,
         }
         let seconds = start.elapsed().as_micros() as f64 / 1e6;
-        self.save(part, draft, seconds).map(|()| seconds)
+        self.save(part, cubes, draft, seconds).map(|()| seconds)
     }
 
-    fn save(&self, part: usize, steps: Scratch, seconds: f64) -> Result<()> {
+    fn save(&self, part: usize, cubes: Option<&Fingerprint>, steps: Scratch, seconds: f64) -> Result<()> {
         let (results, path) = (self.folder.join(RESULTS), self.steps_path(part));
         let put_in_place = || {
             fs::create_dir_all(&results)?;
@@ -266,12 +298,18 @@ impl ProofJob {
             steps.rename(&path).map(|()| digest)
         };
         let steps_sha256 = put_in_place().map_err(Error::file("write", &path))?;
-        let receipt = Receipt { job: self.fingerprint.clone(), part, steps_sha256, seconds };
+        let receipt = Receipt {
+            job: self.fingerprint.clone(),
+            part,
+            cubes_sha256: cubes.cloned(),
+            steps_sha256,
+            seconds,
+        };
         checksum::save(&numbered(&results, part), &with_checksum(&receipt).0)
     }
 
     /// The seconds that a part took, if it has a result. An error says why its result is not believed.
-    fn finished_in(&self, part: usize) -> Result<Option<f64>> {
+    fn finished_in(&self, part: usize, cubes: Option<&Fingerprint>) -> Result<Option<f64>> {
         let (path, steps) = (numbered(&self.folder.join(RESULTS), part), self.steps_path(part));
         let Some(bytes) = checksum::read(&path)?.filter(|_| steps.exists()) else { return Ok(None) };
         let (receipt, _): (Receipt, _) = decode_checked(&bytes).map_err(refusal(&path))?;
@@ -279,20 +317,12 @@ impl ProofJob {
             Err(refusal(&path)("is from another job".into()))
         } else if receipt.part != part {
             Err(refusal(&path)(format!("belongs to part {}", receipt.part)))
+        } else if receipt.cubes_sha256.as_ref().or(self.manifest.cubes_sha256.as_ref()) != cubes {
+            Err(refusal(&path)("was written by a dudeney that split the proof in another way".into()))
         } else if Fingerprint::of_file(&steps).map_err(Error::file("read", &steps))? != receipt.steps_sha256 {
             Err(refusal(&steps)(damaged("its checksum does not match")))
         } else {
             Ok(Some(receipt.seconds))
-        }
-    }
-
-    /// Fails if another process is at the part. The lock only saves effort, and ends with its process.
-    fn lock(&self, part: usize) -> Result<Option<File>, TryLockError> {
-        let locks = self.folder.join(LOCKS);
-        let file = fs::create_dir_all(&locks).and_then(|()| File::create(locks.join(part.to_string()))).ok();
-        match file.as_ref().map(File::try_lock) {
-            Some(Err(taken @ TryLockError::WouldBlock)) => Err(taken),
-            _ => Ok(file),
         }
     }
 

@@ -18,8 +18,9 @@ parts=@PARTS@
 folder=${1:-$(dirname "$(scontrol show job "$SLURM_JOB_ID" | sed -n 's/^ *Command=//p' | sed -n 1p)")}
 
 # $DUDENEY, or else the program that split the job, or else the one on the path.
-program=@PROGRAM@
-[ -x "$program" ] || program=dudeney
+program=(@COMMAND@)
+[[ ${program[0]} == */* && -x ${program[0]} ]] || program=(dudeney)
+[ -z "${DUDENEY:-}" ] || program=("$DUDENEY")
 
 # An array 1-T sets T, and notes it. Any other choice of indices repeats tasks of the last such array.
 last=${SLURM_ARRAY_TASK_MAX:-1}
@@ -30,5 +31,5 @@ if ((${SLURM_ARRAY_TASK_MIN:-1} == 1 && ${SLURM_ARRAY_TASK_COUNT:-$last} == last
 fi
 
 for ((part = SLURM_ARRAY_TASK_ID; part <= parts; part += ${tasks:-@TASKS@})); do
-    "${DUDENEY:-$program}" work --part "$part" --threads "${SLURM_CPUS_PER_TASK:-1}" -- "$folder"
+    "${program[@]}" work --part "$part" --threads "${SLURM_CPUS_PER_TASK:-1}" -- "$folder"
 done

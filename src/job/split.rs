@@ -18,6 +18,7 @@ use super::slurm;
 use crate::answer::{self, Inquiry, Options, Question, Status, Witness};
 use crate::engine::{Cube, WorkUnit};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::model::{Model, Puzzle};
 use crate::scratch::expect_writable_folder;
 
@@ -131,6 +132,7 @@ impl Plan<'_> {
             cubes_sha256: Fingerprint::of(serde_json::to_vec(parts).expect("cubes have a JSON form")),
             best: best.as_ref().map(BoardRecord::of),
             limit: inquiry.limit,
+            work_limit: limits::raised_work(),
         })
     }
 }
@@ -173,8 +175,8 @@ pub fn within<T>(limit: Duration, options: &Options, work: impl FnOnce(&Options)
 
 /// Writes them all before it waits for any, which spares the disk most of its trips.
 fn write_parts(folder: &Path, records: impl Iterator<Item = PartRecord>) -> Result<()> {
-    // An earlier attempt may have left some.
-    let _ = fs::remove_dir_all(folder);
+    // An earlier attempt may have left some, numbered from 1.
+    let _ = (1..).try_for_each(|part: usize| fs::remove_file(numbered(folder, part)));
     fs::create_dir_all(folder).map_err(Error::file("write", folder))?;
     let write = |record: PartRecord| {
         let path = numbered(folder, record.part);

@@ -34,10 +34,10 @@ impl SweepFolder<'_> {
         let stranger = || Error::Input(format!("{} is neither empty nor a sweep's folder", folder.display()));
         let bytes = checksum::read(&path)?.ok_or_else(stranger)?;
         let (record, _): (SweepRecord, _) = decode_versioned(&bytes).map_err(refusal(&path))?;
-        if record.subject.model_sha256 == subject.model_sha256 && record.parameter != parameter {
+        if record.subject.is_about(model) && record.parameter != parameter {
             return Err(other_question(folder, format!("to sweep {}, not {parameter}", record.parameter)));
         }
-        expect_same(folder, &record.subject, &subject)?;
+        expect_same(folder, &record.subject, model, &subject)?;
         Ok(folder.join(settings.join(",")))
     }
 }

@@ -1,11 +1,11 @@
 //! Does parts, and saves each result as it comes. A part that is done twice gives two results that each
 //! hold, under one name.
 
-use std::fs::{File, TryLockError};
 use std::path::Path;
 use std::time::Instant;
 
 use super::folder::{Job, RESULTS, Saved};
+use super::lock::lock_part;
 use crate::answer::Options;
 use crate::error::{Error, Result};
 use crate::scratch::expect_writable_folder;
@@ -66,7 +66,7 @@ impl Job {
         expect_part(&self.folder, part, self.parts())?;
         let is_due = self.finished_in(part, listen)?.is_none();
         if is_due {
-            let _claim = self.claim(part);
+            let _lock = lock_part(&self.folder, part);
             self.search(part, options, listen)?;
         }
         Ok(is_due)
@@ -83,10 +83,10 @@ impl Job {
         }
         for defers in [true, false] {
             for part in std::mem::take(&mut pending) {
-                let claim = self.claim(part);
+                let lock = lock_part(&self.folder, part);
                 if let Saved::Done { seconds, .. } = self.saved(part)? {
                     pace.add(seconds);
-                } else if defers && claim.is_err() {
+                } else if defers && lock.is_err() {
                     pending.push(part);
                 } else if self.inquiry().is_settled_by(self.best_known().as_ref()) {
                     return Ok(());
@@ -108,16 +108,6 @@ impl Job {
         }
     }
 
-    /// Fails if another process is at the part. The lock only saves effort, and ends with its process.
-    fn claim(&self, part: usize) -> Result<Option<File>, TryLockError> {
-        // Where locks are binding, it would keep the part from being read.
-        let file = open_to_lock(&self.part_path(part)).ok().filter(|_| cfg!(unix));
-        match file.as_ref().map(File::try_lock) {
-            Some(Err(taken @ TryLockError::WouldBlock)) => Err(taken),
-            _ => Ok(file),
-        }
-    }
-
     /// Gives the seconds that it took.
     fn search(&self, part: usize, options: &Options, listen: Listener) -> Result<f64> {
         options.control.check()?;
@@ -135,18 +125,4 @@ pub(super) fn expect_part(folder: &Path, part: usize, parts: usize) -> Result<()
     let absent =
         || Error::Input(format!("there is no part {part}: {} has the parts 1 to {parts}", folder.display()));
     (1..=parts).contains(&part).then_some(()).ok_or_else(absent)
-}
-
-/// NFS gives an exclusive lock only on a file that is open for writing. Nothing is written.
-fn open_to_lock(path: &Path) -> std::io::Result<File> {
-    File::options().write(true).open(path)
-}
-
-#[test]
-fn a_part_is_opened_for_writing_and_left_whole() {
-    use std::io::Write;
-    let part = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&part, "cubes").unwrap();
-    assert_eq!(open_to_lock(part.path()).unwrap().write(b"c").unwrap(), 1);
-    assert_eq!(std::fs::read_to_string(&part).unwrap(), "cubes");
 }

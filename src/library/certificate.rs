@@ -74,7 +74,10 @@ impl Certificate {
     pub(super) fn written(folder: &Path, contents: &Contents) -> Result<Certificate> {
         let Contents { model, statement, boards } = contents;
         let witness = boards.first().map(|board| Solution::of(&Arc::new(statement.puzzle.clone()), board));
-        Ok(Certificate { witness, ..Certificate::of(folder, statement, Name::of(model)?, boards.len()) })
+        Ok(Certificate {
+            witness,
+            ..Certificate::of(folder, statement, Name::of(model, statement)?, boards.len())
+        })
     }
 }
 

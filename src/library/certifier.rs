@@ -87,12 +87,13 @@ impl<'a> Certifier<'a> {
         let is_plain = |character: char| character.is_ascii_alphanumeric() || "-_.,=".contains(character);
         let plain: String = name.chars().take(100).take_while(|&character| is_plain(character)).collect();
         // A diagram, or an odd name, is replaced by the start of its checksum.
-        let digest = format!("{:x}", Sha256::digest(&name));
+        let digest = format!("{:x}", Sha256::digest(serde_json::json!([name, variant.params]).to_string()));
         self.folder.join(if plain == name { name } else { format!("{plain},{digest:.12}") })
     }
 
     fn make(&self, model: &Model, question: &Question) -> Result<Result<certificate::Claim, String>> {
         let (puzzle, path) = (model.puzzle(&question.1)?, self.path(question));
+        certificate::expect_room(&path, &puzzle, None)?;
         let request = Request { count: question.2, format: Format::Veripb };
         match within(self.limit, self.options, |options| {
             prover::prove(model, puzzle, request, options, &path)

@@ -91,7 +91,7 @@ impl Checkpoint<'_> {
     /// As [`Puzzle::prove`] in the VeriPB format, since a DRAT proof has no parts to save.
     pub fn prove(self, certificate: &Path, count: bool, options: &Options) -> Result<Certificate> {
         let request = self.puzzle.proof_request(count, options)?;
-        expect_room(certificate)?;
+        expect_room(certificate, &self.puzzle.ground, Some(self.folder))?;
         let job = Job { folder: self.folder.into(), kind: Kind::Proof(request.resume(self.folder)?) };
         job.work(None, options, self.listen)?;
         let gone = || Error::Input(format!("parts have gone from {} during the run", self.folder.display()));

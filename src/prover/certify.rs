@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::clauses::write_drat;
+use super::drat::write_drat;
 use super::goal::{Goal, Routes, unwritable};
 use super::parts::Parts;
 use super::plan::{Plan, Planner};
@@ -47,14 +47,11 @@ pub fn prove(
     options: &Options,
     folder: &Path,
 ) -> Result<Contents> {
-    expect_room(folder)?;
+    expect_room(folder, &puzzle, None)?;
     let contents = find_claim(model, puzzle, request, options)?;
     let formula = contents.formula()?;
     formula.save_certificate(folder, |file, draft| match request.format {
-        Format::Drat => {
-            let dimacs = draft.join(request.format.formula());
-            write_drat(File::open(&dimacs).map_err(Error::file("read", &dimacs))?, file, &options.control)
-        }
+        Format::Drat => write_drat(&formula, file, draft, &options.control),
         Format::Veripb => write_steps(&formula, options, draft, file),
     })?;
     Ok(contents)
@@ -132,10 +129,7 @@ pub fn plan(formula: &Formula, rounds: i32, options: &Options, folder: &Path) ->
     if let Some(witness) =
         formula.contents.boards.first().filter(|_| formula.contents.statement.claim.is_existence())
     {
-        return Plan::of_steps(
-            format!("sol {};\n", solution_literals(&formula.problem, witness)).as_bytes(),
-            folder,
-        );
+        return Plan::of_steps(&format!("sol {};\n", solution_literals(&formula.problem, witness)), folder);
     }
     let (threads, control) = (options.threads, &options.control);
     with_goal(formula, options.symmetry, |goal| Planner { goal, folder, rounds, threads, control }.plan())
@@ -167,6 +161,6 @@ pub fn write_steps(formula: &Formula, options: &Options, draft: &Path, out: &mut
             let _ = fs::remove_file(path(part - 1));
             path(part)
         };
-        parts.assemble(out, take).map_err(unwritable)
+        parts.split.assemble(out, take).map_err(unwritable)
     })
 }

@@ -1,10 +1,8 @@
 //! A refutation by clause learning: the encoder logs a reason for each clause, and the tracer varisat's steps.
 
 use std::fs::File;
-use std::io::{self, Write};
 
 use itertools::Itertools;
-use varisat::ProofFormat;
 
 use super::goal::{Goal, has_solution, unwritable};
 use super::tracer::Tracer;
@@ -13,7 +11,7 @@ use crate::encode::cnf::lex::{Breaker, break_symmetries};
 use crate::encode::cnf::polarity::Polarity;
 use crate::encode::proof::{ConstraintId, Proof, ProofLog};
 use crate::engine::sat::cores::search_cores;
-use crate::engine::sat::solver::{Interruptible, Solver, tuned_varisat};
+use crate::engine::sat::solver::Solver;
 use crate::error::{Error, Result};
 use crate::logic::Literal;
 use crate::runtime::{Control, Incumbent};
@@ -120,28 +118,11 @@ pub fn refute_cubes(goal: Goal, cubes: &[&[Literal]], file: File, control: &Cont
     log.start_part(file);
     let refute = |cube: &&[Literal]| {
         solver.refute(cube)?.ok_or_else(has_solution)?;
-        proof.lemma(&cube.iter().map(|&literal| !literal).collect_vec(), &[]);
+        proof.rup(&cube.iter().map(|&literal| !literal).collect_vec(), &[]);
         Ok(())
     };
     let outcome = cubes.iter().try_for_each(refute);
     drop(solver);
     tracer.finish();
     log.close().map_err(unwritable).and(outcome)
-}
-
-/// Refutes a DIMACS formula in the DRAT format, as text.
-pub fn write_drat(dimacs: impl io::Read, mut file: &File, control: &Control) -> Result<()> {
-    let mut varisat = tuned_varisat();
-    varisat.write_proof(Interruptible(file, |_| control.check().is_ok()), ProofFormat::Drat);
-    varisat
-        .add_dimacs_cnf(dimacs)
-        .map_err(|cause| Error::Fault(format!("varisat cannot read the formula: {cause}")))?;
-    let outcome = varisat.solve().and_then(|satisfiable| varisat.close_proof().map(|()| satisfiable));
-    control.check()?;
-    match outcome {
-        // varisat leaves the empty clause out when unit clauses clash.
-        Ok(false) => writeln!(file, "0").map_err(unwritable),
-        Ok(true) => Err(has_solution()),
-        Err(cause) => Err(unwritable(io::Error::other(cause.to_string()))),
-    }
 }

@@ -15,11 +15,6 @@ pub struct Cubes {
 }
 
 impl Cubes {
-    /// The leaves of one part, counting from 1. Neighbours are of like size, so they are dealt out in turn.
-    pub fn of_part(&self, part: usize, parts: usize) -> Vec<&[Literal]> {
-        self.leaves.iter().skip(part - 1).step_by(parts).map(Vec::as_slice).collect()
-    }
-
     /// Given a lemma against each leaf, refutes each inner node and so the root. Under a node's decisions, its
     /// children's lemmas make `l1`, `l2`, ... fail one after another, and the last child's is in conflict.
     pub fn prove_cover(&self, proof: Proof) {

@@ -14,7 +14,7 @@ use crate::runtime::Control;
 
 pub enum Relaxation {
     /// The steps of a whole refutation.
-    Refutes(Vec<u8>),
+    Refutes(String),
     TooWeak,
     /// It would take more than the ticks that were allowed.
     TooDear,
@@ -39,7 +39,7 @@ pub fn relax(goal: Goal, ticks: u64, control: &Control) -> Result<Relaxation> {
     })
 }
 
-fn steps(goal: Goal, bound: &DualBound) -> Vec<u8> {
+fn steps(goal: Goal, bound: &DualBound) -> String {
     let log = ProofLog::in_memory(goal.numbering.rows());
     let proof = Proof(Some(&log));
     let cheaper = goal.best.map(|_| (bound.scale, goal.suppose_cheaper(proof)));

@@ -54,6 +54,24 @@ pub enum Method {
     CubeAndConquer(Strategy),
 }
 
+impl Method {
+    /// For a search of so many ticks.
+    fn for_search(strategy: Strategy, ticks: f64) -> Method {
+        if ticks <= LARGEST_SEARCH { Method::Search(strategy) } else { Method::CubeAndConquer(strategy) }
+    }
+
+    pub(super) fn strategy(self) -> Strategy {
+        let (Method::Search(strategy) | Method::CubeAndConquer(strategy)) = self;
+        strategy
+    }
+}
+
+/// The method for a proof that must be in parts.
+pub fn choose_method(goal: Goal, control: &Control) -> Result<Method> {
+    let (strategy, ticks) = Prepared::new(goal, control)?.best_strategy(FIRST_SAMPLE, control)?;
+    Ok(Method::for_search(strategy, ticks))
+}
+
 pub enum Plan {
     /// A file with all the steps of a refutation.
     Proved(Scratch),
@@ -61,9 +79,9 @@ pub enum Plan {
 }
 
 impl Plan {
-    pub fn of_steps(steps: &[u8], folder: &Path) -> Result<Plan> {
+    pub fn of_steps(steps: &str, folder: &Path) -> Result<Plan> {
         let (draft, mut file) = Scratch::draft_of(&folder.join("steps")).map_err(unwritable)?;
-        file.write_all(steps).map(|()| Plan::Proved(draft)).map_err(unwritable)
+        file.write_all(steps.as_bytes()).map(|()| Plan::Proved(draft)).map_err(unwritable)
     }
 }
 
@@ -114,13 +132,12 @@ impl Planner<'_> {
                 (strategy, ticks) = prepared.best_strategy(sample, self.control)?;
             }
         }
-        Ok(match ticks <= LARGEST_SEARCH {
-            true => Plan::InParts(
-                Method::Search(strategy),
-                ((ticks / TICKS_PER_PART) as usize).clamp(1, MOST_PARTS),
-            ),
-            false => Plan::InParts(Method::CubeAndConquer(strategy), CLAUSE_LEARNING_PARTS),
-        })
+        let method = Method::for_search(strategy, ticks);
+        let parts = match method {
+            Method::Search(_) => ((ticks / TICKS_PER_PART) as usize).clamp(1, MOST_PARTS),
+            Method::CubeAndConquer(_) => CLAUSE_LEARNING_PARTS,
+        };
+        Ok(Plan::InParts(method, parts))
     }
 
     fn draft(&self) -> Result<(Scratch, File)> {

@@ -92,6 +92,6 @@ impl Linear {
             return Row { inequality, id: self.id };
         }
         let factor = self.sum.terms().iter().fold(0, |factor, term| gcd(factor, term.weight.min(degree)));
-        Row { inequality, id: proof.step(1, format_args!("pol {} s {factor} d;", self.id)) }
+        Row { inequality, id: proof.saturate_and_divide(self.id, factor) }
     }
 }

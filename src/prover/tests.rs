@@ -15,7 +15,7 @@ use super::lp::{Relaxation, relax};
 use super::parts::Parts;
 use super::plan::Method;
 use super::search::{Branching, Prepared, Strategy};
-use crate::certificate::{HEADER, check_proof, footer};
+use crate::certificate::{HEADER, Source, check_proof, footer};
 use crate::compile::translate;
 use crate::engine::sat::tests::{cheapest, random_puzzle};
 use crate::error::Error;
@@ -45,9 +45,10 @@ fn with_checker(
         writeln!(file, "{HEADER}").unwrap();
         write_steps(&mut file);
         file.write_all(footer(&conclusion).as_bytes()).unwrap();
-        // On one thread the proof is checked whole, and on two in parts.
+        let text = fs::read(&proof).unwrap();
         for threads in [1, 2] {
-            if let Err(error) = check_proof(&formula, &proof, &conclusion, threads) {
+            let source = Source { name: "proof.pbp", text: &text[..], length: text.len() as u64 };
+            if let Err(error) = check_proof(&formula, source, &conclusion, threads) {
                 let [formula, proof] = [&formula, &proof].map(|path| fs::read_to_string(path).unwrap());
                 panic!("{name}: {error}\n{formula:.3000}\n{proof:.6000}");
             }
@@ -60,7 +61,17 @@ fn write_in_parts(goal: Goal, method: Method, count: usize, folder: &Path, out: 
     let (control, path) = (&Control::default(), |part: usize| folder.join(part.to_string()));
     let parts = Parts::new(goal, method, count, control).unwrap();
     (1..=count).for_each(|part| parts.write(part, File::create(path(part)).unwrap(), control).unwrap());
-    parts.assemble(out, path).unwrap();
+    parts.split.assemble(out, path).unwrap();
+}
+
+/// The first part is written by the prover that made the split, and the others by one that does not know its method.
+fn write_with_another_prover(goal: Goal, method: Method, folder: &Path, out: &mut File) {
+    let (control, path) = (&Control::default(), |part: usize| folder.join(part.to_string()));
+    let parts = Parts::new(goal, method, 3, control).unwrap();
+    parts.write(1, File::create(path(1)).unwrap(), control).unwrap();
+    let parts = Parts::resume(goal, None, parts.split, control).unwrap().unwrap();
+    (2..=3).for_each(|part| parts.write(part, File::create(path(part)).unwrap(), control).unwrap());
+    parts.split.assemble(out, path).unwrap();
 }
 
 #[test]
@@ -79,13 +90,16 @@ fn the_checker_accepts_the_proof_of_every_method() {
             }
             if let Relaxation::Refutes(steps) = relax(goal, u64::MAX, control).unwrap() {
                 relaxed += 1;
-                check("relaxation", &|out| out.write_all(&steps).unwrap());
+                check("relaxation", &|out| out.write_all(steps.as_bytes()).unwrap());
             }
             let strategy = strategies[round % strategies.len()];
             for method in [Method::Search(strategy), Method::CubeAndConquer(strategy)] {
                 check(&format!("{method:?}"), &|out| {
                     write_in_parts(goal, method, 1 + round % 3, folder, out)
                 });
+                if round % 3 == 0 {
+                    check("another prover", &|out| write_with_another_prover(goal, method, folder, out));
+                }
             }
         });
     }
@@ -113,6 +127,9 @@ fn lemmas_and_symmetry_keep_the_search_small() {
             let proof = fs::read_to_string(folder.join("proof.pbp")).unwrap();
             assert!(symmetries.contains(&proof.matches("\ndom ").count()), "{text}");
             assert!(proof.matches(" : ~").count() < most, "{} nogoods", proof.matches(" : ~").count());
+            check(text, &|out| write_with_another_prover(goal, Method::Search(LEAN), folder, out));
+            let nogoods = fs::read_to_string(folder.join("proof.pbp")).unwrap().matches(" : ~").count();
+            assert!(nogoods < 2 * most, "{nogoods} nogoods from another prover");
         });
     }
 }

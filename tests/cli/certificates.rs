@@ -133,10 +133,18 @@ fn every_sort_of_claim_is_certified_in_both_formats() {
 }
 
 #[test]
-fn a_name_is_believed_only_with_a_built_in_text() {
+fn a_name_is_believed_only_with_the_built_in_puzzle() {
     let desk = proved("", "queens -p n=5");
     desk.verifies(json!({"built_in": true}));
     assert!(!desk.run("verify c").out.contains("label"));
+    desk.alter("model.puzzle", |model| format!("# Reworded.\n{model}\nclaim \"more\": solvable is true\n"));
+    desk.verifies(json!({"built_in": true}));
+    // This has the built-in model's formula, and other classes.
+    let counted = proved("", "queens -p n=5 --count").read("c/model.puzzle");
+    let other = Desk::new();
+    other.write("queens.puzzle", &format!("{counted}\nsymmetry none\n"));
+    other.run("prove queens.puzzle -p n=5 --count -o c").exits(0);
+    other.verifies(json!({"fundamental": 10, "built_in": false}));
     desk.alter("claim.json", |claim| claim.replace("\"queens\"", "\"306-crowded-chessboard\""));
     desk.verifies(json!({"built_in": false}));
     desk.run("verify c").prints("only a label: model.puzzle is NOT the built-in model of that name");
@@ -194,7 +202,7 @@ fn a_changed_claim_is_rejected() {
 fn a_worse_optimum_with_its_own_witness_is_rejected() {
     for (format, reason) in [
         ("veripb", "concludes `BOUNDS -4 -4`, and the claim needs `BOUNDS -1 -1`"),
-        ("drat", "not the formula"),
+        ("drat", "does not prove the claim"),
     ] {
         proved(KINGS, &format!("m.puzzle --format {format}"))
             .alter("claim.json", |claim| claim.replace("\"optimum\": 4", "\"optimum\": 1"))
@@ -230,14 +238,27 @@ fn an_extra_constraint_is_rejected() {
 
 #[test]
 fn a_formula_may_differ_in_its_comments_alone() {
-    for (format, name, comment, from, to) in [
-        ("veripb", "formula.opb", "*", "min: -1 x1", "min: -2 x1"),
-        ("drat", "formula.cnf", "c", "\n-1 ", "\n1 "),
-    ] {
-        let desk = proved(KINGS, &format!("m.puzzle --format {format}"));
-        desk.alter(name, |formula| format!("{formula}{comment} a note\n")).verifies(json!({"optimum": 4}));
-        desk.alter(name, |formula| formula.replacen(from, to, 1)).is_rejected("differs");
-    }
+    let desk = proved(KINGS, "m.puzzle");
+    desk.alter("formula.opb", |formula| format!("{formula}* a note\n")).verifies(json!({"optimum": 4}));
+    desk.alter("formula.opb", |formula| formula.replacen("min: -1 x1", "min: -2 x1", 1))
+        .is_rejected("differs");
+}
+
+/// With two more clauses any formula is contradictory, and has a DRAT proof of one line.
+#[test]
+fn clauses_must_follow_from_the_rules() {
+    let desk = proved("", "queens --format drat");
+    desk.alter("formula.cnf", |formula| format!("{formula}c a note\n")).verifies(json!({"status": "proved"}));
+    desk.alter("claim.json", |claim| claim.replace("proved", "impossible"));
+    desk.alter("solutions.txt", |_| String::new()).write("c/proof.drat", "0\n");
+    desk.is_rejected("proof.drat does not prove the claim");
+    desk.alter("formula.cnf", |_| "p cnf 1 2\n1 0\n-1 0\n".into())
+        .is_rejected("formula.cnf is not the formula");
+    desk.alter("encoding.pbp", |steps| steps.replace("output ", "a >= 1;\noutput "))
+        .is_rejected("the rule `a`");
+    desk.alter("claim.json", |claim| claim.replace("\"version\": 2", "\"version\": 1"));
+    desk.is_rejected("formula.cnf is not the formula of the model and the claim: clause 1 differs");
+    desk.alter("formula.cnf", |formula| formula.replace("1 2", "1 1")).is_rejected("as many clauses as");
 }
 
 #[test]
@@ -292,7 +313,10 @@ fn a_lemma_in_the_cover_does_not_prove_itself() {
             .into()
     });
     for threads in 1..=3 {
-        desk.run(&format!("verify c --threads {threads}")).exits(1).complains("does not prove the claim");
+        desk.run(&format!("verify c --threads {threads}"))
+            .exits(1)
+            .complains("does not prove the claim")
+            .complains("proof.pbp:7\n");
     }
 }
 
@@ -352,8 +376,8 @@ fn random_damage_never_ends_in_a_fault() {
 #[test]
 fn a_later_version_and_a_missing_folder_are_bad_input() {
     let desk = proved(KINGS, "m.puzzle");
-    desk.alter("claim.json", |claim| claim.replace("\"version\": 1", "\"version\": 2"));
-    desk.run("verify c").exits(2).complains("format version 2");
+    desk.alter("claim.json", |claim| claim.replace("\"version\": 2", "\"version\": 3"));
+    desk.run("verify c").exits(2).complains("format version 3");
     desk.run("verify nowhere").exits(2).complains("nowhere is not a certificate");
 }
 
@@ -364,12 +388,50 @@ fn too_many_solutions_are_refused_and_nothing_is_lost() {
         "many.puzzle",
         "board 3 by 3 piece L[1..9] require count(P) == 1 for P in L interchangeable L",
     );
-    desk.run("prove many.puzzle --count -o c").exits(2).complains("the limit is 200000");
-    desk.run("prove 309 --count -o c").exits(2).complains("the limit is 200000");
-    desk.verifies(json!({"optimum": 4}));
-    desk.write("notes/README.txt", "mine");
-    desk.run("prove m.puzzle -o notes").exits(2).complains("is in the way");
-    assert_eq!(desk.read("notes/README.txt"), "mine");
+    desk.run("prove 309 --count -o d").exits(2).complains("the limit is 200000");
+    assert!(!desk.path("d").exists());
+    desk.run("prove many.puzzle -o many").exits(0);
+    desk.run("prove many.puzzle --count -o many").exits(2).complains("the limit is 200000");
+    desk.run("verify many").exits(0);
+}
+
+#[test]
+fn only_a_certificate_of_the_same_puzzle_is_replaced() {
+    let desk = proved(KINGS, "m.puzzle");
+    desk.run("prove queens -o c").exits(2).complains("c certifies another puzzle (m,");
+    desk.write("m.puzzle", &KINGS.replace("king", "rook"));
+    desk.run("prove m.puzzle -o c").exits(2).complains("certifies another puzzle");
+    assert_eq!(desk.read("c/model.puzzle"), KINGS);
+    desk.write("m.puzzle", &format!("# Kings\n{KINGS}"));
+    desk.run("prove m.puzzle --format drat -o c").exits(0);
+    desk.run("prove m.puzzle --count -o c").exits(0);
+    desk.verifies(json!({"total": 79}));
+    assert_eq!(desk.path("c").read_dir().unwrap().count(), 6);
+    desk.run("prove queens -p n=4 -o q").exits(0);
+    desk.run("prove queens -p n=5 -o q").exits(2).complains("(queens, n = 4,");
+    for file in
+        ["notes/README.txt", "letters/to-the-editor.txt", "c/formula.cnf", "c/kernel.pbp", "c/README.txt"]
+    {
+        desk.write(file, "mine");
+        let (folder, name) = file.split_once('/').unwrap();
+        desk.run(&format!("prove m.puzzle -o {folder}")).exits(2).complains(&format!("{name} is in the way"));
+        assert_eq!(desk.read(file), "mine");
+        fs::remove_file(desk.path(file)).unwrap();
+    }
+}
+
+#[test]
+fn a_model_cannot_steer_the_terminal_through_a_certificate() {
+    let escape = "\u{1b}[2K";
+    let model = format!("board 2 by 1 piece P require \"{escape}\": count(P) <= 1 maximize count(P)");
+    let desk = proved(&model, "m.puzzle");
+    let mut shown = vec![desk.read("c/README.txt"), desk.run("verify c").exits(0).out];
+    shown.push(
+        desk.alter("solutions.txt", |_| "P P\n".into()).run("verify c").exits(1).complains("breaks").err,
+    );
+    desk.alter("claim.json", |claim| claim.replace("\"optimum\"", "\"\\u001b[2K\""));
+    shown.push(desk.run("verify c").exits(1).complains("unknown field").err);
+    assert!(shown.iter().all(|text| !text.contains('\u{1b}')), "{shown:?}");
 }
 
 #[test]

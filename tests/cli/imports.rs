@@ -32,3 +32,16 @@ fn checking_and_exporting_import_no_solver() {
         );
     }
 }
+
+/// Stored certificates must not depend on what is tuned for speed.
+#[test]
+fn checking_imports_no_heuristic() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/certificate");
+    for entry in folder.read_dir().unwrap().chain(folder.join("version_1").read_dir().unwrap()) {
+        let path = entry.unwrap().path();
+        let text = if path.is_file() { fs::read_to_string(&path).unwrap() } else { continue };
+        for heuristic in ["presolve", "encode::cnf", "Cnf", "Clausal", "export::export", "runtime"] {
+            assert!(!text.contains(heuristic), "{} uses {heuristic}", path.display());
+        }
+    }
+}

@@ -7,22 +7,41 @@ use serde_json::json;
 use crate::desk::{Desk, Run};
 
 pub fn sample(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/4a44678").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(name)
 }
 
-/// The figures are Dudeney's, or from OEIS A000170, A003763 and A250000. Jobs are finished in `jobs`.
+/// The figures are Dudeney's, or from OEIS A000170, A003763, A075458, A250000, A274616 and A331968, or as the
+/// sample's model explains. Jobs are finished in `jobs`.
 #[test]
 fn every_stored_certificate_verifies() {
     let claims = [
-        ("knight-guards", "optimum", json!(14), true),
-        ("peaceable-4", "optimum", json!(2), true),
-        ("rook-tour", "status", json!("proved"), false),
-        ("six-queens-counted", "total", json!(4), true),
-        ("three-queens-drat", "status", json!("impossible"), true),
-        ("two-rooks", "optimum", json!(2), false),
+        ("4a44678/knight-guards", "optimum", json!(14), true),
+        ("4a44678/peaceable-4", "optimum", json!(2), true),
+        ("4a44678/rook-tour", "status", json!("proved"), false),
+        ("4a44678/six-queens-counted", "total", json!(4), true),
+        ("4a44678/three-queens-drat", "status", json!("impossible"), true),
+        ("4a44678/two-rooks", "optimum", json!(2), false),
+        ("1affbab/counted-drat", "total", json!(4), true),
+        ("1affbab/crowded-drat", "optimum", json!(9), true),
+        ("1affbab/domination-in-parts", "optimum", json!(5), true),
+        ("1affbab/full-drat", "optimum", json!(4), false),
+        ("1affbab/mutilated-tiles", "status", json!("impossible"), true),
+        ("1affbab/nurikabe-counted", "total", json!(1), true),
+        ("1affbab/queen-domination-search", "optimum", json!(5), true),
+        ("1affbab/ring-drat", "optimum", json!(8), false),
+        ("1affbab/snake-cuts", "optimum", json!(17), false),
+        ("1affbab/triangle-lp", "optimum", json!(7), false),
+        ("1affbab/weights-drat", "status", json!("proved"), false),
+        ("format-2/counted-in-parts", "total", json!(2), true),
+        ("format-2/domination-drat", "optimum", json!(3), true),
+        ("format-2/domination-in-parts", "optimum", json!(3), true),
+        ("format-2/five-queens", "status", json!("proved"), true),
+        ("format-2/three-queens-in-parts", "status", json!("impossible"), true),
     ];
-    let stored = sample("").read_dir().unwrap().flatten();
-    assert_eq!(stored.filter(|entry| entry.path().join("claim.json").exists()).count(), claims.len());
+    let releases =
+        sample("").read_dir().unwrap().flatten().filter_map(|release| release.path().read_dir().ok());
+    let stored = releases.flatten().flatten().filter(|entry| entry.path().join("claim.json").exists());
+    assert_eq!(stored.count(), claims.len());
     for (name, key, value, is_built_in) in claims {
         let output = Desk::new().command("verify --json").arg(sample(name)).output().unwrap();
         let record = Run::from(output).exits(0).record();

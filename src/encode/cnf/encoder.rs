@@ -4,8 +4,6 @@
 //! a limit on the weight of its literals that fail. A limit that applies only under an activation literal takes that
 //! literal's negation, `inactive`, as one more literal of its clauses.
 
-use std::ops::Range;
-
 use itertools::Itertools;
 
 use super::adder::Adder;
@@ -13,7 +11,7 @@ use super::clauses::Clauses;
 use super::counter::{Counter, Counters};
 use super::polarity::Polarity;
 use crate::compile::Problem;
-use crate::encode::proof::{ConstraintId, Proof};
+use crate::encode::proof::{ConstraintId, Numbering, Proof};
 use crate::error::Result;
 use crate::logic::{Gate, Inequality, Literal, Term, Variable};
 use crate::presolve::{Block, Blocks, Locality, Partition, Reason};
@@ -25,14 +23,6 @@ const DIRECT_CLAUSES_PER_TERM: usize = 7;
 const LONGEST_DIRECT_CLAUSE: usize = 64;
 /// A counter with more clauses than this gives way to an adder.
 const MOST_COUNTER_CLAUSES: f64 = 2e6;
-
-/// The numbers that a proof's formula gives to a problem's rows.
-pub trait Numbering {
-    fn rows(&self) -> usize;
-    fn constraint(&self, index: usize) -> usize;
-    /// In the order of [`Gate::rows`].
-    fn gate(&self, gate: Variable) -> Range<usize>;
-}
 
 pub struct Encoder<'a> {
     pub problem: &'a Problem,

@@ -4,13 +4,12 @@
 //! symmetry is a greater number can be traded for that image, so some solution is at least all its images.
 //! The proof states that inequality for each symmetry, and then peels a clause off it for each variable.
 
-use std::fmt::Display;
-
 use itertools::Itertools;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 
 use super::clauses::Clauses;
 use crate::compile::Problem;
+use crate::encode::order::{MOST_ORDERED, order, place};
 use crate::encode::proof::{ConstraintId, Name, Proof};
 use crate::error::Result;
 use crate::logic::{Literal, Term, Variable};
@@ -20,8 +19,6 @@ use crate::symmetry::{Permutation, extend};
 const MOST_COMPARISONS: usize = 400;
 /// For all the symmetries together, of which a torus has thousands.
 const ALL_COMPARISONS: usize = 20_000;
-/// A proof writes a coefficient with a bit for each variable, so larger problems keep their symmetry.
-pub const MOST_ORDERED: usize = 2048;
 
 /// A symmetry to break.
 pub struct Breaker {
@@ -106,45 +103,6 @@ fn compare(clauses: &mut Clauses, breaker: &Breaker, decisions: usize, length: u
     }
     clauses.proof.delete(leads);
     Ok(())
-}
-
-/// The value of a variable as a digit.
-fn place(decisions: usize, index: usize) -> BigUint {
-    BigUint::from(1u8) << (decisions - 1 - index)
-}
-
-/// The steps that define the lexicographic order on some variables, and load it. `verify` allows no others.
-pub fn order(variables: &[Variable]) -> String {
-    fn names(letter: char, count: usize) -> impl Display {
-        (1..=count).map(|number| format!("{letter}{number}")).join(" ")
-    }
-    let (decisions, x) =
-        (variables.len(), variables.iter().map(|variable| Name(variable.positive())).join(" "));
-    let [u, v, w] = ['u', 'v', 'w'].map(|letter| names(letter, decisions));
-    let digit = |index: usize| format!("{0} u{1} -{0} v{1}", place(decisions, index), index + 1);
-    let no_less = (0..decisions).map(digit).format(" ");
-    format!(
-        "def_order first
-  vars
-    left {u};
-    right {v};
-  end;
-  def
-    {no_less} >= 0;
-  end;
-  transitivity
-    vars
-      fresh_right {w};
-    end;
-    proof
-      proofgoal #1
-        pol 1 2 + 3 +;
-      qed : -1;
-    qed;
-  end;
-end;
-load_order first {x};"
-    )
 }
 
 /// Derives that a placement is at least its image, on the loaded order's variables. If it were less, the image

@@ -96,7 +96,7 @@ impl<'a> Dfs<'a> {
     pub fn refute(&mut self, cube: &[Literal], control: &Control) -> Result<()> {
         if let Some(conflict) = self.root_conflict {
             let clause = self.analyse(conflict);
-            self.proof.lemma(&clause, &self.hints);
+            self.proof.rup(&clause, &self.hints);
             self.delete_from(0);
             return Ok(());
         }
@@ -122,7 +122,7 @@ impl<'a> Dfs<'a> {
             let level = levels.iter().rposition(|&(literal, _)| clause.first() == Some(&!literal));
             levels.iter().skip(level.unwrap_or(0)).for_each(|_| self.propagator.undo());
             let Some(level) = level else {
-                self.proof.lemma(&clause, &self.hints);
+                self.proof.rup(&clause, &self.hints);
                 break;
             };
             let id = self.proof.rup(&clause, &self.hints);

@@ -25,10 +25,12 @@ use tree::{HOPELESS, Tree};
 
 use super::cubes::Cubes;
 use super::goal::Goal;
-use crate::encode::cnf::lex::order;
-use crate::encode::proof::{Proof, ProofLog};
+use super::row::Row;
+use super::split::Head;
+use crate::encode::order::order;
+use crate::encode::proof::{ConstraintId, Proof, ProofLog};
 use crate::error::Result;
-use crate::logic::{Literal, Variable};
+use crate::logic::{Inequality, Literal, Variable};
 use crate::runtime::Control;
 
 /// The lemmas, which every strategy shares.
@@ -37,6 +39,8 @@ pub struct Prepared<'a> {
     lemmas: Lemmas,
     symmetries: Symmetries,
     log: ProofLog,
+    /// The bound on the cost.
+    pub cheaper: ConstraintId,
 }
 
 pub struct Search<'a> {
@@ -49,8 +53,9 @@ impl<'a> Prepared<'a> {
     pub fn new(goal: Goal<'a>, control: &Control) -> Result<Prepared<'a>> {
         let log = ProofLog::in_memory(goal.numbering.rows());
         let proof = Proof(Some(&log));
-        let lemmas = Lemmas::derive(goal, proof, goal.suppose_cheaper(proof), control)?;
-        Ok(Prepared { goal, symmetries: Symmetries::new(goal, &lemmas), lemmas, log })
+        let cheaper = goal.suppose_cheaper(proof);
+        let lemmas = Lemmas::derive(goal, proof, cheaper, control)?;
+        Ok(Prepared { goal, symmetries: Symmetries::new(goal, &lemmas), lemmas, log, cheaper })
     }
 
     /// The strategy with the least estimate, and that estimate, in ticks. Each is sampled for about `budget`.
@@ -63,7 +68,7 @@ impl<'a> Prepared<'a> {
                 .take(1 + usize::from(has_counts))
             {
                 let strategy = Strategy { branching, all_gates };
-                let ticks = self.tree(strategy, Proof(None)).estimate(budget, control)?;
+                let ticks = self.tree(strategy, Proof(None)).0.estimate(budget, control)?;
                 if ticks < best.1 {
                     best = (strategy, ticks);
                 }
@@ -72,11 +77,11 @@ impl<'a> Prepared<'a> {
         Ok(best)
     }
 
-    /// The search, and the log of the steps that it builds on.
-    pub fn finish(self, strategy: Strategy) -> (Search<'a>, ProofLog) {
-        let tree = self.tree(strategy, Proof(Some(&self.log)));
+    /// The search, the log of the steps that it builds on, and the rows among those that break symmetry.
+    pub fn finish(self, strategy: Strategy) -> (Search<'a>, ProofLog, Vec<Row>) {
+        let (tree, rows) = self.tree(strategy, Proof(Some(&self.log)));
         let ordered = self.symmetries.ordered(&tree.leaders);
-        (Search { tree, leaves: Leaves::new(self.goal), ordered }, self.log)
+        (Search { tree, leaves: Leaves::new(self.goal), ordered }, self.log, rows)
     }
 
     /// Cubes that cover every placement, for a prover that breaks symmetry in another way.
@@ -84,14 +89,14 @@ impl<'a> Prepared<'a> {
         Tree::new(self.goal, &self.lemmas, strategy, Vec::new(), &[]).split(wanted, control)
     }
 
-    fn tree(&self, strategy: Strategy, proof: Proof) -> Tree<'a> {
+    fn tree(&self, strategy: Strategy, proof: Proof) -> (Tree<'a>, Vec<Row>) {
         let plain = Tree::new(self.goal, &self.lemmas, strategy, Vec::new(), &[]);
         if self.symmetries.is_empty() {
-            return plain;
+            return (plain, Vec::new());
         }
         let leaders = plain.leaders(&self.symmetries);
         let rows = self.symmetries.prove(proof, &leaders);
-        Tree::new(self.goal, &self.lemmas, strategy, leaders, &rows)
+        (Tree::new(self.goal, &self.lemmas, strategy, leaders, &rows), rows)
     }
 }
 
@@ -111,4 +116,29 @@ impl Search<'_> {
         let mut dfs = Dfs::new(&self.tree, &self.leaves, proof);
         cubes.iter().take_while(|_| !proof.has_failed()).try_for_each(|cube| dfs.refute(cube, control))
     }
+}
+
+/// Logs a lemma against each cube, after a head that another search wrote. The search's own lemmas are implications,
+/// so a part may derive them.
+pub fn refute_alone(
+    goal: Goal,
+    strategy: Strategy,
+    head: &Head,
+    cubes: &[&[Literal]],
+    log: &ProofLog,
+    control: &Control,
+) -> Result<()> {
+    let proof = Proof(Some(log));
+    let cheaper = head.bound_id.map_or(ConstraintId::UNSTATED, ConstraintId::Number);
+    let lemmas = Lemmas::derive(goal, proof, cheaper, control)?;
+    let derived: Vec<_> = (head.last_id + 1..=log.last_id()).map(ConstraintId::Number).collect();
+    let row = |(id, inequality): &(usize, Inequality)| Row {
+        inequality: inequality.clone(),
+        id: ConstraintId::Number(*id),
+    };
+    let facts: Vec<Row> = head.facts.iter().map(row).collect();
+    let tree = Tree::new(goal, &lemmas, strategy, Vec::new(), &facts);
+    Search { tree, leaves: Leaves::new(goal), ordered: Vec::new() }.refute(cubes, proof, control)?;
+    proof.delete_all(&derived);
+    Ok(())
 }

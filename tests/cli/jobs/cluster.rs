@@ -94,3 +94,18 @@ fn a_resubmitted_index_does_the_same_parts_as_before() {
     assert_eq!(parts(3, &[1, 3]), [3, 7]);
     assert_eq!(parts(2, &[1, 2]), [2, 4, 6, 8, 10]);
 }
+
+/// A script stands in for the interpreter, and shows how it is started.
+#[test]
+#[cfg(unix)]
+fn a_job_that_python_split_is_done_by_its_module() {
+    use std::os::unix::fs::PermissionsExt;
+    let desk = Desk::new();
+    desk.write("my python", "#!/bin/sh\necho \"$@\"\n");
+    fs::set_permissions(desk.path("my python"), fs::Permissions::from_mode(0o755)).unwrap();
+    let mut split = desk.command("split queens --parts 1 -o job");
+    Run::from(split.env("DUDENEY_PYTHON", desk.path("my python")).output().unwrap()).exits(0);
+    let mut task = Command::new("bash");
+    task.args(["job/slurm.sh", "job"]).current_dir(desk.path(".")).env("SLURM_ARRAY_TASK_ID", "1");
+    Run::from(task.output().unwrap()).exits(0).prints("-m dudeney work --part 1");
+}

@@ -47,7 +47,7 @@ fn a_job_that_might_be_misread_is_refused() {
         reseal(&desk, "job/job.json", |manifest| manifest[field] = value);
         desk.run("work job").exits(2)
     };
-    edited("version", json!(2)).complains("has format version 2, and this dudeney reads only version 1");
+    edited("version", json!(3)).complains("has format version 3, and this dudeney reads versions 1 to 2");
     edited("variables", json!(26)).complains("reads the model in another way");
     edited("tally", json!({"solutions": {"symmetries": 8}})).complains("reads the model in another way");
     edited("parts", json!(4)).complains("1.json is from another job");

@@ -5,6 +5,7 @@ mod cluster;
 mod damage;
 mod parts;
 mod proofs;
+mod released;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -33,12 +34,13 @@ fn assert_counts(answer: &Value, total: u64, fundamental: u64) {
     assert_eq!((&answer["total"], &answer["fundamental"]), (&total.into(), &fundamental.into()), "{answer}");
 }
 
-/// Every file in a folder, by its path from there.
+/// Every file in a folder, by its path from there, but for the empty ones that are only locked.
 fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let mut files = BTreeMap::new();
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
         let (name, path) = (PathBuf::from(entry.file_name()), entry.path());
         match path.is_dir() {
+            true if name == Path::new("locks") => {}
             true => files.extend(contents(&path).into_iter().map(|(file, bytes)| (name.join(file), bytes))),
             false => files.extend([(name, fs::read(path).unwrap())]),
         }
@@ -54,10 +56,15 @@ fn restore(folder: &Path, files: &BTreeMap<PathBuf, Vec<u8>>) {
     }
 }
 
-/// A copy in `job` of a folder that format version 1 wrote, with some parts done.
+/// A copy in `job` of a job that the first release wrote, with some parts done.
 fn stored(name: &str) -> Desk {
+    copy_of(&format!("4a44678/job-{name}"))
+}
+
+/// A copy in `job` of a folder in `tests/released`.
+fn copy_of(sample: &str) -> Desk {
     let desk = Desk::new();
-    restore(&desk.path("job"), &contents(&crate::released::sample(&format!("job-{name}"))));
+    restore(&desk.path("job"), &contents(&crate::released::sample(sample)));
     desk
 }
 

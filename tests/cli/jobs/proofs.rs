@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::{contents, split};
-use crate::desk::Desk;
+use crate::desk::{Desk, Run};
 
 const GUARDS: &str = "queen-domination -p n=8";
 
@@ -77,8 +77,8 @@ fn a_part_that_is_missing_doubled_or_swapped_is_rejected() {
         );
     }
     // With the marks put right, it is the checker that finds a gap in the cover, or a step that does not follow.
-    let unproved = own[2].lines().filter(|line| line.contains('%')).map(|line| format!("{line}\n")).join("");
-    for second in ["% part 2 of 4\n", &own[1].replace("part 1 of", "part 2 of"), &other[2], &unproved] {
+    let unproved = "% part 2 of 4\nrup >= 1;\n";
+    for second in ["% part 2 of 4\n", &own[1].replace("part 1 of", "part 2 of"), &other[2], unproved] {
         refused(&[&own[0], &own[1], second, &own[3], &own[4], &own[5]], "does not prove the claim");
     }
 }
@@ -117,10 +117,34 @@ fn a_checkpoint_serves_only_its_own_claim() {
     desk.run(&format!("prove {GUARDS} -o c --checkpoint job")).exits(0);
     desk.run("verify c").exits(0).prints("is 5");
     let before = contents(&desk.path("job"));
-    desk.run("prove queen-domination -p n=7 -o c --checkpoint job")
+    desk.run("prove queen-domination -p n=7 -o d --checkpoint job")
         .exits(2)
         .complains("n = 8, not with n = 7");
     desk.run(&format!("prove {GUARDS} --count -o c --checkpoint job")).exits(2).complains("not to count");
     desk.run(&format!("prove {GUARDS} --format drat -o c --checkpoint job")).exits(2).complains("no parts");
     assert!(contents(&desk.path("job")) == before);
+}
+
+#[test]
+fn a_certificate_may_share_a_folder_with_its_job() {
+    for (certificate, job) in [("c", "c"), ("c", "c/job"), ("job/c", "job")] {
+        let desk = Desk::new();
+        for _ in 0..2 {
+            desk.run(&format!("prove queens -p n=3 -o {certificate} --checkpoint {job}")).exits(0);
+        }
+    }
+    merged("queens -p n=3").run("prove queens -o c").exits(2).complains("another puzzle");
+}
+
+/// The workers have a limit that is too low for the model, as the default is for a large one.
+#[test]
+fn a_job_keeps_the_limit_on_work_that_it_was_split_with() {
+    for (question, answer) in [("", "92"), ("--prove", "verify job/certificate --work-limit 1000000000")] {
+        let desk = split(&format!("queens {question} --parts 2 --work-limit 1e9"));
+        let run =
+            |command| Run::from(desk.command(command).env("DUDENEY_WORK_LIMIT", "10").output().unwrap());
+        run("count queens").exits(2).complains("steps of work");
+        run("work job").exits(0);
+        run("merge job").exits(0).prints(answer);
+    }
 }
