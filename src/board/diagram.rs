@@ -1,8 +1,11 @@
 //! Pictures of a board as text: top rank first, level 1 first. What is drawn here reads back.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use itertools::Itertools;
 
-use super::grid::{Finder, Misfit, Size};
+use super::grid::{self, Grid, Misfit, Reading, Skipped, Sought};
 use super::{Board, Geometry, Point, Square};
 
 /// What a diagram shows on a hole.
@@ -10,71 +13,116 @@ pub const HOLE: &str = "#";
 
 /// The text of each square's cell.
 #[derive(Clone, Debug)]
-pub struct Diagram<'a> {
-    cells: Vec<&'a str>,
+pub struct Diagram {
+    cells: Vec<String>,
+    /// For each square, the bytes of its row's line.
+    places: Vec<Range<usize>>,
     /// The cells that lie on holes.
-    pub holes: Vec<(Point, &'a str)>,
-    /// The lines above and below that are no part of it.
-    pub notes: Vec<&'a str>,
+    pub holes: Vec<(Point, String)>,
+    pub skipped: Vec<Skipped>,
 }
 
-impl<'a> Diagram<'a> {
-    /// Reads a grid of the board's size, however its cells are set apart, framed and labelled. Each hole has a
-    /// cell, or none does.
-    pub fn read(board: Board, text: &'a str) -> Result<Diagram<'a>, Misfit> {
-        let whole = board.without_holes();
-        let found = match board.geometry() {
-            Geometry::Hexagonal => whole.ragged_cells(text).map(|cells| (cells, Vec::new())),
-            _ => board.finder(text).find(&board.size()).map(|grid| (grid.cells, grid.notes)),
-        };
-        match found {
-            Ok((cells, notes)) => Ok(Diagram::of(board, whole, cells, notes)),
-            Err(misfit) if misfit.is_ambiguous || whole == board => Err(misfit),
-            Err(misfit) => board
-                .ragged_cells(text)
-                .map(|cells| Diagram::of(board, board, cells, Vec::new()))
-                .or(Err(misfit)),
+impl Diagram {
+    /// The one reading of a text that fits the board.
+    pub fn read(board: Board, text: &str) -> Result<Diagram, Misfit> {
+        Diagram::only(board, board.readings(text)?)
+    }
+
+    /// The same, where commas and brackets are parts of cells.
+    pub fn read_plain(board: Board, text: &str) -> Result<Diagram, Misfit> {
+        Diagram::only(board, grid::plain_readings(text, board.sought())?)
+    }
+
+    fn only(board: Board, readings: Vec<Reading>) -> Result<Diagram, Misfit> {
+        let reading = &readings[0];
+        if let Some(other) = readings.get(1) {
+            let message =
+                format!("the diagram can be read in two ways: {}, or {}", reading.manner, other.manner);
+            return Err(Misfit { place: reading.places[0].clone(), message });
         }
+        let diagram = Diagram::lay(board, &reading.grid, &reading.places)?;
+        Ok(Diagram { skipped: reading.skipped.clone(), ..diagram })
     }
 
-    /// Reads a grid in which commas, brackets and quotes are parts of cells.
-    pub fn read_plain(board: Board, text: &'a str) -> Option<Diagram<'a>> {
-        let grid = board.finder(text).find_plain().filter(|_| board.geometry() != Geometry::Hexagonal)?;
-        Some(Diagram::of(board, board.without_holes(), grid.cells, grid.notes))
-    }
-
-    /// The files and ranks of a flat board that the text shows.
-    pub fn size(text: &str) -> Result<[usize; 2], Misfit> {
-        super::grid::size_of(text).map(|size| [size.files, size.ranks])
-    }
-
-    /// From a cell for each square of `drawn`, in reading order.
-    fn of(board: Board, drawn: Board, found: Vec<&'a str>, notes: Vec<&'a str>) -> Diagram<'a> {
-        let (mut cells, mut holes) = (vec![""; board.area()], Vec::new());
-        for (point, cell) in drawn.reading_order().map(|square| drawn.point(square)).zip(found) {
-            match board.locate(point) {
-                Some(square) => cells[square.index()] = cell,
-                None => holes.push((point, cell)),
+    /// Lays a grid on the board. Each hole has a cell, or none does. `places` are those of its rows, if known.
+    pub fn lay(board: Board, grid: &Grid, places: &[Range<usize>]) -> Result<Diagram, Misfit> {
+        let fits = |rows: &Vec<Vec<Point>>| rows.iter().map(Vec::len).eq(grid.rows.iter().map(Vec::len));
+        let Some(points) = [board.without_holes(), board].into_iter().map(Board::rows_of_points).find(fits)
+        else {
+            let [files, ranks] = grid.size();
+            let message =
+                format!("the diagram is {files} by {ranks}, and does not fit the {} board", board.size());
+            return Err(Misfit { place: 0..0, message });
+        };
+        let (cells, unplaced) = (vec![String::new(); board.area()], vec![0..0; board.area()]);
+        let mut diagram = Diagram { cells, places: unplaced, holes: Vec::new(), skipped: Vec::new() };
+        for (row, (points, cells)) in points.into_iter().zip(&grid.rows).enumerate() {
+            for (point, cell) in points.into_iter().zip(cells) {
+                match board.locate(point) {
+                    Some(square) => {
+                        diagram.cells[square.index()] = cell.clone();
+                        diagram.places[square.index()] = places.get(row).cloned().unwrap_or_default();
+                    }
+                    None => diagram.holes.push((point, cell.clone())),
+                }
             }
         }
-        Diagram { cells, holes, notes }
+        Ok(diagram)
     }
 
-    /// A slice of the text that was read, or `.` for a blank.
-    pub fn cell(&self, square: Square) -> &'a str {
-        self.cells[square.index()]
+    /// As it was written, or `.` for a blank.
+    pub fn cell(&self, square: Square) -> &str {
+        &self.cells[square.index()]
     }
 
-    /// The same diagram, with each cell rewritten.
-    pub fn map(mut self, rewrite: impl Fn(&'a str) -> &'a str) -> Diagram<'a> {
-        self.cells.iter_mut().for_each(|cell| *cell = rewrite(cell));
-        self
+    pub fn set(&mut self, square: Square, cell: String) {
+        self.cells[square.index()] = cell;
+    }
+
+    /// The bytes at which a cell, or a part of one, first stands in the text that was read.
+    pub fn place(&self, cell: &str, text: &str) -> Range<usize> {
+        let holder = self.cells.iter().positions(|other| other == cell || other.split('&').contains(&cell));
+        let line = holder
+            .map(|index| self.places[index].clone())
+            .min_by_key(|line| line.start)
+            .unwrap_or(0..text.len());
+        text[line.clone()]
+            .rfind(cell)
+            .map_or(line.clone(), |at| line.start + at..line.start + at + cell.len())
+    }
+}
+
+/// A cell with any whole number in its shortest form, so that `5`, `05`, `5.0` and `5.00e+00` are one.
+pub fn canonical_cell(cell: &str) -> Cow<'_, str> {
+    let digits = cell.strip_prefix('-').unwrap_or(cell);
+    if let Ok(integer) = cell.parse::<i64>() {
+        return if cell.starts_with('+') { cell.into() } else { integer.to_string().into() };
+    }
+    let is_decimal = digits.starts_with(|first: char| first.is_ascii_digit()) && digits.contains('.');
+    match cell.parse::<f64>() {
+        Ok(number) if is_decimal && number.fract() == 0.0 && number.abs() < 1e15 => {
+            (number as i64).to_string().into()
+        }
+        _ => cell.into(),
     }
 }
 
 impl Board {
-    fn finder(self, text: &str) -> Finder<'_> {
-        Finder { text, size: Size { files: self.files, ranks: self.ranks, levels: self.levels } }
+    fn sought(self) -> Sought {
+        Sought::Sized { files: self.files, ranks: self.ranks, levels: self.levels }
+    }
+
+    /// The readings of a text that fit this board, of which there is at least one.
+    pub fn readings(self, text: &str) -> Result<Vec<Reading>, Misfit> {
+        let whole = self.without_holes();
+        let found = match self.geometry() {
+            Geometry::Hexagonal => whole.ragged_reading(text).map(|only| vec![only]),
+            _ => grid::readings(text, self.sought()),
+        };
+        match found {
+            Err(misfit) if whole != self => self.ragged_reading(text).map(|only| vec![only]).or(Err(misfit)),
+            found => found,
+        }
     }
 
     /// The squares in the order that a diagram shows them.

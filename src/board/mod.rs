@@ -13,9 +13,9 @@ mod squares;
 mod symmetry;
 mod word;
 
-pub use diagram::{Diagram, HOLE};
+pub use diagram::{Diagram, HOLE, canonical_cell};
 pub use geometry::{Geometry, Orientation};
-pub use grid::{is_bar, is_prose, is_punctuation};
+pub use grid::{EMPTY, Grid, Misfit, Reading, Skipped, Sought, is_bar, is_prose, loose_cells, readings};
 pub use moves::{Moves, reversed, undirected};
 pub use point::Point;
 pub use shape::Shape;

@@ -4,7 +4,7 @@
 
 use itertools::Itertools;
 
-use super::grid::{Misfit, spread, words};
+use super::grid::{self, EMPTY, Grid, Line, Misfit, Reading, Standing, spread};
 use super::{Board, Point};
 
 impl Board {
@@ -14,42 +14,49 @@ impl Board {
         points.chunk_by(|a, b| (a.rank, a.level) == (b.rank, b.level)).map(<[Point]>::to_vec).collect()
     }
 
-    /// A cell for each square, in reading order. The ranks may be numbered on the left, and the files lettered.
-    pub(super) fn ragged_cells(self, text: &str) -> Result<Vec<&str>, Misfit> {
-        let rows = self.rows_of_points();
-        let mut lines =
-            text.lines().map(|line| (line, words(line))).filter(|line| !line.1.is_empty()).collect_vec();
-        if let [(_, only)] = &lines[..]
-            && spread(only.clone(), self.area()).len() == self.area()
-        {
-            return Ok(spread(only.clone(), self.area()));
-        }
-        let is_letters = |line: &(&str, Vec<&str>)| {
-            line.1.iter().zip(0..).all(|(word, file)| *word == Board::file_name(file))
-        };
+    /// A cell for each square. The ranks may be numbered on the left, and the files lettered.
+    pub(super) fn ragged_reading(self, text: &str) -> Result<Reading, Misfit> {
+        let (rows, mut lines) = (self.rows_of_points(), grid::lines(text));
+        let is_letters =
+            |line: &Line| line.words.iter().zip(0..).all(|(word, file)| *word == Board::file_name(file));
         if lines.len() > rows.len() && lines.last().is_some_and(is_letters) {
             lines.pop();
         }
-        let refuse = |line: &str, message| {
-            let start = line.trim().as_ptr() as usize - text.as_ptr() as usize;
-            Misfit { place: start..start + line.trim().len(), message, is_ambiguous: false }
+        let cells = |line: &Line, skip: usize, wanted: usize| {
+            let cells =
+                spread(line.words.iter().skip(skip).map(String::as_str).collect(), wanted).into_iter();
+            cells.map(|cell| if cell.is_empty() { EMPTY } else { cell }.to_owned()).collect_vec()
         };
+        if let [only] = &lines[..]
+            && cells(only, 0, self.area()).len() == self.area()
+        {
+            let mut rest = cells(only, 0, self.area()).into_iter();
+            let line =
+                |row: &Vec<Point>| Line { words: rest.by_ref().take(row.len()).collect(), ..only.clone() };
+            lines = rows.iter().map(line).collect();
+        }
         if lines.len() != rows.len() {
             let (found, size, wanted) = (lines.len(), self.size(), rows.len());
             let message = format!("the {size} board needs {wanted} rows, but the diagram has {found}");
-            return Err(refuse(lines.get(wanted).or(lines.last()).map_or(text, |line| line.0), message));
+            let place = lines.get(wanted).or(lines.last()).map_or(0..0, |line| line.place.clone());
+            return Err(Misfit { place, message });
         }
         let pairs = || lines.iter().zip(&rows);
-        let is_bare = pairs().all(|((_, words), row)| spread(words.clone(), row.len()).len() == row.len());
+        let is_bare = pairs().all(|(line, row)| cells(line, 0, row.len()).len() == row.len());
         let is_labelled =
-            !is_bare && pairs().all(|((_, words), row)| words[0].parse() == Ok(row[0].rank + 1));
-        let cells = pairs().zip(1..).map(|(((line, words), row), number)| {
-            let cells = spread(words[usize::from(is_labelled)..].to_vec(), row.len());
-            let (found, wanted) = (cells.len(), row.len());
-            let wrong =
-                || refuse(line, format!("row {number} of the diagram needs {wanted} cells, but has {found}"));
-            if found == wanted { Ok(cells) } else { Err(wrong()) }
+            !is_bare && pairs().all(|(line, row)| line.words.first() == Some(&(row[0].rank + 1).to_string()));
+        let read = pairs().zip(1..).map(|((line, row), number)| {
+            let cells = cells(line, usize::from(is_labelled), row.len());
+            let message =
+                format!("row {number} of the diagram needs {} cells, but has {}", row.len(), cells.len());
+            if cells.len() == row.len() {
+                Ok(cells)
+            } else {
+                Err(Misfit { place: line.place.clone(), message })
+            }
         });
-        cells.flatten_ok().collect()
+        let (grid, places) =
+            (Grid { rows: read.try_collect()? }, lines.iter().map(|line| line.place.clone()).collect());
+        Ok(Reading { grid, places, skipped: Vec::new(), manner: String::new(), standing: Standing::Plain })
     }
 }

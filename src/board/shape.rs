@@ -14,37 +14,57 @@ impl Shape {
         Shape(squares.iter().map(|square| std::array::from_fn(|a| square[a] - squares[0][a])).collect())
     }
 
-    /// Reads a pattern of `#` and `.`. On hexagonal cells each row lies half a cell aside from the next, so its cells
-    /// are written in every other column. An error gives the part of the text at fault, and why.
+    /// Reads a pattern of `#`, with `.` or a space for a gap. If only every other column is used, as hexagonal cells
+    /// need, the spaces between just set the cells apart. An error gives the part of the text at fault, and why.
     pub fn read(text: &str, geometry: Geometry) -> Result<Shape, (&str, &'static str)> {
-        let is_hexagonal = geometry == Geometry::Hexagonal;
         let rows = text.lines().filter(|row| !row.trim().is_empty()).collect_vec();
-        let width = |row: &str| row.chars().filter(|cell| !cell.is_whitespace()).count();
-        let (mut squares, mut parity) = (Vec::new(), None);
-        for (row, rank) in rows.iter().rev().zip(0..) {
-            let cells = row.split_inclusive(|_| true).zip(0i64..).filter(|(cell, _)| !cell.trim().is_empty());
-            for ((cell, column), file) in cells.zip(0..) {
+        let margins = rows.iter().map(|row| &row[..row.len() - row.trim_start().len()]).collect_vec();
+        // Dots spell out the gaps, so rows of one length need not be lined up.
+        let is_spelt_out = geometry != Geometry::Hexagonal
+            && text.contains('.')
+            && rows.iter().map(|row| row.trim().chars().map(char::is_whitespace).collect_vec()).all_equal();
+        if !is_spelt_out && geometry != Geometry::Hexagonal {
+            if rows.len() > 1
+                && text.starts_with(rows[0])
+                && margins[1..].iter().all(|margin| !margin.is_empty())
+            {
+                return Err((
+                    rows[0].trim(),
+                    "spaces in a shape are gaps, so start its first row on a line of its own",
+                ));
+            }
+            let tabs = |row: &&str| row.chars().positions(|c| c == '\t').collect_vec();
+            if !rows.iter().map(tabs).all_equal() {
+                return Err((text.trim(), "spaces in a shape are gaps, so line up its rows without tabs"));
+            }
+        }
+        let mut marks = Vec::new();
+        for (row, rank) in rows.iter().rev().zip(0i64..) {
+            let row = if is_spelt_out { row.trim() } else { row };
+            for (cell, column) in
+                row.split_inclusive(|_| true).zip(0i64..).filter(|(cell, _)| !cell.trim().is_empty())
+            {
                 if cell != "#" && cell != "." {
                     return Err((cell, "a shape is drawn with `#` and `.`"));
                 }
-                if is_hexagonal && *parity.get_or_insert((column + rank) % 2) != (column + rank) % 2 {
-                    return Err((
-                        cell,
-                        "hexagons need a space between them, and each row one column aside from the next",
-                    ));
-                }
-                let file = if is_hexagonal { (column + rank) / 2 } else { file };
-                squares.extend((cell == "#").then_some([file, rank, 0]));
-            }
-            // Spaces do not count, so a short row might have been meant to lie anywhere.
-            if !is_hexagonal && width(row) != width(rows[0]) {
-                return Err((
-                    row.trim(),
-                    "this row of the shape is not as long as the first; fill gaps with `.`",
+                // Each row of hexagons lies half a cell aside from the next.
+                marks.push((
+                    cell,
+                    if geometry == Geometry::Hexagonal { column + rank } else { column },
+                    rank,
                 ));
             }
         }
-        Ok(Shape::new(squares))
+        let stray = marks.iter().find(|(_, column, _)| (column - marks[0].1) % 2 != 0);
+        if let (Some((cell, ..)), Geometry::Hexagonal) = (stray, geometry) {
+            return Err((
+                cell,
+                "hexagons need a space between them, and each row one column aside from the next",
+            ));
+        }
+        let stride = if stray.is_some() { 1 } else { 2 };
+        let squares = marks.iter().filter(|(cell, ..)| *cell == "#");
+        Ok(Shape::new(squares.map(|&(_, column, rank)| [column / stride, rank, 0])))
     }
 
     /// The number of its squares.

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use crate::error::{Error, Result};
 use crate::limits::Limit;
@@ -19,9 +19,13 @@ pub fn read_text(path: &Path, limit: Limit) -> Result<String> {
     source.take(limit.most as u64 + 1).read_to_end(&mut bytes).map_err(Error::file("read", path))?;
     let refuse = |why: String| Error::Input(format!("cannot read {}: {why}", path.display()));
     limit.check(bytes.len()).map_err(refuse)?;
-    let text = encoding(&bytes).decode(&bytes).0;
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes, true);
+    // A byte-order mark overrides the guess. A model has too few words to tell the old code pages apart, so the
+    // hint leans to Windows-1252.
+    let text = detector.guess(Some(b"uk"), Utf8Detection::Allow).decode(&bytes).0;
     if text.contains('\0') {
-        return Err(refuse("it is not a text file".into()));
+        return Err(refuse("it is not a text file, or it is UTF-16 without a byte-order mark".into()));
     }
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
@@ -34,14 +38,4 @@ pub fn file_name(path: &Path) -> String {
 /// A text that cannot steer a terminal, or break a line.
 pub fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
-}
-
-/// A guess, which a byte-order mark overrides.
-fn encoding(bytes: &[u8]) -> &'static Encoding {
-    match bytes {
-        [1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, ..] => UTF_16BE,
-        _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    }
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Kind, Layout, Placement, Puzzle, Route, tiling};
-use crate::board::{Diagram, HOLE, Square};
+use super::{Kind, Layout, Placement, Puzzle, Route, symbols, tiling};
+use crate::board::{Diagram, EMPTY, HOLE, Square, canonical_cell};
 use crate::logic::Variable;
 
 /// Each chessman, with its letter and its glyph for White and for Black.
@@ -21,6 +21,11 @@ const CHESSMEN: [(&str, [&str; 2], [&str; 2]); 6] = [
 
 pub fn is_glyph(text: &str) -> bool {
     CHESSMEN.iter().any(|(_, white, black)| text == white[1] || text == black[1])
+}
+
+/// Whether a text is a chessman's glyph, or its capital letter.
+pub fn is_chessman(text: &str) -> bool {
+    is_glyph(text) || CHESSMEN.iter().any(|(_, white, _)| text == white[0])
 }
 
 /// The first place at which a route cannot go, or a tile lie, as it is written.
@@ -129,6 +134,19 @@ impl<'a> Speller<'a> {
         }
     }
 
+    pub fn is_mark(&self, cell: &str) -> bool {
+        self.read(cell) != Ok(Vec::new())
+    }
+
+    /// Whether a cell places anything: a piece, a copy of a tile, or a step of a numbered route.
+    pub fn is_used(&self, cell: &str) -> bool {
+        let layout = &self.puzzle.layout;
+        let has_tiles = !layout.tiles.is_empty();
+        self.is_mark(cell)
+            || has_tiles && cell.split(tiling::AND).any(|part| tiling::is_label(part) || self.is_mark(part))
+            || is_numbered(layout) && step_number(cell).is_some()
+    }
+
     fn names(&self, kinds: &[Kind]) -> String {
         kinds.iter().map(|kind| &self.puzzle.kinds[kind.0].name).join("+")
     }
@@ -149,26 +167,72 @@ pub fn is_numbered(layout: &Layout) -> bool {
     layout.kinds == 0 && layout.tiles.is_empty() && layout.routes.len() == 1
 }
 
-/// The decisions that a diagram makes.
-pub fn place_cells<'a>(speller: &Speller, diagram: &Diagram<'a>) -> Result<Vec<Variable>, Unplaceable<'a>> {
+fn step_number(cell: &str) -> Option<u32> {
+    canonical_cell(cell).parse().ok()
+}
+
+/// Takes out the puzzle's own clues, which people leave in their answers. A clue that places something stays, as
+/// a sudoku's digit does, unless it only happens to be the mark of one of the `auxiliary` kinds.
+pub fn without_clues(speller: &Speller, diagram: &mut Diagram, auxiliary: &[Kind]) {
+    let is_auxiliary =
+        |cell: &str| speller.read(cell).is_ok_and(|kinds| kinds.iter().any(|kind| auxiliary.contains(kind)));
+    for (clues, square) in
+        speller.puzzle.clues.iter().cartesian_product(speller.puzzle.layout.board.squares())
+    {
+        let (clue, cell) = (clues[square.index()].as_str(), canonical_cell(diagram.cell(square)));
+        if clue == EMPTY || speller.is_used(&cell) && !(cell == clue && is_auxiliary(clue)) {
+            continue;
+        }
+        // A piece may be drawn beside its square's clue, as in `A*`.
+        let rest = cell.strip_prefix(clue).or_else(|| cell.strip_suffix(clue));
+        match rest.filter(|rest| speller.is_mark(rest) || !rest.contains(char::is_alphanumeric)) {
+            Some("") => diagram.set(square, EMPTY.to_owned()),
+            Some(rest) => diagram.set(square, rest.to_owned()),
+            None => {}
+        }
+    }
+}
+
+/// The decisions that a diagram makes. No letter or digit passes for an empty square, and nor does any other
+/// sign that is all there is to see.
+pub fn place_cells<'a>(speller: &Speller, diagram: &'a Diagram) -> Result<Vec<Variable>, Unplaceable<'a>> {
     let layout = &speller.puzzle.layout;
     let has_tiles = !layout.tiles.is_empty();
-    let is_used = |cell: &str| {
-        speller.read(cell) != Ok(Vec::new())
-            || has_tiles && tiling::is_label(cell)
-            || is_numbered(layout) && cell.parse().is_ok_and(|step: u32| step > 0)
+    let is_placed = |cell: &str| cell != HOLE && speller.is_used(cell) && step_number(cell) != Some(0);
+    if let Some((point, cell)) = diagram.holes.iter().find(|(_, cell)| is_placed(cell)) {
+        return Err(Unplaceable::Unclear(cell, layout.board.absence(*point)));
+    }
+    let (used, unused): (Vec<&str>, Vec<&str>) = symbols::of(layout.board, diagram)
+        .into_iter()
+        .partition(|cell| speller.is_used(cell) || speller.is_mark(&canonical_cell(cell)));
+    let is_missed = |cell: &str| is_numbered(layout) && canonical_cell(cell) == "-1";
+    let is_meant = |cell: &&str| {
+        (cell.contains(char::is_alphanumeric)
+            || is_glyph(cell)
+            || used.is_empty() && !symbols::is_empty(cell))
+            && !is_missed(cell)
     };
-    if let Some(&(point, cell)) = diagram.holes.iter().find(|(_, cell)| *cell != HOLE && is_used(cell)) {
-        return Err(Unplaceable::Unclear(cell, layout.board.absence(point)));
+    if let Some(cell) = unused.into_iter().find(is_meant) {
+        let wanted = match (is_numbered(layout), has_tiles) {
+            (true, _) => "the number of a step of the route",
+            (_, true) => "a kind's mark, or a letter or digit for each copy of a tile",
+            _ => "a kind's mark",
+        };
+        return Err(Unplaceable::Unclear(
+            cell,
+            format!("expected {wanted}, or `.` for an empty square, found `{cell}`"),
+        ));
     }
     if is_numbered(layout) {
         return place_numbers(layout, diagram).map_err(Unplaceable::Impossible);
     }
+    let read =
+        |part: &str| speller.read(&if speller.is_mark(part) { part.into() } else { canonical_cell(part) });
     let mut known = FxHashMap::default();
     let (mut variables, mut labels) = (Vec::new(), Vec::new());
     for square in layout.board.reading_order() {
         for part in diagram.cell(square).splitn(if has_tiles { usize::MAX } else { 1 }, tiling::AND) {
-            match known.entry(part).or_insert_with(|| speller.read(part)) {
+            match known.entry(part).or_insert_with(|| read(part)) {
                 Ok(kinds) if kinds.is_empty() && has_tiles && tiling::is_label(part) => {
                     labels.push((part, square))
                 }
@@ -182,7 +246,7 @@ pub fn place_cells<'a>(speller: &Speller, diagram: &Diagram<'a>) -> Result<Vec<V
 }
 
 fn place_numbers(layout: &Layout, diagram: &Diagram) -> Result<Vec<Variable>, Misstep> {
-    let number = |square| Some((diagram.cell(square).parse::<u32>().ok()?, square));
+    let number = |square| Some((step_number(diagram.cell(square))?, square));
     let mut numbered = layout.board.squares().filter_map(number).sorted().collect_vec();
     // One 0 starts a route that counts from 0. Several are the squares that it misses.
     if numbered.get(1).is_some_and(|second| second.0 == 0) {
@@ -239,7 +303,7 @@ impl Puzzle {
         let write =
             |kinds| written.entry(kinds).or_insert_with_key(|kinds: &Vec<_>| speller.write(kinds)).clone();
         let mut cells: Vec<String> = standing.into_iter().map(write).collect();
-        for (label, copy) in tiling::labels(self, placement, |text| speller.read(text) != Ok(Vec::new())) {
+        for (label, copy) in tiling::labels(self, placement, |text| speller.is_mark(text)) {
             for square in copy {
                 let cell = &mut cells[square.index()];
                 *cell = if cell == "." { label.clone() } else { [cell, tiling::AND, &label].concat() };

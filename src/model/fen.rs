@@ -25,18 +25,24 @@ pub fn width(rank: &str) -> usize {
     runs(rank).iter().fold(0, |width, run| width.saturating_add(run.1))
 }
 
-/// The first field of the FEN on a line: the word with the most slashes.
-pub fn field(line: &str) -> Option<&str> {
+/// The words of a line that may be the first field of a FEN. A web address has slashes too.
+fn slashed_words(line: &str) -> impl DoubleEndedIterator<Item = &str> {
     let words = line.split(|c: char| c.is_whitespace() || "\"'“”,;".contains(c));
-    words.filter(|word| word.contains('/')).rev().max_by_key(|word| word.matches('/').count())
+    words.filter(|word| word.contains('/') && !word.contains("://") && !word.starts_with("www."))
 }
 
-/// The line's FEN, if it is one of this board.
+/// The first field of the FEN on a line, even if it is mistyped: the word with the most slashes.
+pub fn field(line: &str) -> Option<&str> {
+    slashed_words(line).rev().max_by_key(|word| word.matches('/').count())
+}
+
+/// The line's FEN, if it is one of this board. An EPD line starts with it, whatever its comments hold.
 pub fn fitting_field(board: Board, line: &str) -> Option<&str> {
-    field(line).filter(|field| {
+    let fits = |field: &&str| {
         field.split('/').count() == board.ranks * board.levels
             && field.split('/').all(|rank| width(rank) == board.files)
-    })
+    };
+    slashed_words(line).next().filter(fits).or_else(|| field(line).filter(fits))
 }
 
 /// The FEN of each line, if some line has one of this board and the lines without any are notes.
@@ -47,7 +53,8 @@ pub fn fields(board: Board, text: &str) -> Option<Vec<&str>> {
     let mut fields = Vec::new();
     for line in text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line)) {
         // A date has slashes too, but a mistyped FEN must not pass for a note.
-        match field(line).filter(|field| 2 * field.matches('/').count() >= board.ranks * board.levels) {
+        let found = fitting_field(board, line).or_else(|| field(line));
+        match found.filter(|field| 2 * field.matches('/').count() >= board.ranks * board.levels) {
             Some(field) => fields.push(field),
             None if is_prose(line) => {}
             None => return None,

@@ -6,20 +6,25 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
+
+use crate::board::Grid;
 
 /// Parameters by name.
 pub type Params = BTreeMap<String, Param>;
 
-/// The value of a parameter. In JSON, a number or a string.
+/// The value of a parameter. In JSON, a number, a string or an object with `rows`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "Value", try_from = "Value")]
 #[non_exhaustive]
 pub enum Param {
     /// Such as the 8 of `n = 8`.
     Integer(i64),
-    /// The whole text, so that a certificate or a job needs no other file.
+    /// The text of a diagram.
     Diagram(Arc<str>),
+    /// The cells that such a text was read as, which is what certificates and jobs keep.
+    #[doc(hidden)]
+    Grid(Arc<Grid>),
 }
 
 impl From<i64> for Param {
@@ -33,6 +38,7 @@ impl From<Param> for Value {
         match param {
             Param::Integer(integer) => integer.into(),
             Param::Diagram(text) => (*text).into(),
+            Param::Grid(grid) => json!(*grid),
         }
     }
 }
@@ -41,20 +47,23 @@ impl TryFrom<Value> for Param {
     type Error = &'static str;
 
     fn try_from(value: Value) -> Result<Param, &'static str> {
-        let diagram = value.as_str().map(|text| Param::Diagram(text.into()));
-        diagram.or(value.as_i64().map(Param::Integer)).ok_or("a parameter is an integer or a diagram's text")
+        let param = match value {
+            Value::String(text) => Some(Param::Diagram(text.into())),
+            Value::Number(number) => number.as_i64().map(Param::Integer),
+            other => Grid::deserialize(other).ok().map(|grid| Param::Grid(grid.into())),
+        };
+        param.ok_or("a parameter is an integer, a diagram's text, or its rows of cells")
     }
 }
 
 /// A diagram is cut to its first cells, on one line.
 impl fmt::Display for Param {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Param::Integer(integer) => integer.fmt(out),
-            Param::Diagram(text) => {
-                let start: String = text.split_whitespace().join(" ").chars().take(20).collect();
-                write!(out, "diagram \"{}...\"", crate::lang::printable(&start))
-            }
-        }
+        let cells = match self {
+            Param::Integer(integer) => return integer.fmt(out),
+            Param::Diagram(text) => text.split_whitespace().take(20).join(" "),
+            Param::Grid(grid) => grid.rows.iter().flatten().take(20).join(" "),
+        };
+        write!(out, "diagram \"{}...\"", crate::lang::printable(&cells.chars().take(20).collect::<String>()))
     }
 }

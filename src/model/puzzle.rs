@@ -1,8 +1,9 @@
 //! A model with its case and parameters settled, and every rule ground.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::{Layout, Model, Params, Show};
+use super::{GridRead, Kind, Layout, Model, Param, Params, Show};
 use crate::board::{Square, Symmetries};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -53,11 +54,38 @@ pub struct Puzzle {
     pub symmetries: Symmetries,
     /// What every picture adds to the board.
     pub shows: Vec<Show>,
+    /// The cells of each diagram that the rules or the pictures read, by square.
+    pub clues: Vec<Arc<[String]>>,
+    /// How each diagram that was given as text was read.
+    pub grids: Vec<GridRead>,
 }
 
 impl Puzzle {
     pub fn heading(&self) -> String {
         self.variant.heading(&self.name)
+    }
+
+    /// Each diagram that was given as text, as the cells that it was read as.
+    pub fn settled_grids(&self) -> impl Iterator<Item = (String, Param)> {
+        self.grids.iter().map(|read| (read.param.clone(), Param::Grid(read.grid.clone())))
+    }
+
+    /// The variant to store, which no later reader of grids can take for another.
+    pub fn settled_variant(&self) -> Variant {
+        let mut variant = self.variant.clone();
+        variant.params.extend(self.settled_grids());
+        variant
+    }
+
+    /// The kinds that only help to state the rules: those that a `distinct by` of whole kinds leaves out.
+    pub fn auxiliary_kinds(&self) -> Vec<Kind> {
+        let layout = &self.layout;
+        let own_set =
+            |kind: Kind| layout.board.squares().map(move |square| layout.piece(kind, square).positive());
+        let is_listed =
+            |&kind: &Kind| self.identity.sets.iter().any(|set| set.iter().copied().eq(own_set(kind)));
+        let (listed, others): (Vec<Kind>, Vec<Kind>) = layout.kinds().partition(is_listed);
+        if !listed.is_empty() && listed.len() == self.identity.sets.len() { others } else { Vec::new() }
     }
 
     /// The most that a placement may cost if its objective is to be `bound` or better.
@@ -105,9 +133,9 @@ pub struct Origin {
     /// The statement's bytes in the model's text.
     pub span: Range<usize>,
     /// The statement, on one line and without comments.
-    pub text: std::sync::Arc<str>,
+    pub text: Arc<str>,
     /// The `require`'s label, or words for what a declaration implies.
-    pub label: Option<std::sync::Arc<str>>,
+    pub label: Option<Arc<str>>,
     /// The values of the rule's loop variables, such as `P = Q, l = a1..h1`.
     pub instance: Option<String>,
     /// Whether a declaration implies it.

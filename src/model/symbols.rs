@@ -1,13 +1,13 @@
-//! What the symbols of a position file mean where they are no kind's mark: a piece, or an empty square.
+//! What the symbols of a file mean where they are no kind's mark: a piece, or an empty square.
 
 use itertools::Itertools;
 
-use crate::board::{Board, Diagram};
+use crate::board::{Board, Diagram, canonical_cell};
 
 /// Symbols that programs print for an empty square, the surest first.
-const EMPTY: [&str; 26] = [
-    ".", "·", "⋅", "∙", "・", "⭘", "□", "◻", "▫", "☐", "⬜", "░", "_", "-", "–", "—", "..", "--", "0", "0.",
-    "0.0", "false", "none", "null", "nil", "nan",
+const EMPTY: [&str; 24] = [
+    ".", "·", "⋅", "∙", "・", "⭘", "□", "◻", "▫", "☐", "⬜", "░", "_", "-", "–", "—", "..", "--", "0",
+    "false", "none", "null", "nil", "nan",
 ];
 
 /// Symbols for a dark square. Where nothing else stands out, they are pieces.
@@ -15,7 +15,10 @@ const DARK: [&str; 7] = ["■", "◼", "▪", "⬛", "▒", "▓", "█"];
 
 fn emptiness(symbol: &str) -> Option<usize> {
     let is_underlined = symbol.len() > 1 && symbol.bytes().all(|byte| byte == b'_');
-    EMPTY.iter().position(|empty| empty.eq_ignore_ascii_case(symbol)).or(is_underlined.then_some(EMPTY.len()))
+    EMPTY
+        .iter()
+        .position(|empty| empty.eq_ignore_ascii_case(&canonical_cell(symbol)))
+        .or(is_underlined.then_some(EMPTY.len()))
 }
 
 pub fn is_empty(symbol: &str) -> bool {
@@ -23,13 +26,16 @@ pub fn is_empty(symbol: &str) -> bool {
 }
 
 /// The different cells of a diagram, in reading order.
-pub fn of<'a>(board: Board, diagram: &Diagram<'a>) -> Vec<&'a str> {
+pub fn of(board: Board, diagram: &Diagram) -> Vec<&str> {
     board.reading_order().map(|square| diagram.cell(square)).unique().collect()
 }
 
-/// The one symbol that stands out from the empty cells, if any does. An error gives a symbol, and the two readings.
-pub fn standing_out<'a>(board: Board, diagram: &Diagram<'a>) -> Result<Option<&'a str>, (&'a str, String)> {
-    let symbols = of(board, diagram);
+/// The one of these symbols that stands out from the empty cells, if any does. An error gives a symbol, and the two readings.
+pub fn standing_out<'a>(
+    board: Board,
+    diagram: &Diagram,
+    symbols: &[&'a str],
+) -> Result<Option<&'a str>, (&'a str, String)> {
     let (empty, mut others): (Vec<&str>, Vec<&str>) = symbols.iter().partition(|symbol| is_empty(symbol));
     if others.iter().any(|symbol| !DARK.contains(symbol)) {
         others.retain(|symbol| !DARK.contains(symbol));

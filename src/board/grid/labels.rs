@@ -4,7 +4,6 @@ use std::fmt;
 
 use itertools::{Either, Itertools};
 
-use super::BLANK;
 use crate::board::Board;
 
 /// Whether an axis runs as in a diagram from White's side: files from a, and ranks from the top one.
@@ -30,17 +29,15 @@ pub enum Sides {
     Left,
     Right,
     Both,
+    /// One digit that the cells run on from, as in `8..Q.`.
+    RunOn,
 }
 
 impl Sides {
-    pub const ALL: [Sides; 4] = [Sides::Left, Sides::Neither, Sides::Right, Sides::Both];
-
-    pub fn is_none(self) -> bool {
-        self == Sides::Neither
-    }
+    pub const ALL: [Sides; 5] = [Sides::Neither, Sides::Left, Sides::Right, Sides::Both, Sides::RunOn];
 
     /// A row's number, and the rest of it.
-    pub fn strip<'r, 'a>(self, words: &'r [&'a str]) -> (Option<usize>, &'r [&'a str]) {
+    pub fn strip(self, words: &[String]) -> (Option<usize>, Vec<&str>) {
         let number = |word: &str| word.trim_end_matches([':', '.', ')']).parse::<usize>().ok();
         let (label, cells) = match (self, words) {
             (Sides::Left, [label, cells @ ..]) | (Sides::Right, [cells @ .., label]) => {
@@ -49,19 +46,20 @@ impl Sides {
             (Sides::Both, [left, cells @ .., right]) if number(left) == number(right) => {
                 (number(left), cells)
             }
+            (Sides::RunOn, [run]) if run.is_char_boundary(1) => return (number(&run[..1]), vec![&run[1..]]),
             _ => (None, words),
         };
-        (label, if label.is_some() { cells } else { words })
+        (label, cells.iter().map(String::as_str).collect())
     }
 }
 
 impl fmt::Display for Sides {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(match self {
-            Sides::Neither => "no numbers of ranks",
-            Sides::Left => "the numbers of the ranks on the left",
-            Sides::Right => "the numbers of the ranks on the right",
-            Sides::Both => "the numbers of the ranks on both sides",
+            Sides::Neither => "nowhere",
+            Sides::Left | Sides::RunOn => "on the left",
+            Sides::Right => "on the right",
+            Sides::Both => "on both sides",
         })
     }
 }
@@ -77,37 +75,38 @@ pub fn of_ranks(labels: &[usize], ranks: usize) -> Option<Direction> {
     follow(&|row| row + 1).then_some(Direction::Reversed)
 }
 
-/// Whether the first rows of a diagram, which may be of the wrong size, look labelled.
-pub fn may_begin(labels: &[usize], ranks: usize) -> bool {
-    !labels.is_empty() && labels.iter().zip(0..).all(|(&label, row)| label == ranks - row)
+/// A line that labels the files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Header {
+    Letters(Direction),
+    Numbers(Direction),
+    /// A table's names for its columns, such as `V1, V2, V3`.
+    Names,
 }
 
-/// Whether the words are these labels, set apart or run together. Blanks may pad the line at its two corners.
-fn spells(words: &[&str], mut labels: impl Iterator<Item = String>) -> bool {
-    let words = words.strip_prefix(&[BLANK]).unwrap_or(words);
-    let line = words.strip_suffix(&[BLANK]).unwrap_or(words).concat().to_ascii_lowercase();
-    labels.try_fold(line.as_str(), |rest, label| rest.strip_prefix(&label)) == Some("")
+/// The way that a line runs, if its words are these labels, set apart or run together.
+fn direction(words: &[String], labels: impl Iterator<Item = String>) -> Option<Direction> {
+    let (line, labels) = (words.concat().to_ascii_lowercase(), labels.collect_vec());
+    [Direction::Usual, Direction::Reversed].into_iter().find(|way| way.arrange(&labels).join("") == line)
 }
 
-fn direction(words: &[&str], labels: impl DoubleEndedIterator<Item = String> + Clone) -> Option<Direction> {
-    if spells(words, labels.clone()) {
-        return Some(Direction::Usual);
-    }
-    spells(words, labels.rev()).then_some(Direction::Reversed)
-}
-
-/// The way that a line of file letters runs.
-pub fn lettered(words: &[&str], files: usize) -> Option<Direction> {
+pub fn lettered(words: &[String], files: usize) -> Option<Direction> {
     direction(words, (0..files).map(Board::file_name))
 }
 
-/// The way that a line of letters or numbers for the files runs. Above the ranks' numbers it may have a corner.
-pub fn of_files(words: &[&str], files: usize, has_corner: bool) -> Option<Direction> {
-    let numbered =
-        |words, first: usize| direction(words, (first..first + files).map(|number| number.to_string()));
-    let any = |words| lettered(words, files).or_else(|| numbered(words, 1)).or_else(|| numbered(words, 0));
+/// Above the ranks' numbers, a header may have a word in its corner.
+pub fn of_files(words: &[String], files: usize, has_corner: bool) -> Option<Header> {
+    let header = |words: &[String]| {
+        let counted =
+            |name: &str, first| direction(words, (first..first + files).map(|n| format!("{name}{n}")));
+        let numbered = |name: &str| counted(name, 1).or_else(|| counted(name, 0));
+        let name = words.last()?.trim_end_matches(char::is_numeric).to_ascii_lowercase();
+        (lettered(words, files).map(Header::Letters))
+            .or_else(|| numbered("").map(Header::Numbers))
+            .or_else(|| numbered(&name).map(|_| Header::Names))
+    };
     let is_cornered = has_corner && words.first().is_some_and(|word| word.parse::<usize>().is_err());
-    any(words).or_else(|| is_cornered.then(|| any(&words[1..]))?)
+    header(words).or_else(|| is_cornered.then(|| header(&words[1..]))?)
 }
 
 /// Which way both axes run.
@@ -118,8 +117,13 @@ pub struct View {
 }
 
 /// The views that the labels allow. If only one axis is labelled, and backwards, the board may be mirrored or
-/// seen from Black's side.
-pub fn views(across: Option<Direction>, down: Option<Direction>) -> Vec<View> {
+/// seen from Black's side. A table that labels no files counts its records, and not the ranks.
+pub fn views(header: Option<Header>, down: Option<Direction>, is_table: bool) -> Vec<View> {
+    let across = match header {
+        Some(Header::Letters(direction) | Header::Numbers(direction)) => Some(direction),
+        Some(Header::Names) | None => None,
+    };
+    let down = down.filter(|_| across.is_some() || !is_table);
     let is_backwards = [across, down].contains(&Some(Direction::Reversed));
     let choices = |known: Option<Direction>| match known {
         None if is_backwards => vec![Direction::Usual, Direction::Reversed],

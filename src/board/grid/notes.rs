@@ -1,70 +1,71 @@
-//! Tells the rules of a frame, and notes above and below, from rows. In doubt a line is a row, so that a diagram
-//! of the wrong size is refused and not trimmed to fit.
+//! Tells frames and notes from rows. In doubt a line is a row, so that a mistyped row is refused and not skipped.
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::split::{self, is_bar};
-use super::{BLANK, Row};
+use super::is_bar;
 
-/// Drops the lines that only draw a frame. One such as `- - -` stays if other rows use `-` for a cell.
-pub fn without_rules(mut rows: Vec<Row>, files: usize) -> Vec<Row> {
-    let full = || rows.iter().filter(|row| row.cells.len() == files && !is_rule(row.text));
-    let alphabet: FxHashSet<&str> = full().flat_map(|row| row.cells.iter().copied()).collect();
-    let shapes: FxHashSet<usize> = full().map(|row| row.words.len()).collect();
-    rows.retain(|row| {
-        !is_rule(row.text)
-            || row.cells.len() == files
-                && shapes.contains(&row.words.len())
-                && row.cells.iter().all(|&cell| cell != BLANK && alphabet.contains(cell))
-    });
-    rows
-}
-
-fn is_rule(line: &str) -> bool {
-    let is_stroke = |c: char| "-_=~‾¯–—".contains(c) || is_bar(c) && !"|│┃║╎╏┆┇┊┋".contains(c);
+/// Whether a line has only the strokes and joints of a frame.
+pub fn is_rule(line: &str) -> bool {
+    let is_stroke = |c: char| "-_=~‾¯–—`".contains(c) || is_bar(c) && !"|│┃║╎╏┆┇┊┋".contains(c);
+    let is_joint = |c: char| is_bar(c) || c.is_whitespace() || "+.:,'/\\*".contains(c);
     // Strokes that stand apart between two bars are cells, as in `| - - |`.
-    let is_framed_row =
-        line.matches('|').count() == 2 && line.split_whitespace().all(|word| word.chars().count() == 1);
-    line.contains(is_stroke)
-        && !is_framed_row
-        && line.chars().all(|c| is_stroke(c) || is_bar(c) || c.is_whitespace() || "+.:,'`/\\*".contains(c))
-        && is_unbroken(line)
+    let is_framed_row = line.matches('|').count() == 2
+        && line.starts_with('|')
+        && line.split(' ').all(|word| word.len() <= 1);
+    line.trim() == "\\hline"
+        || !is_framed_row && line.contains(is_stroke) && line.chars().all(|c| is_stroke(c) || is_joint(c))
 }
 
-/// Dots and stars may be the corners and joints of a rule, but `- . - .` and `*--*-*` are rows.
-fn is_unbroken(line: &str) -> bool {
-    let inner = line.trim().trim_matches(['.', '*']);
-    let strokes = inner.split(['.', '*']).map(|stroke| stroke.chars().count());
-    !inner.contains(['.', '*'])
-        || !inner.contains(' ') && strokes.clone().all_equal() && strokes.min() > Some(1)
-}
-
-/// Whether a line reads as words do: it has a word that could be said, or a setting such as `n = 8`.
+/// Whether a line has a word of three different letters, or a setting such as `n = 8`.
 pub fn is_prose(line: &str) -> bool {
-    let is_vowel = |c: char| "aeiouyAEIOUY".contains(c) || !c.is_ascii();
-    let is_word = |word: &str| {
-        word.chars().unique().count() >= 3
-            && word.contains(is_vowel)
-            && !word.chars().tuple_windows().any(|(a, b, c)| a == b && b == c)
-    };
-    let is_setting =
-        line.split_once(['=', ':']).is_some_and(|(name, _)| name.trim_end().ends_with(char::is_alphabetic));
-    is_setting || line.split(|c: char| !c.is_alphabetic()).any(is_word)
+    is_setting(line) || letter_runs(line).any(|word| word.chars().unique().count() >= 3)
 }
 
-/// Whether a line beside the grid is no row of it, not even a mistyped one. `alphabet` holds the grid's cells.
-pub fn is_note(row: &Row, alphabet: &FxHashSet<&str>, files: usize) -> bool {
-    let cells = split::spread(split::words(row.text), files);
-    let is_foreign = 2 * cells.iter().filter(|&cell| alphabet.contains(cell)).count() <= cells.len();
-    let is_about_as_long = row.cells.len().abs_diff(files) <= 1 || cells.len().abs_diff(files) <= 1;
-    if is_prose(row.text) {
-        return is_foreign || !is_about_as_long;
+fn is_setting(line: &str) -> bool {
+    line.split_once(['=', ':']).is_some_and(|(name, _)| name.trim_end().ends_with(char::is_alphabetic))
+}
+
+fn letter_runs(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
+}
+
+/// The cells that the rows of a grid use.
+pub struct Alphabet<'a>(pub FxHashSet<&'a str>);
+
+impl Alphabet<'_> {
+    /// Whether a row might hold this character. Any digit goes with digits, and any letter with a few of its case.
+    fn admits(&self, character: char) -> bool {
+        let used = || self.0.iter().flat_map(|cell| cell.chars()).unique();
+        let like = |is: fn(char) -> bool, least| is(character) && used().filter(|&c| is(c)).count() >= least;
+        used().contains(&character)
+            || like(char::is_numeric, 1)
+            || like(char::is_lowercase, 3)
+            || like(char::is_uppercase, 3)
     }
-    // Such as the size, which the input of a programming contest starts with.
-    let words = split::words(row.text);
-    let is_size =
-        words.len() <= 2 && words.iter().all(|word| word.len() <= 3 && word.parse::<usize>().is_ok());
-    words.is_empty() && row.cells.len() != files
-        || !is_about_as_long && (is_size || is_foreign && cells.len() < files)
+
+    /// Whether a line beside the grid is no row of it, not even a mistyped one. `cells` are those that it would have.
+    pub fn is_note(&self, line: &str, cells: &[&str]) -> bool {
+        let is_foreign = |text: &str| text.chars().unique().any(|c| !c.is_whitespace() && !self.admits(c));
+        let is_comment = line
+            .strip_prefix(['#', '%', ';', '!', '/'])
+            .is_some_and(|rest| letter_runs(rest).any(is_foreign));
+        let filled = || cells.iter().filter(|cell| !cell.is_empty());
+        let known =
+            filled().filter(|&cell| self.0.contains(cell) && !cell.starts_with(char::is_numeric)).count();
+        let has_spaced_words =
+            line.contains(' ') && line.split(' ').any(|word| word.len() > 3 && !self.0.contains(word));
+        let is_worded = is_foreign(&letter_runs(line).join("")) || has_spaced_words && cells.is_empty();
+        (is_comment || is_setting(line) || is_prose(line) && is_worded) && 2 * known <= filled().count()
+    }
+}
+
+/// Whether a line gives just the grid's size, as the input of a programming contest starts.
+pub fn is_size(line: &str, [files, ranks]: [usize; 2]) -> bool {
+    let numbers = line.split([' ', '\t', ',', ';', 'x', '×']).filter(|word| !["", "by"].contains(word));
+    match numbers.map(str::parse).collect::<Result<Vec<usize>, _>>().as_deref() {
+        Ok(&[side]) => [side, side] == [files, ranks],
+        Ok(&[one, other]) => [one, other] == [files, ranks] || [other, one] == [files, ranks],
+        _ => false,
+    }
 }

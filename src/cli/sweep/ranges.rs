@@ -106,7 +106,7 @@ impl Ranges<'_> {
             Some(index) => point.get(index).map(|setting| setting.1),
             None => match self.fixed.get(name)? {
                 Param::Integer(value) => Some(*value),
-                Param::Diagram(_) => None,
+                _ => None,
             },
         }
     }

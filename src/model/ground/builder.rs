@@ -53,6 +53,10 @@ impl Builder {
         if self.work <= self.most_work.most { Ok(()) } else { Err(self.overwork()) }
     }
 
+    pub fn is_overworked(&self) -> bool {
+        self.work > self.most_work.most
+    }
+
     #[cold]
     fn overwork(&self) -> Mistake {
         let more = self.most_work.most.saturating_mul(10);

@@ -32,7 +32,12 @@ pub fn check<'m>(
     claim: &'m Claim,
     measures: &'m mut dyn Measures,
 ) -> Result<Checked> {
-    let mut grounder = Grounder::new(model, variant)?;
+    let has_text = variant.params.values().any(|param| matches!(param, Param::Diagram(_)));
+    let mut variant = variant.clone();
+    if has_text {
+        variant.params.extend(model.puzzle(&variant)?.settled_grids());
+    }
+    let mut grounder = Grounder::new(model, &variant)?;
     grounder.declare().map_err(|mistake| model.draw(mistake))?;
     grounder.allows_large = true;
     let inquiry = Inquiry { measures, ground: None, unground: None, failure: None, saw_another_board: false };
@@ -189,9 +194,7 @@ impl<'m> Grounder<'m> {
                     variant.case = Some(self.slice(*path).into()).filter(|_| !path.range().is_empty())
                 }
                 (name, Value::Diagram(drawing)) => {
-                    variant
-                        .params
-                        .insert(name.into(), Param::Diagram(drawing.text(self.model.text()).into()));
+                    variant.params.insert(name.into(), drawing.as_param(self.model.text()));
                 }
                 (name, _) => _ = variant.params.insert(name.into(), value.integer("a parameter")?.into()),
             }

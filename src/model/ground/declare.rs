@@ -65,8 +65,13 @@ impl<'m> Grounder<'m> {
             (None, false) => Value::Integer(default.integer("a parameter")?),
             (Some(Param::Integer(given)), false) => Value::Integer(given),
             (Some(Param::Diagram(text)), true) => {
+                self.note_own_diagram(name.span, default.drawing()?);
                 self.puzzle.variant.params.insert(word.to_string(), Param::Diagram(text.clone()));
                 Value::Diagram(Drawing::Given(name.span, text).into())
+            }
+            (Some(Param::Grid(grid)), true) => {
+                self.puzzle.variant.params.insert(word.to_string(), Param::Grid(grid.clone()));
+                Value::Diagram(Drawing::Settled(name.span, grid).into())
             }
             (Some(_), true) => {
                 let mistake =

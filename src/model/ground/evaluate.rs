@@ -201,13 +201,9 @@ impl<'m> Grounder<'m> {
     #[inline(never)]
     fn item(&mut self, list: &Operand, index: &Operand) -> Outcome<Value> {
         match (&list.value, &index.value) {
-            (Value::Diagram(_), Value::Text(text)) => {
-                let text = self.slice(*text);
-                return self.cells_where(list, |cell| cell == text);
-            }
+            (Value::Diagram(_), Value::Text(text)) => return self.cells_equal(list, self.slice(*text)),
             (Value::Diagram(_), Value::Integer(number)) => {
-                let text = number.to_string();
-                return self.cells_where(list, |cell| cell == text);
+                return self.cells_equal(list, &number.to_string());
             }
             (Value::Diagram(_), _) => {
                 return Err(index.mismatch("a cell's text in quotes, or a fixed integer"));

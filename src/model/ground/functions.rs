@@ -27,7 +27,7 @@ impl Grounder<'_> {
             Function::Attackers => self.attackers(arguments),
             Function::Peaceful => self.peaceful(arguments).map(Value::Boolean),
             Function::Connected => self.connected(arguments).map(Value::Boolean),
-            Function::Numbered => self.cells_where(first, |cell| cell.parse::<i64>().is_ok()),
+            Function::Numbered => self.numbered(first),
             Function::Number => self.number_on(first, &arguments[1]),
             Function::Shape => self.shape(first).map(Value::Shape),
             Function::Polyominoes => self.polyominoes(first),

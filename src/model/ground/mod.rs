@@ -19,6 +19,7 @@ mod geometry;
 mod identity;
 mod number;
 mod positions;
+mod readings;
 mod route;
 mod rules;
 mod set;
@@ -29,7 +30,9 @@ mod tiles;
 mod value;
 
 use std::rc::Rc;
+use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use self::builder::{Builder, Outcome};
@@ -37,6 +40,7 @@ use self::claims::Inquiry;
 pub use self::claims::check;
 use self::diagrams::Drawing;
 use self::evaluate::SimpleCall;
+use self::readings::Attempt;
 use self::route::{Ladders, Network};
 use self::set::{Member, Set};
 use self::value::Value;
@@ -50,20 +54,6 @@ use crate::lang::{Mistake, Span};
 use crate::logic::{Circuit, Literal, Variable};
 
 impl Model {
-    /// The rules of one case, with its parameters settled.
-    pub(crate) fn puzzle(&self, variant: &Variant) -> Result<Puzzle> {
-        let mut grounder = Grounder::new(self, variant)?;
-        grounder.declare().and_then(|()| grounder.ground()).map_err(|mistake| self.draw(mistake))?;
-        if grounder.declared.is_empty() && grounder.puzzle.rules.is_empty() && !self.cases().is_empty() {
-            let cases = choices("cases", &self.cases());
-            return Err(Error::Input(format!(
-                "{} has nothing to place until a case is chosen; {cases}",
-                self.name()
-            )));
-        }
-        Ok(Puzzle { circuit: grounder.builder.circuit, ..grounder.puzzle })
-    }
-
     fn draw(&self, mistake: Mistake) -> Error {
         mistake.draw(self.file(), self.text())
     }
@@ -134,7 +124,9 @@ struct Grounder<'m> {
     /// The fixed results of the model's own functions.
     calls: FxHashMap<SimpleCall, Value>,
     /// The cells of each diagram that has been used, by square.
-    diagrams: FxHashMap<Drawing, Rc<[String]>>,
+    diagrams: IndexMap<Drawing, Arc<[String]>>,
+    /// `None` if given diagrams are to be read as the model's own are.
+    attempt: Option<Attempt>,
     /// The squares on which the rule being ground can fail, each with the condition on which it does.
     faults: Vec<Member>,
     /// Within `at`: the position, which makes everything fixed.
@@ -166,6 +158,8 @@ impl<'m> Grounder<'m> {
             kinds: Vec::new(),
             tiles: Vec::new(),
             shows: Vec::new(),
+            clues: Vec::new(),
+            grids: Vec::new(),
             circuit: Circuit::new(0),
             rules: Vec::new(),
             objective: None,
@@ -193,12 +187,22 @@ impl<'m> Grounder<'m> {
             depth: 0,
             memos: FxHashMap::default(),
             calls: FxHashMap::default(),
-            diagrams: FxHashMap::default(),
+            diagrams: IndexMap::new(),
+            attempt: None,
             faults: Vec::new(),
             placed: None,
             allows_large: false,
             inquiry: None,
         })
+    }
+
+    fn into_puzzle(self) -> Result<Puzzle> {
+        let (name, cases) = (self.model.name(), self.model.cases());
+        if self.declared.is_empty() && self.puzzle.rules.is_empty() && !cases.is_empty() {
+            let cases = choices("cases", &cases);
+            return Err(Error::Input(format!("{name} has nothing to place until a case is chosen; {cases}")));
+        }
+        Ok(Puzzle { circuit: self.builder.circuit, ..self.puzzle })
     }
 
     fn slice(&self, span: Span) -> &'m str {

@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::Grounder;
 use super::builder::Outcome;
 use super::value::{Operand, Value};
-use crate::board::Square;
-use crate::lang::{Mistake, Span};
+use crate::board::{Misfit, Square};
+use crate::lang::Mistake;
 use crate::logic::Variable;
-use crate::model::cells::{Speller, Unplaceable, place_cells, place_route};
+use crate::model::cells::{Speller, Unplaceable, place_cells, place_route, without_clues};
 use crate::model::tiling::place_copy;
 use crate::model::{Placement, Route, Tile};
 
@@ -18,14 +18,15 @@ pub type Position = Result<Placement, Mistake>;
 impl Grounder<'_> {
     pub fn position(&mut self, operand: &Operand) -> Outcome<Position> {
         if let Value::Diagram(drawing) = &operand.value {
-            let text = drawing.text(self.model.text());
-            let diagram = self.fitted(drawing, text)?;
+            let (text, mut diagram) = (drawing.text(self.model.text()), self.fitted(drawing)?);
             self.builder.spend(self.puzzle.layout.decisions())?;
-            return match place_cells(&Speller::new(&self.puzzle), &diagram) {
+            let speller = Speller::new(&self.puzzle);
+            without_clues(&speller, &mut diagram, &[]);
+            return match place_cells(&speller, &diagram) {
                 Ok(variables) => Ok(Ok(variables.into_iter().collect())),
                 Err(Unplaceable::Impossible(misstep)) => Ok(Err(operand.span.mistake(misstep.why))),
-                Err(Unplaceable::Unclear(cell, why)) => {
-                    Err(drawing.mistake(Span::of(cell, text).range(), why))
+                Err(Unplaceable::Unclear(cell, message)) => {
+                    Err(drawing.mistake(Misfit { place: diagram.place(cell, text), message }))
                 }
             };
         }

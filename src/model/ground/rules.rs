@@ -46,6 +46,7 @@ impl<'m> Grounder<'m> {
         }
         self.identity(counted, alike)?;
         self.extremal_rules()?;
+        self.refuse_dropped_cells()?;
         // Last, since gates are numbered as they are made, and a picture must not change the formula.
         for statement in self.script.clone() {
             if let (Says::Let { value, .. }, true) = (&statement.says, self.model.is_count_by(statement)) {
@@ -57,6 +58,7 @@ impl<'m> Grounder<'m> {
                 self.puzzle.shows.push(Show { label: label.clone(), overlay });
             }
         }
+        self.puzzle.clues = self.diagrams.values().cloned().collect();
         Ok(())
     }
 

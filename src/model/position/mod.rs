@@ -7,10 +7,10 @@ use std::cell::RefCell;
 
 use itertools::Itertools;
 
-use super::cells::{Misstep, Speller, place_route};
+use super::cells::{Misstep, Speller, is_chessman, is_numbered, place_route};
 use super::printed::{solution_in_json, without_heading, without_key};
 use super::{Kind, Placement, Puzzle, Route, Tile, fen, tiling};
-use crate::board::{Board, Diagram, Point, Square, is_prose, is_punctuation};
+use crate::board::{Board, Diagram, Point, Square, is_prose};
 use crate::error::{Error, Result};
 use crate::lang::{Mistake, Span, printable};
 use crate::logic::Variable;
@@ -46,6 +46,7 @@ pub fn read_attempt(puzzle: &Puzzle, file: &str, text: &str) -> Result<Attempt> 
 pub fn read_attempts(puzzle: &Puzzle, file: &str, text: &str) -> Result<Vec<Attempt>> {
     let text = text.replace(INVISIBLE, "").replace('…', "...");
     let text = solution_in_json(&text).unwrap_or_else(|| without_heading(puzzle, &text));
+    let text = with_full_rows(&text).unwrap_or(text);
     let (text, key) = without_key(puzzle, &text);
     if text.trim().is_empty() {
         return Err(Error::Input(format!("{file} holds no position; an empty board is written `{{}}`")));
@@ -69,6 +70,33 @@ pub fn read_attempts(puzzle: &Puzzle, file: &str, text: &str) -> Result<Vec<Atte
     let ends = text.match_indices('\n').map(|(end, _)| end).collect_vec();
     let line = |field| ends.partition_point(|&end| end < reader.span(field).range().start) + 1;
     fields.iter().map(|field| attempt((fields.len() > 1).then(|| line(field)), reader.fen(field))).collect()
+}
+
+/// A pattern in the plaintext format of the Game of Life, whose rows end at their last live cell.
+fn with_full_rows(text: &str) -> Option<String> {
+    let rows = || text.trim_end().lines().filter(|line| !line.starts_with('!'));
+    let is_pattern =
+        text.starts_with('!') && rows().all(|row| row.trim_end().chars().all(|c| ".O*".contains(c)));
+    let width = rows().map(|row| row.trim_end().len()).max().filter(|_| is_pattern)?;
+    let full = |line: &str| {
+        if line.starts_with('!') { line.to_owned() } else { format!("{:.<width$}", line.trim_end()) }
+    };
+    Some(text.trim_end().lines().map(full).join("\n"))
+}
+
+/// Why a text that is no diagram is not read, if it is in a form that people do use.
+fn unread_form(text: &str) -> Option<&'static str> {
+    let is_pair =
+        |inside: &str| inside.split(',').filter(|number| number.trim().parse::<u32>().is_ok()).count() == 2;
+    let mut brackets =
+        text.split(['(', '[']).skip(1).filter_map(|rest| rest.split_once([')', ']'])).peekable();
+    if brackets.peek().is_some() && brackets.all(|(inside, _)| is_pair(inside)) {
+        return Some(
+            "pairs of numbers may give the file or the rank first, and count from 0 or 1; write squares as `a1`",
+        );
+    }
+    (text.contains('$') && text.trim_end().ends_with('!'))
+        .then_some("a run-length pattern is not read; save it as plain text")
 }
 
 enum Refusal {
@@ -146,6 +174,7 @@ impl Reader<'_> {
         if body.trim() == text.trim() || !(self.is_list(body) || is_word(body)) {
             return whole;
         }
+        self.notes.take();
         let outside = self.text[all.start..kept.start].lines().chain(self.text[kept.end..all.end].lines());
         self.note_skipped(&outside.map(str::trim).collect_vec());
         self.any_form(body)
@@ -162,21 +191,23 @@ impl Reader<'_> {
         let starts_as_list = words(text).take(2).any(|word| split_square(word).is_some());
         let is_list = self.is_list(text) || is_one_line && starts_as_list && self.board.ranks > 1;
         let is_fen = is_one_line && text.contains('/');
-        let has_punctuated_marks = self.puzzle.kinds.iter().any(|kind| kind.mark.contains(is_punctuation));
-        let plain = has_punctuated_marks.then(|| Diagram::read_plain(self.board, text)).flatten();
+        let has_punctuated_marks =
+            self.puzzle.kinds.iter().any(|kind| kind.mark.contains([',', ';', '[', '(', '{']));
+        let plain = has_punctuated_marks.then(|| Diagram::read_plain(self.board, text).ok()).flatten();
         match plain.map_or_else(|| Diagram::read(self.board, text), Ok) {
             Ok(diagram) if !(is_list || is_fen && self.board.ranks > 1) || self.is_all_marks(&diagram) => {
-                self.diagram(diagram)
+                self.diagram(diagram, text)
             }
             _ if is_fen => self.fen(fen::field(text).unwrap_or(text)),
             Ok(_) => self.list(text),
             Err(_) if is_list => self.list(text),
             Err(_) if is_word(text) => self.permutation(text),
-            Err(misfit) if starts_as_list && !misfit.is_ambiguous => self.list(text),
+            Err(_) if starts_as_list && self.board.readings(text).is_err() => self.list(text),
             Err(misfit) => {
                 let forms =
                     "a position is a diagram, FEN, a list such as `Qa1 Qb5`, or a word such as `2413`";
-                let mistake = self.span(text).part(misfit.place).mistake(misfit.message);
+                let message = unread_form(text).map_or(misfit.message, str::to_owned);
+                let mistake = self.span(text).part(misfit.place).mistake(message);
                 Err(mistake.notes(is_one_line.then_some(forms)).into())
             }
         }
@@ -196,19 +227,18 @@ impl Reader<'_> {
     }
 
     /// The kinds that a name, marks, a chessman's letter or a glyph stands for.
-    fn kinds(&self, sign: &str) -> Result<Vec<Kind>, Mistake> {
+    fn kinds(&self, sign: &str, place: Span) -> Result<Vec<Kind>, Mistake> {
         if let Some(Owner::Kind(kind)) = self.owner(sign) {
             return Ok(vec![kind]);
         }
-        let spelt = self.speller.read(sign).map_err(|why| self.span(sign).mistake(why))?;
+        let spelt = self.speller.read(sign).map_err(|why| place.mistake(why))?;
         if !spelt.is_empty() {
             return Ok(spelt);
         }
         let kinds = &self.puzzle.kinds;
         self.speller.chessman(sign).map(|kind| vec![kind]).ok_or_else(|| {
             let names = kinds.iter().map(|kind| &kind.name).take(20).collect_vec();
-            let mistake =
-                self.span(sign).mistake(format!("the model has no one kind that `{sign}` stands for"));
+            let mistake = place.mistake(format!("the model has no one kind that `{sign}` stands for"));
             mistake.note(super::script::choices("kinds", &names))
         })
     }
@@ -267,6 +297,12 @@ impl Reader<'_> {
         Ok(variables)
     }
 
+    /// Whether what stands before a square names no piece. A tour is written as chess moves are: `Na1 Nc2`.
+    fn is_bare(&self, sign: &str) -> bool {
+        let is_mover = matches!(self.owner(sign), Some(Owner::Route(_))) || is_chessman(sign);
+        sign.is_empty() || is_mover && is_numbered(&self.puzzle.layout)
+    }
+
     /// A square, and the kinds written before it.
     fn entry(&self, word: &str) -> Result<(Option<Vec<Kind>>, Square), Mistake> {
         let unreadable =
@@ -278,7 +314,7 @@ impl Reader<'_> {
             (last_letter.saturating_sub(most_letters - 1)..=last_letter).rev().filter_map(|split| {
                 let (sign, name) = word.split_at_checked(split)?;
                 let point = Point::parse(&name.to_ascii_lowercase())?;
-                let kinds = (!sign.is_empty()).then(|| self.kinds(sign)).transpose();
+                let kinds = (!self.is_bare(sign)).then(|| self.kinds(sign, self.span(sign))).transpose();
                 Some(kinds.and_then(|kinds| Ok((kinds, self.locate(point, word)?))))
             });
         let first = readings.next().ok_or_else(unreadable)?;
@@ -306,7 +342,9 @@ impl Reader<'_> {
             let mut file = 0;
             for (sign, length) in fen::runs(row) {
                 if let Some(sign) = sign {
-                    variables.extend(self.stand(&self.kinds(sign)?, self.locate(squares[file], sign)?));
+                    variables.extend(
+                        self.stand(&self.kinds(sign, self.span(sign))?, self.locate(squares[file], sign)?),
+                    );
                 }
                 file += length;
             }
@@ -366,6 +404,7 @@ fn named<'a>(mut texts: impl ExactSizeIterator<Item = &'a str>) -> String {
 fn is_word(text: &str) -> bool {
     text.trim().lines().count() == 1
         && text.trim().trim_start_matches(['[', '(']).matches(['[', '(']).count() == 0
+        && !text.contains('.')
         && words(text).all(|word| word.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
@@ -374,6 +413,15 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     let words = text.split(|c: char| c.is_whitespace() || ",;{}()'\"“”‘’=-−–—>→".contains(c)).map(|word| {
         let word = word.trim_start_matches([':', '[']).trim_end_matches(':');
         if word.contains('[') { word } else { word.trim_end_matches(']') }
+    });
+    // The moves of a tour may be numbered: `1. Na1 2.Nc2`.
+    let words = words.map(|word| match word.split_once('.') {
+        Some((number, rest))
+            if number.parse::<u32>().is_ok() && (rest.is_empty() || split_square(rest).is_some()) =>
+        {
+            rest
+        }
+        _ => word,
     });
     words.filter(|word| !word.is_empty())
 }

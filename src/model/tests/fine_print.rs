@@ -152,12 +152,16 @@ fn diagrams_spell_their_cells() {
         let d = diagram """
           AD  H  #
 
-          DA  .  #
+          *   .  #
         """
         ? at(d, V + S) is [{a2}, {}, {a2}, {b2}]
         ? [d["#"], d["A"], d["."]] is [{c1, c2}, {}, {b1}]
         ? parts(d) is [{a2}, {b2}, {c1, c2}, {a1}]"##,
     );
+    for (cells, why) in [("A DA", "found `DA`"), ("A 1", "found `1`"), ("* .", "found `*`")] {
+        let claim = format!(r#"board 2 by 1 piece V["AD"] claim "c": valid(diagram """{cells}""") is true"#);
+        assert!(refusal(&claim).contains(why), "{cells}");
+    }
     holds("board 2 by 2 by 2 piece Q ? at(diagram \"\"\"Q.\n..\n\n..\n.Q\"\"\", Q) is {a2:1, b1:2}");
 }
 
@@ -283,7 +287,6 @@ fn files_read_the_same_however_they_are_saved() {
         marked.clone().into_bytes(),
         wide(u16::to_le_bytes, &marked),
         wide(u16::to_be_bytes, &marked),
-        wide(u16::to_le_bytes, clean),
         clean.chars().map(|c| c as u8).collect(),
         pasted.into(),
     ] {

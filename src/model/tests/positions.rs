@@ -142,8 +142,10 @@ fn the_offending_squares_are_those_a_person_would_mark() {
 fn letters_that_are_no_marks_are_never_an_empty_board() {
     let puzzle = puzzle("board 2 by 2 piece Q = queen");
     assert_eq!(squares(&puzzle, "qq\n.."), "a2 b2");
-    assert_eq!(squares(&puzzle, "Qb\n.."), "a2");
-    assert!(read_position(&puzzle, "position", "X Y\n. .").is_err());
+    assert_eq!(squares(&puzzle, "Qq\n.."), "a2 b2");
+    for text in ["Qb\n..", "Q 1\n. .", "X Y\n. ."] {
+        assert!(read_position(&puzzle, "position", text).is_err(), "{text}");
+    }
 }
 
 fn notes(puzzle: &Puzzle, text: &str) -> String {

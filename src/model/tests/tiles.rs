@@ -45,8 +45,23 @@ fn shapes_are_turned_reflected_and_moved() {
            # #""") is [edge]"#####,
     );
     assert!(refusal("board 3 by 3 torus require congruent({a1}, {a2})").contains("does not wrap"));
-    assert!(refusal("board 3 by 3 tile D = shape \"\"\"##\n #\"\"\"").contains("not as long as the first"));
+    assert!(refusal("board 3 by 3 tile D = shape \"\"\"##\n #\"\"\"").contains("on a line of its own"));
     assert!(refusal("board 3 by 3 tile D = shape \"\"\"..\"\"\"").contains("has no squares"));
+}
+
+#[test]
+fn spaces_in_a_shape_are_gaps_unless_they_only_set_its_cells_apart() {
+    for (drawn, squares) in [
+        (" ##\n##", "{a1, b1, b2, c2}"),
+        ("  # #\n  ###", "{a1, b1, c1, a2, c2}"),
+        ("#\n###", "{a1, b1, c1, a2}"),
+        ("  # #\n# #", "{a1, b1, b2, c2}"),
+        ("#   #\n# # #", "{a1, b1, c1, a2, c2}"),
+        ("# # #", "{a1, b1, c1}"),
+        ("\t.##\n  ##.", "{a1, b1, b2, c2}"),
+    ] {
+        holds(&format!("board 3 by 2 ? shape \"\"\"\n{drawn}\n\"\"\" == shape({squares}) is true"));
+    }
 }
 
 #[test]

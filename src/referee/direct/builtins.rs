@@ -1,15 +1,16 @@
 //! The built-in values and functions, each as the manual defines it.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::value::{Set, Value};
 use super::{Interpreter, Outcome};
-use crate::board::{Board, Diagram, Geometry, Moves, Offset, Point, Shape, Square, Symmetries, undirected};
-use crate::model::{Function, Given};
+use crate::board::{
+    Board, Diagram, Geometry, Moves, Offset, Point, Shape, Square, Symmetries, canonical_cell, undirected,
+};
+use crate::model::{Function, Given, Param};
 
 impl Interpreter<'_> {
     pub fn points(&self, squares: impl IntoIterator<Item = Square>) -> Set {
@@ -165,20 +166,26 @@ impl Interpreter<'_> {
     }
 
     /// The cells of a diagram, in reading order.
-    fn cells(&mut self, text: &Arc<str>) -> Outcome<&IndexMap<Point, String>> {
+    fn cells(&mut self, drawn: &Param) -> Outcome<&IndexMap<Point, String>> {
         let board = self.board;
-        if !self.constants.diagrams.contains_key(text) {
-            let diagram = Diagram::read(board, text).or(Err("a diagram"))?;
-            let cells =
-                board.reading_order().map(|square| (board.point(square), diagram.cell(square).to_owned()));
-            self.constants.diagrams.insert(text.clone(), cells.collect());
+        if !self.constants.diagrams.contains_key(drawn) {
+            let diagram = match drawn {
+                Param::Diagram(text) => Diagram::read(board, text).ok(),
+                Param::Grid(grid) => Diagram::lay(board, grid, &[]).ok(),
+                Param::Integer(_) => None,
+            };
+            let diagram = diagram.ok_or("a diagram")?;
+            let cells = board
+                .reading_order()
+                .map(|square| (board.point(square), canonical_cell(diagram.cell(square)).into_owned()));
+            self.constants.diagrams.insert(drawn.clone(), cells.collect());
         }
-        Ok(&self.constants.diagrams[text])
+        Ok(&self.constants.diagrams[drawn])
     }
 
-    pub fn cells_where(&mut self, text: &Arc<str>, passes: impl Fn(&str) -> bool) -> Outcome<Value> {
+    pub fn cells_where(&mut self, drawn: &Param, passes: impl Fn(&str) -> bool) -> Outcome<Value> {
         Ok(Value::Set(
-            self.cells(text)?.iter().filter(|(_, cell)| passes(cell)).map(|(&point, _)| point).collect(),
+            self.cells(drawn)?.iter().filter(|(_, cell)| passes(cell)).map(|(&point, _)| point).collect(),
         ))
     }
 

@@ -45,12 +45,13 @@ impl<'a> Interpreter<'a> {
 
     /// Pieces outside any layer are in layer 0.
     pub fn declare(&mut self) -> Outcome<()> {
+        let params = self.puzzle.settled_variant().params;
         for (layer, statement) in (1..).zip(self.script.clone().iter()) {
             match &statement.says {
                 Says::Param { name, value } => {
-                    let value = match self.puzzle.variant.params.get(self.model.word(*name)) {
+                    let value = match params.get(self.model.word(*name)) {
                         Some(Param::Integer(integer)) => Value::Integer((*integer).into()),
-                        Some(Param::Diagram(text)) => Value::Diagram(text.clone()),
+                        Some(diagram) => Value::Diagram(diagram.clone()),
                         None => self.evaluate(value)?,
                     };
                     self.define(*name, value);

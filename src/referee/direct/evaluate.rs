@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::value::{Set, Value};
 use super::{Interpreter, Outcome, Reads};
-use crate::board::Shape;
+use crate::board::{Shape, canonical_cell};
 use crate::lang::syntax::{Call, Clause, Expr, Form, Name, Operator};
-use crate::model::{Builtin, Meaning};
+use crate::model::{Builtin, Meaning, Param};
 
 impl<'a> Interpreter<'a> {
     /// An expression that reads no loop variable from outside itself is evaluated once for each position or, if it
@@ -75,7 +75,7 @@ impl<'a> Interpreter<'a> {
             Form::Large(_) => Err("a large integer"),
             Form::Boolean(truth) => Ok(Value::Boolean(*truth)),
             Form::Text(span) => Ok(Value::Text(text[span.range()].into())),
-            Form::Diagram(span) => Ok(Value::Diagram(text[span.range()].into())),
+            Form::Diagram(span) => Ok(Value::Diagram(Param::Diagram(text[span.range()].into()))),
             Form::Shape(span) => Shape::read(&text[span.range()], self.board.geometry())
                 .map(|s| Value::Shape(s.into()))
                 .or(Err("a shape")),
@@ -136,7 +136,9 @@ impl<'a> Interpreter<'a> {
 
     fn index(&mut self, list: &'a Expr, index: &'a Expr) -> Outcome<Value> {
         match (self.evaluate(list)?, self.evaluate(index)?) {
-            (Value::Diagram(text), Value::Text(wanted)) => self.cells_where(&text, |cell| cell == &*wanted),
+            (Value::Diagram(text), Value::Text(wanted)) => {
+                self.cells_where(&text, |cell| cell == canonical_cell(&wanted))
+            }
             (Value::Diagram(text), Value::Integer(wanted)) => {
                 self.cells_where(&text, |cell| cell == wanted.to_string())
             }

@@ -13,7 +13,6 @@ mod value;
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -24,7 +23,7 @@ use self::pieces::Position;
 use self::value::{Set, Value};
 use crate::board::{Board, Moves, Point};
 use crate::lang::syntax::{Change, Clause, Expr, Says, Statement};
-use crate::model::{Model, Placement, Puzzle, Variant};
+use crate::model::{Model, Param, Placement, Puzzle, Variant};
 
 /// What the rules as written make of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +49,7 @@ struct Constants {
     declarations: Rc<Declarations>,
     values: FxHashMap<Place, Value>,
     /// The cells of each diagram, in reading order.
-    diagrams: FxHashMap<Arc<str>, IndexMap<Point, String>>,
+    diagrams: FxHashMap<Param, IndexMap<Point, String>>,
     /// For each rule, the values of its loop variables in each pass.
     passes: FxHashMap<Place, Rc<Vec<Vec<Value>>>>,
 }

@@ -1,12 +1,12 @@
 //! Concrete values. Nothing here is open.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::Outcome;
 use crate::board::{Moves, Point, Shape};
+use crate::model::Param;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
@@ -22,7 +22,7 @@ pub enum Value {
     Moves(Rc<Moves>),
     Shape(Rc<Shape>),
     Text(Rc<str>),
-    Diagram(Arc<str>),
+    Diagram(Param),
 }
 
 /// Sorted, and each square once.

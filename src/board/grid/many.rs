@@ -1,0 +1,57 @@
+//! Recognises a file of many grids, which must never be read as one large board.
+
+use itertools::Itertools;
+
+use super::Misfit;
+use super::body::Body;
+
+/// A run of so many characters, or of any larger square number, is a square grid, as sudokus are kept.
+pub const LEAST_FOLDED: usize = 16;
+
+/// Lines of so many characters are whole grids unless they make a square.
+const LEAST_SURELY_FOLDED: usize = 64;
+
+/// The side of the square that so many cells fold into.
+pub fn folded_side(cells: usize) -> Option<usize> {
+    Some(cells.isqrt()).filter(|side| side * side == cells && cells >= LEAST_FOLDED)
+}
+
+pub fn refuse_many(body: &Body) -> Result<(), Misfit> {
+    let (blocks, width) = (body.blocks(), body.width);
+    let height: usize = blocks.iter().map(|block| block.len()).sum();
+    let refuse = |place, message| Err(Misfit { place, message });
+    let is_tall = |block: &&[_]| block.len() >= (width / 2).max(2);
+    if height > width && blocks.len() > 1 && blocks.iter().all(is_tall) {
+        let message = format!("this file holds {} grids, and a parameter takes one", blocks.len());
+        return refuse(blocks[1][0].line.place.clone(), message);
+    }
+    let words = body.rows.iter().flat_map(|row| row.line.words.iter().map(|word| (word, row.line)));
+    let is_run = |word: &str| folded_side(word.chars().count()).is_some() && !word.contains(' ');
+    let runs = words.filter(|(word, _)| is_run(word)).collect_vec();
+    let Some(&(last, line)) = runs.last() else { return Ok(()) };
+    let length = last.chars().count();
+    let is_lopsided = 3 * runs.len() <= length || runs.len() >= 3 * length || length >= LEAST_SURELY_FOLDED;
+    if runs.len() > 1
+        && runs.len() != length
+        && is_lopsided
+        && runs.iter().all(|run| run.0.chars().count() == length)
+    {
+        let advice = if line.words.len() == 1 {
+            "; if it is one wide board, put spaces between its cells"
+        } else {
+            ""
+        };
+        let message = format!(
+            "this file holds {} grids of {length} cells, and a parameter takes one{advice}",
+            runs.len()
+        );
+        return refuse(line.place.clone(), message);
+    }
+    if runs.len() == 1 && height == 1 && line.words.iter().filter(|word| !word.is_empty()).count() > 1 {
+        return refuse(
+            line.place.clone(),
+            format!("a grid of {length} cells on one line must be alone on it"),
+        );
+    }
+    Ok(())
+}
