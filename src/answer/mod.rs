@@ -2,6 +2,7 @@
 
 mod burnside;
 pub mod claims;
+mod complete;
 mod count;
 mod explain;
 mod list;
@@ -28,6 +29,7 @@ use num_traits::Zero;
 pub use crate::engine::EngineChoice;
 pub use crate::runtime::Floor;
 pub use claims::{ClaimReport, check};
+pub use complete::complete;
 pub use count::count;
 pub use explain::{Explanation, explain};
 pub use list::list;

@@ -54,6 +54,7 @@ impl Puzzle {
             Error::Rejected(why) => Error::Input(format!("{name} breaks the rules: {why}")),
             error => error,
         })?;
+        let start = answer::complete(&self.ground, &start)?.unwrap_or(start);
         if !referee::judge(&self.ground, &start).is_valid() {
             return Err(Error::Input(format!(
                 "{name} breaks the rules, so it cannot be a start; `dudeney judge` says which"
@@ -114,6 +115,7 @@ impl Puzzle {
     /// Whether a position obeys the rules. It may be written in any form that `dudeney judge` reads.
     pub fn is_valid(&self, position: &str) -> Result<bool> {
         let placement = model::read_position(&self.ground, "position", position)?;
+        let placement = answer::complete(&self.ground, &placement)?.unwrap_or(placement);
         Ok(referee::confirmed(&self.ground, &placement)?.is_valid())
     }
 
@@ -130,7 +132,13 @@ impl Puzzle {
             .collect()
     }
 
-    fn verdict(&self, Attempt { line, outcome, notes }: Attempt) -> Result<Verdict> {
+    fn verdict(&self, Attempt { line, mut outcome, mut notes }: Attempt) -> Result<Verdict> {
+        if let Ok(drawn) = &mut outcome
+            && let Some(completed) = answer::complete(&self.ground, drawn)?
+        {
+            *drawn = completed;
+            notes.push("filled in the kinds that `distinct by` disregards".to_owned());
+        }
         let Ruling { placement, score, breaches } = Ruling::on(&self.ground, outcome)?;
         let marked = breaches.iter().flat_map(|breach| breach.squares.clone()).collect();
         let broken: Vec<_> = breaches

@@ -9,6 +9,7 @@ mod counts;
 mod desk;
 mod explain;
 mod exports;
+mod grids;
 mod imports;
 mod jobs;
 mod judge;

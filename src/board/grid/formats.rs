@@ -1,4 +1,4 @@
-//! Splits the formats that have a syntax: JSON, the nested lists of other languages, CSV and TSV.
+//! Splits the formats that have a syntax: JSON, the nested lists of other languages, CSV, TSV and LaTeX's tables.
 
 use itertools::Itertools;
 use serde_json::Value;
@@ -13,7 +13,9 @@ pub const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 pub fn split(text: &str) -> Option<(Vec<Line>, bool)> {
     match json(text).or_else(|| lists(text)) {
         Some(lines) => Some((lines, false)),
-        None => [b'\t', b';', b','].into_iter().find_map(|delimiter| Some((table(text, delimiter)?, true))),
+        None => {
+            [b'\t', b';', b',', b'&'].into_iter().find_map(|delimiter| Some((table(text, delimiter)?, true)))
+        }
     }
 }
 
@@ -31,7 +33,7 @@ fn json(text: &str) -> Option<Vec<Line>> {
         let mut add = |text: String, words| lines.push(Line { place: 0..0, text, words, follows_gap });
         match value {
             Value::Array(items) if items.iter().all(|item| !item.is_array() && !item.is_object()) => {
-                add(value.to_string(), items.iter().map(word).collect());
+                add(value.to_string().replace("null", ""), items.iter().map(word).collect());
             }
             Value::Array(items) => {
                 pending
@@ -112,6 +114,9 @@ fn table(text: &str, delimiter: u8) -> Option<Vec<Line>> {
         let line = if delimiter == b'\t' { line.trim() } else { line.trim_end() };
         line.strip_suffix(char::from(delimiter)).unwrap_or(line).contains(char::from(delimiter))
     };
+    if delimiter == b'&' && !text.contains("\\\\") {
+        return None;
+    }
     text.lines().find(|line| separates(line) || delimiter == b'\t' && line.contains("\t\t\t"))?;
     let mut builder = csv::ReaderBuilder::new();
     let mut reader =
@@ -121,7 +126,8 @@ fn table(text: &str, delimiter: u8) -> Option<Vec<Line>> {
         let record = record.ok()?;
         let rest = &text[record.position()?.byte() as usize..];
         let source = rest.trim_start_matches(['\n', '\r']).lines().next()?;
-        let words = record.iter().map(unquoted).collect_vec();
+        let field = |field: &str| unquoted(field.replace("\\hline", "").trim_end().trim_end_matches("\\\\"));
+        let words = record.iter().map(field).collect_vec();
         if words.len() > 1 && !words.iter().any(|word| word.contains(char::is_whitespace)) {
             delimiters += words.len() - 1;
         } else if source.trim().is_empty() {

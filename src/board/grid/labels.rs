@@ -53,17 +53,6 @@ impl Sides {
     }
 }
 
-impl fmt::Display for Sides {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            Sides::Neither => "nowhere",
-            Sides::Left | Sides::RunOn => "on the left",
-            Sides::Right => "on the right",
-            Sides::Both => "on both sides",
-        })
-    }
-}
-
 /// The way that these labels run, level after level. Numbers from 0 are an array's indices and name no rank, so
 /// they leave the board as it is drawn.
 pub fn of_ranks(labels: &[usize], ranks: usize) -> Option<Direction> {

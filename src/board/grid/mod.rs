@@ -1,12 +1,15 @@
 //! The readings of a text as a grid. Knows nothing of what cells mean, so it never chooses among readings.
 //!
-//! The text's own syntax says how it splits into lines of words (`formats.rs`, `plain.rs`). A reading then accounts
-//! for every line, as a row, a frame, a line of labels or a note (`body.rs`).
+//! The text's own syntax says how it splits into lines of words (`formats.rs`, `plain.rs`). The lines of the commonest
+//! width may be rows (`body.rs`). A reading takes some of those, and must account for every other line as a frame,
+//! labels, a note or a blank margin (`account.rs`).
 
+mod account;
 mod body;
 mod formats;
 mod labels;
 mod many;
+mod misfit;
 mod notes;
 mod plain;
 #[cfg(test)]
@@ -19,6 +22,7 @@ use serde::{Deserialize, Serialize};
 
 use body::{Body, Spelling};
 use labels::Sides;
+pub use misfit::Misfit;
 pub use notes::is_prose;
 pub use plain::is_bar;
 pub(super) use plain::spread;
@@ -69,21 +73,13 @@ pub struct Skipped {
 /// How sure it is that what a reading leaves out is no part of the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Standing {
-    /// Both axes are labelled, which cells do not do by chance.
-    Labelled,
+    /// Cells would not look so by chance: both axes are labelled, say.
+    Sure,
     Plain,
     /// A table that starts with blank rows and blank columns, as a spreadsheet may.
     Inset,
     /// It leaves out numbers that count up, or blank margins. Cells may well be those.
     Doubtful,
-}
-
-/// Why a text is no grid.
-#[derive(Clone, Debug)]
-pub struct Misfit {
-    /// The bytes of the line at fault.
-    pub place: Range<usize>,
-    pub message: String,
 }
 
 /// What is known of the grid beforehand.
@@ -149,16 +145,23 @@ impl Sheet {
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         Sheet { lines, is_table, line_starts }
     }
+
+    /// From 1.
+    fn number(&self, line: &Line) -> usize {
+        self.line_starts.partition_point(|&start| start <= line.place.start)
+    }
 }
 
 fn readings_of(sheet: &Sheet, sought: Sought) -> Result<Vec<Reading>, Misfit> {
     let bodies = iproduct!(Sides::ALL, [Spelling::Words, Spelling::Characters])
         .filter_map(|(sides, spelling)| Body::find(sheet, sides, spelling, sought))
         .collect_vec();
-    let mut readings = bodies.iter().flat_map(Body::readings).collect_vec();
-    // The nearest miss explains a refusal.
+    let mut readings = Vec::new();
+    for body in &bodies {
+        readings.extend(body.cuts().iter().filter_map(|cut| body.readings(cut)).flatten());
+    }
     let Some(likeliest) = bodies.iter().rev().max_by_key(|body| body.merit()) else {
-        return Err(Misfit { place: 0..0, message: "this diagram has no cells".into() });
+        return Err(Misfit::no_cells());
     };
     if matches!(sought, Sought::Given) && !readings.iter().any(|reading| reading.grid.is_square()) {
         many::refuse_many(likeliest)?;
@@ -172,7 +175,7 @@ fn readings_of(sheet: &Sheet, sought: Sought) -> Result<Vec<Reading>, Misfit> {
     let is_whole =
         readings.iter().any(|one| one.standing == Standing::Plain && (is_sized || one.grid.is_square()));
     readings.retain(|reading| match reading.standing {
-        standing if surest == Standing::Labelled => standing == surest,
+        standing if surest == Standing::Sure => standing == surest,
         Standing::Inset => !is_whole || reading.grid.is_square(),
         standing => !is_whole || standing == Standing::Plain,
     });

@@ -31,32 +31,42 @@ fn letter_runs(line: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The cells that the rows of a grid use.
-pub struct Alphabet<'a>(pub FxHashSet<&'a str>);
+pub struct Alphabet<'a> {
+    cells: FxHashSet<&'a str>,
+    characters: FxHashSet<char>,
+}
 
-impl Alphabet<'_> {
-    /// Whether a row might hold this character. Any digit goes with digits, and any letter with a few of its case.
-    fn admits(&self, character: char) -> bool {
-        let used = || self.0.iter().flat_map(|cell| cell.chars()).unique();
-        let like = |is: fn(char) -> bool, least| is(character) && used().filter(|&c| is(c)).count() >= least;
-        used().contains(&character)
-            || like(char::is_numeric, 1)
-            || like(char::is_lowercase, 3)
-            || like(char::is_uppercase, 3)
+impl<'a> Alphabet<'a> {
+    pub fn of(cells: impl Iterator<Item = &'a str>) -> Alphabet<'a> {
+        let cells: FxHashSet<&str> = cells.collect();
+        Alphabet { characters: cells.iter().flat_map(|cell| cell.chars()).collect(), cells }
+    }
+
+    pub fn has(&self, cell: &str) -> bool {
+        self.cells.contains(cell)
+    }
+
+    /// Whether no row would hold this letter. One that is not used yet goes with a few others of its case.
+    fn is_foreign(&self, letter: char) -> bool {
+        let is_alike = |other: &&char| other.is_alphabetic() && other.is_uppercase() == letter.is_uppercase();
+        !self.characters.contains(&letter) && self.characters.iter().filter(is_alike).count() < 3
     }
 
     /// Whether a line beside the grid is no row of it, not even a mistyped one. `cells` are those that it would have.
-    pub fn is_note(&self, line: &str, cells: &[&str]) -> bool {
-        let is_foreign = |text: &str| text.chars().unique().any(|c| !c.is_whitespace() && !self.admits(c));
-        let is_comment = line
-            .strip_prefix(['#', '%', ';', '!', '/'])
-            .is_some_and(|rest| letter_runs(rest).any(is_foreign));
-        let filled = || cells.iter().filter(|cell| !cell.is_empty());
-        let known =
-            filled().filter(|&cell| self.0.contains(cell) && !cell.starts_with(char::is_numeric)).count();
-        let has_spaced_words =
-            line.contains(' ') && line.split(' ').any(|word| word.len() > 3 && !self.0.contains(word));
-        let is_worded = is_foreign(&letter_runs(line).join("")) || has_spaced_words && cells.is_empty();
-        (is_comment || is_setting(line) || is_prose(line) && is_worded) && 2 * known <= filled().count()
+    pub fn is_note(&self, line: &str, cells: &[&str], width: usize) -> bool {
+        let has_foreign_letter = line.chars().any(|c| c.is_alphabetic() && self.is_foreign(c));
+        // A `#` may be a wall, so it starts a comment only if such a letter follows.
+        let is_comment = line.starts_with(['#', '!']) && has_foreign_letter
+            || line.starts_with("% ")
+            || line.starts_with("//");
+        let is_about_as_long = cells.len().abs_diff(width) <= 1;
+        let has_long_word =
+            line.contains(' ') && line.split(' ').any(|word| word.len() > 3 && !self.has(word));
+        let is_worded = is_prose(line) && (has_foreign_letter || has_long_word && !is_about_as_long);
+        let words = if is_about_as_long { cells.to_vec() } else { line.split_whitespace().collect() };
+        let filled = words.into_iter().filter(|word| !word.is_empty()).collect_vec();
+        let known = filled.iter().filter(|word| self.has(word) && !word.starts_with(char::is_numeric));
+        (is_comment || is_setting(line) || is_worded) && 2 * known.count() <= filled.len()
     }
 }
 

@@ -21,11 +21,8 @@ pub fn split(text: &str) -> Vec<Line> {
     let is_barred = |source: &&str| source.contains(is_bar) && !notes::is_rule(source);
     let barred = text.lines().filter(is_barred).map(compartments).collect_vec();
     let is_ruled = barred.iter().map(Vec::len).all_equal();
-    let columns = (0..barred.first().filter(|_| is_ruled).map_or(0, Vec::len))
-        .map(|at| {
-            Column::of(&barred.iter().map(|row| row[at]).collect_vec(), at == 0 || at + 1 == barred[0].len())
-        })
-        .collect_vec();
+    let count = barred.first().filter(|_| is_ruled).map_or(0, Vec::len);
+    let columns = (0..count).map(|at| Column::of(&barred, at)).collect_vec();
     let (mut lines, mut follows_gap) = (Vec::new(), false);
     for source in text.lines() {
         if source.trim().is_empty() {
@@ -47,16 +44,16 @@ fn compartments(source: &str) -> Vec<&str> {
     source.split(is_bar).collect()
 }
 
-/// What spaces set apart, less the punctuation of a list, of LaTeX and of the boxes in `[Q][ ]`.
+/// What spaces set apart, less the punctuation of a list and of the boxes in `[Q][ ]`.
 fn words(text: &str) -> Vec<String> {
-    let text = text.replace("\\hline", "").replace("[ ]", " . ").replace("][", "] [").replace(" & ", " ");
+    let text = text.replace("[ ]", " . ").replace("][", "] [");
     let bare = |word: &str| {
         let word = word.strip_suffix([',', ';']).filter(|rest| !rest.is_empty()).unwrap_or(word);
         let boxed =
             word.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).filter(|rest| !rest.is_empty());
         unquoted(boxed.unwrap_or(word))
     };
-    text.trim_end().trim_end_matches("\\\\").split_whitespace().map(bare).collect()
+    text.split_whitespace().map(bare).collect()
 }
 
 /// What lies between the same two bars of each row.
@@ -68,10 +65,14 @@ enum Column {
     Words,
     /// A cell in every `stride` characters, where a space is a blank one.
     Fixed { skip: usize, stride: usize },
+    /// Spaces stand for cells, but not so that they can be counted.
+    Unclear,
 }
 
 impl Column {
-    fn of(parts: &[&str], is_outside: bool) -> Column {
+    fn of(rows: &[Vec<&str>], at: usize) -> Column {
+        let parts = rows.iter().map(|row| row[at]).collect_vec();
+        let (is_outside, is_alone) = (at == 0 || at + 1 == rows[0].len(), rows[0].len() == 3);
         if parts.iter().all(|part| part.is_empty() || is_outside && part.trim().is_empty()) {
             return Column::Nothing;
         }
@@ -88,7 +89,8 @@ impl Column {
             Ok(width) if (is_scattered || is_uneven) && !parts.iter().any(|part| part.contains(EMPTY)) => {
                 match used.iter().map(|at| at % 2).all_equal_value() {
                     Ok(skip) if width % 2 == 1 => Column::Fixed { skip, stride: 2 },
-                    _ => Column::Fixed { skip: 0, stride: 1 },
+                    Err(_) if is_alone => Column::Fixed { skip: 0, stride: 1 },
+                    _ => Column::Unclear,
                 }
             }
             _ => Column::Words,
@@ -98,6 +100,7 @@ impl Column {
     fn cells(self, part: &str) -> Vec<String> {
         match self {
             Column::Nothing => Vec::new(),
+            Column::Unclear => vec![part.to_owned()],
             Column::Words if part.trim().is_empty() => vec![String::new()],
             Column::Words => words(part),
             Column::Fixed { skip, stride } => {
