@@ -98,7 +98,7 @@ pub fn canonical_cell(cell: &str) -> Cow<'_, str> {
     if let Ok(integer) = cell.parse::<i64>() {
         return if cell.starts_with('+') { cell.into() } else { integer.to_string().into() };
     }
-    let is_decimal = digits.starts_with(|first: char| first.is_ascii_digit()) && digits.contains('.');
+    let is_decimal = digits.starts_with(|first: char| first.is_ascii_digit()) && digits.contains(['.', '+']);
     match cell.parse::<f64>() {
         Ok(number) if is_decimal && number.fract() == 0.0 && number.abs() < 1e15 => {
             (number as i64).to_string().into()

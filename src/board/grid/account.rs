@@ -79,8 +79,7 @@ impl Body<'_> {
             let is_above = at < cut.rows.start;
             // A Markdown table must have a header, if only a blank one.
             let may_be_margin = self.sheet.is_table || at == 0 && self.frames.len() == 1;
-            let may_be_size =
-                is_above && (!self.fits(row) || !row.cells[0].is_empty() && row.cells.contains(&""));
+            let may_be_size = is_above && !self.fits(row);
             let role = match labels::of_files(&row.line.words, size[0], self.sides != Sides::Neither) {
                 Some(found) if *header.get_or_insert(found) == found => "labels",
                 None if may_be_margin && row.line.words.iter().all(String::is_empty) => "margin",
@@ -102,7 +101,9 @@ impl Body<'_> {
             (Some(Header::Numbers(_)), Sides::Neither) => Standing::Doubtful,
             (_, Sides::Neither) => self.standing_of_margins(cut, surround),
             // Letters that are indented leave room for the numbers on the left.
-            (Some(Header::Letters(_)), Sides::Right) if self.has_indented_letters(files) => Standing::Plain,
+            (Some(Header::Letters(_)), Sides::Right | Sides::Both) if self.has_indented_letters(files) => {
+                Standing::Plain
+            }
             (Some(Header::Letters(_)), _) => Standing::Sure,
             (Some(_), _) if files.min(ranks) >= LEAST_TELLING => Standing::Sure,
             _ if is_short(ranks) => return None,

@@ -16,15 +16,21 @@ pub fn folded_side(cells: usize) -> Option<usize> {
     Some(cells.isqrt()).filter(|side| side * side == cells && cells >= LEAST_FOLDED)
 }
 
-pub fn refuse_many(body: &Body) -> Result<(), Misfit> {
-    let (blocks, width) = (body.blocks(), body.width);
+/// Grids one under another. The bands of one grid's boxes are flatter.
+pub fn refuse_blocks(body: &Body) -> Result<(), Misfit> {
+    let blocks = body.blocks();
     let height: usize = blocks.iter().map(|block| block.len()).sum();
-    let refuse = |place, message| Err(Misfit { place, message });
-    let is_tall = |block: &&[_]| block.len() >= (width / 2).max(2);
-    if height > width && blocks.len() > 1 && blocks.iter().all(is_tall) {
+    let is_tall = |block: &&[_]| block.len() >= (body.width / 2).max(2);
+    if height > body.width && blocks.len() > 1 && blocks.iter().all(is_tall) {
         let message = format!("this file holds {} grids, and a parameter takes one", blocks.len());
-        return refuse(blocks[1][0].line.place.clone(), message);
+        return Err(Misfit { place: blocks[1][0].line.place.clone(), message });
     }
+    Ok(())
+}
+
+/// Grids that are each one run of characters.
+pub fn refuse_runs(body: &Body) -> Result<(), Misfit> {
+    let refuse = |place, message| Err(Misfit { place, message });
     let words = body.rows.iter().flat_map(|row| row.line.words.iter().map(|word| (word, row.line)));
     let is_run = |word: &str| folded_side(word.chars().count()).is_some() && !word.contains(' ');
     let runs = words.filter(|(word, _)| is_run(word)).collect_vec();
@@ -47,7 +53,11 @@ pub fn refuse_many(body: &Body) -> Result<(), Misfit> {
         );
         return refuse(line.place.clone(), message);
     }
-    if runs.len() == 1 && height == 1 && line.words.iter().filter(|word| !word.is_empty()).count() > 1 {
+    if runs.len() == 1
+        && !super::is_prose(last)
+        && body.blocks().iter().all(|block| block.len() == 1)
+        && line.words.iter().filter(|word| !word.is_empty()).count() > 1
+    {
         return refuse(
             line.place.clone(),
             format!("a grid of {length} cells on one line must be alone on it"),

@@ -163,8 +163,11 @@ fn readings_of(sheet: &Sheet, sought: Sought) -> Result<Vec<Reading>, Misfit> {
     let Some(likeliest) = bodies.iter().rev().max_by_key(|body| body.merit()) else {
         return Err(Misfit::no_cells());
     };
-    if matches!(sought, Sought::Given) && !readings.iter().any(|reading| reading.grid.is_square()) {
-        many::refuse_many(likeliest)?;
+    if matches!(sought, Sought::Given) {
+        many::refuse_runs(likeliest)?;
+        if !readings.iter().any(|reading| reading.grid.is_square()) {
+            many::refuse_blocks(likeliest)?;
+        }
     }
     readings.sort_by_key(|reading| (reading.standing, reading.skipped.len()));
     let Some(surest) = readings.first().map(|reading| reading.standing) else {

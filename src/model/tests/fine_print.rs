@@ -160,7 +160,7 @@ fn diagrams_spell_their_cells() {
     );
     for (cells, why) in [("A DA", "found `DA`"), ("A 1", "found `1`"), ("* .", "found `*`")] {
         let claim = format!(r#"board 2 by 1 piece V["AD"] claim "c": valid(diagram """{cells}""") is true"#);
-        assert!(refusal(&claim).contains(why), "{cells}");
+        assert!(super::refusal(&claim).contains(why), "{cells}");
     }
     holds("board 2 by 2 by 2 piece Q ? at(diagram \"\"\"Q.\n..\n\n..\n.Q\"\"\", Q) is {a2:1, b1:2}");
 }

@@ -60,7 +60,7 @@ fn spaces_in_a_shape_are_gaps_unless_they_only_set_its_cells_apart() {
         ("# # #", "{a1, b1, c1}"),
         ("\t.##\n  ##.", "{a1, b1, b2, c2}"),
     ] {
-        holds(&format!("board 3 by 2 ? shape \"\"\"\n{drawn}\n\"\"\" == shape({squares}) is true"));
+        engines_confirm(&format!("board 3 by 2 ? shape \"\"\"\n{drawn}\n\"\"\" == shape({squares}) is true"));
     }
 }
 
