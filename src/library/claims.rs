@@ -90,6 +90,7 @@ impl Model {
         listen: ClaimListener,
     ) -> Result<()> {
         let options = &Options { bound: None, ..options.clone() };
+        options.warn_of_outsider();
         let mut certifier = proving.map(|proving| Certifier::new(proving, options)).transpose()?;
         let models: Vec<_> = models.iter().map(|model| model.0.clone()).collect();
         let mut heard = Ok(());

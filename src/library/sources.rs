@@ -7,29 +7,39 @@ use super::Model;
 use crate::error::{Error, Result};
 use crate::model;
 
+/// The extension of a model's file.
+pub(super) const PUZZLE: &str = "puzzle";
+
 impl Model {
     /// The models that some files, folders of `.puzzle` files and built-in names stand for.
     pub fn find_all(paths: &[PathBuf]) -> Result<Vec<Model>> {
+        Model::find_each(paths).into_iter().map(|(_, found)| found).collect()
+    }
+
+    /// The same, each with its path, so that one that cannot be read does not hide the others.
+    pub fn find_each(paths: &[PathBuf]) -> Vec<(PathBuf, Result<Model>)> {
         let (mut models, load) = (Vec::new(), |path: &Path| model::Model::load(path).map(Model));
         for path in paths {
             if !path.is_dir() {
-                models.push(path.to_str().map_or_else(|| load(path), Model::find)?);
+                models.push((path.clone(), path.to_str().map_or_else(|| load(path), Model::find)));
                 continue;
             }
-            let files = puzzle_files(path)?;
-            if files.is_empty() {
-                return Err(Error::Input(format!("there is no .puzzle file in {}", path.display())));
-            }
-            for file in files {
-                models.push(load(&file)?);
+            match files_in(path, PUZZLE) {
+                Ok(files) if files.is_empty() => models.push((path.clone(), Err(no_model_in(path)))),
+                Ok(files) => models.extend(files.iter().map(|file| (file.clone(), load(file)))),
+                Err(error) => models.push((path.clone(), Err(error))),
             }
         }
-        Ok(models)
+        models
     }
 }
 
+pub(super) fn no_model_in(folder: &Path) -> Error {
+    Error::Input(format!("there is no .puzzle file in {}", folder.display()))
+}
+
 /// Hidden entries are skipped, and so are links to folders, which could lead in a circle.
-fn puzzle_files(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(super) fn files_in(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = entries.map_err(Error::file("read", folder))?;
     paths.retain(|path| path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b".")));
@@ -37,10 +47,14 @@ fn puzzle_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
         if path.is_dir() && !path.is_symlink() {
-            files.extend(puzzle_files(&path)?);
-        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("puzzle")) {
+            files.extend(files_in(&path, extension)?);
+        } else if has_extension(&path, extension) {
             files.push(path);
         }
     }
     Ok(files)
+}
+
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use itertools::Itertools;
+use itertools::{EitherOrBoth, Itertools};
 use num_bigint::BigInt;
+use rustc_hash::FxHashSet;
 use serde::{Serialize, Serializer};
 
 use super::{Measures, Model, Params, Variant, ground};
@@ -88,6 +89,55 @@ fn claims_in(statements: &[Statement]) -> impl Iterator<Item = (&Statement, &syn
         Says::Claim(claim) => Some((statement, claim)),
         _ => None,
     })
+}
+
+impl Constant {
+    /// Where two lists or two sets differ, such as `entry 3 is 4, not 5`. Other values have no parts to name.
+    pub fn differences(&self, expected: &Constant) -> Vec<String> {
+        self.differences_at(expected, &[])
+    }
+
+    /// `path` leads through nested lists, and counts from 1 as a model does.
+    fn differences_at(&self, expected: &Constant, path: &[usize]) -> Vec<String> {
+        let subject = if path.is_empty() { "it".into() } else { format!("entry {}", path.iter().join(".")) };
+        match (self, expected) {
+            (Constant::List(items), Constant::List(wanted)) => {
+                let rows = items.iter().zip_longest(wanted).zip(1..).flat_map(|(pair, index)| {
+                    let path = [path, &[index]].concat();
+                    let place = path.iter().join(".");
+                    match pair {
+                        EitherOrBoth::Both(item, wanted) => item.differences_at(wanted, &path),
+                        EitherOrBoth::Left(item) => {
+                            vec![format!("entry {place} is {item}, and is not claimed")]
+                        }
+                        EitherOrBoth::Right(wanted) => {
+                            vec![format!("entry {place} is missing, not {wanted}")]
+                        }
+                    }
+                });
+                rows.collect()
+            }
+            (Constant::Set(names), Constant::Set(wanted)) => {
+                let only = |verb: &str, own: &[String], others: &[String]| {
+                    let others: FxHashSet<_> = others.iter().collect();
+                    let names = own.iter().filter(|name| !others.contains(name)).join(", ");
+                    (!names.is_empty()).then(|| format!("{subject} {verb} {names}"))
+                };
+                only("also has", names, wanted).into_iter().chain(only("lacks", wanted, names)).collect()
+            }
+            _ if path.is_empty() || self.is_equal(expected) => Vec::new(),
+            _ => vec![format!("{subject} is {self}, not {expected}")],
+        }
+    }
+
+    /// As in a model, a Boolean counts as 0 or 1.
+    fn is_equal(&self, other: &Constant) -> bool {
+        match (self, other) {
+            (Constant::Integer(integer), Constant::Boolean(truth))
+            | (Constant::Boolean(truth), Constant::Integer(integer)) => *integer == BigInt::from(*truth),
+            _ => self == other,
+        }
+    }
 }
 
 impl fmt::Display for Constant {

@@ -87,3 +87,45 @@ fn proving_certifies_what_it_can_and_says_why_not_the_rest() {
     desk.write("many.puzzle", &format!("{letters} claim \"one\": total is 1"));
     desk.run("check many.puzzle --prove").exits(0).prints("(not certified: too many solutions");
 }
+
+#[test]
+fn a_model_that_does_not_parse_does_not_stop_the_others() {
+    let desk = Desk::with(ROOKS);
+    desk.write("broken.puzzle", "board 3 by");
+    let run = desk.run("check . gone.puzzle").exits(2).complains("broken.puzzle:1").complains("gone.puzzle");
+    run.prints("broken.puzzle cannot be read").prints("3 claims: 3 hold; 2 models not read");
+    let records = desk.run("check broken.puzzle m.puzzle --json").exits(2).records();
+    assert_eq!(column(&records, "file"), json!(["broken.puzzle", null, null, null]));
+    assert_eq!(column(&records, "holds"), json!([null, true, true, true]));
+}
+
+#[test]
+fn a_model_with_no_claim_is_named() {
+    let desk = Desk::with(ROOKS);
+    desk.write("bare.puzzle", "board 3 by 3 piece R = rook");
+    desk.run("check .").exits(0).prints("bare.puzzle has no claim").prints("3 hold; 1 model with no claim");
+    assert_eq!(desk.run("check . --json").exits(0).complains("bare.puzzle has no claim").records().len(), 3);
+}
+
+#[test]
+fn a_failed_list_or_set_names_the_entries_that_differ() {
+    let differences = |claim: &str| {
+        let desk = Desk::with(&format!("{ROOKS} claim \"x\": {claim}"));
+        let found = desk.run("check m.puzzle --only x --json").exits(1).record()["differences"].clone();
+        desk.run("check m.puzzle --only x").prints(found[0].as_str().unwrap());
+        found
+    };
+    assert_eq!(differences("[total(n = k) for k in 2..4] is [2, 19, 72]"), json!(["entry 2 is 18, not 19"]));
+    assert_eq!(
+        differences("[[true, 2], [3]] is [[1, 5], [3, 4]]"),
+        json!(["entry 1.2 is 2, not 5", "entry 2.2 is missing, not 4"])
+    );
+    assert_eq!(differences("[1, 2] is [1]"), json!(["entry 2 is 2, and is not claimed"]));
+    assert_eq!(differences("{a1, b2} is {a1, c3}"), json!(["it also has b2", "it lacks c3"]));
+}
+
+#[test]
+fn with_no_path_it_says_that_it_checks_the_built_in_models() {
+    Desk::with(ROOKS).run("check --only 296.").exits(0).complains("checking the built-in models");
+    assert_eq!(Desk::with(ROOKS).run("check .").exits(0).err, "");
+}
