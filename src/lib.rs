@@ -44,6 +44,7 @@ mod referee;
 mod render;
 mod runtime;
 mod scratch;
+mod snapshot;
 mod symmetry;
 mod threads;
 
@@ -51,7 +52,7 @@ mod threads;
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-pub use answer::{EngineChoice, Options, Status};
+pub use answer::{Asymmetry, EngineChoice, Options, Outsider, Status};
 pub use board::Word;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -63,10 +64,11 @@ pub use job::{Event as JobEvent, Pace};
 pub use library::Book;
 pub use library::{
     Answer, Certificate, Certification, Checkpoint, Claim, Explanation, ExportFormat, Job, Listener, Merged,
-    Model, Picture, Progress, ProofFormat, Proving, Puzzle, Rule, Solution, Verdict, Weights, verify,
-    verify_with,
+    Model, Picture, Progress, ProofFormat, Proving, Puzzle, Review, Rule, Snapshots, Solution, Verdict,
+    Weights, verify, verify_with,
 };
 pub use model::Param;
 pub use num_bigint::{BigInt, BigUint};
 pub use render::Palette;
 pub use runtime::Control;
+pub use snapshot::{Change, Comparison, Standing};

@@ -10,12 +10,12 @@ use rustc_hash::FxHashSet;
 use super::optimum::{refereed, settle};
 use super::ordered::{first, ordered};
 use super::{Floor, Options, SolutionSet, Status};
-use crate::board::Symmetries;
+use crate::board::{Symmetries, Symmetry};
 use crate::error::{Error, Result};
 use crate::model::{Placement, Puzzle};
 
 /// Up to so many solutions are found all at once with the help of symmetry, and then sorted.
-const MOST_SORTED: usize = 2_000;
+pub(super) const MOST_SORTED: usize = 2_000;
 /// The same with interchangeable kinds, where listing in order meets every reordering of each solution.
 const MOST_SORTED_INTERCHANGED: usize = 200_000;
 
@@ -41,21 +41,7 @@ pub fn list(puzzle: &Puzzle, options: &Options, classes: bool, visit: Visit) -> 
             if class[0] == placement { show(&placement, class.len()) } else { Ok(ControlFlow::Continue(())) }
         });
     };
-    let boards: Vec<_> =
-        solutions.iter().map(|s| good.first_board(s).map(|board| (board, s))).try_collect()?;
-    let mut listed = FxHashSet::default();
-    for (board, solution) in boards.into_iter().sorted_unstable() {
-        if listed.contains(solution) {
-            continue;
-        }
-        let mut class = good.projection.images(&declared, solution);
-        class.retain(|image| solutions.contains(image));
-        if show(&board, class.len())?.is_break() {
-            break;
-        }
-        listed.extend(class);
-    }
-    Ok(())
+    good.in_order(&solutions, &declared, &mut show)
 }
 
 impl SolutionSet<'_> {
@@ -66,6 +52,11 @@ impl SolutionSet<'_> {
         }
         let most =
             if self.projection.interchange.is_trivial() { MOST_SORTED } else { MOST_SORTED_INTERCHANGED };
+        self.all_up_to(most)
+    }
+
+    /// All the solutions, unless there are more than `most`.
+    pub(super) fn all_up_to(&self, most: usize) -> Result<Option<FxHashSet<Placement>>> {
         if self.problem.is_refuted_by_colours()? {
             return Ok(Some(FxHashSet::default()));
         }
@@ -73,6 +64,30 @@ impl SolutionSet<'_> {
             self.remember(engine, Symmetries::NONE, None, most, context, &Floor::default())
         })?;
         Ok(found.value.transpose()?.map(|solutions| solutions.into_keys().collect()))
+    }
+
+    /// Given all the solutions, shows the first board of each class, with the size of the class.
+    pub(super) fn in_order(
+        &self,
+        solutions: &FxHashSet<Placement>,
+        declared: &[Symmetry],
+        show: &mut dyn FnMut(&Placement, usize) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let boards: Vec<_> =
+            solutions.iter().map(|s| self.first_board(s).map(|board| (board, s))).try_collect()?;
+        let mut listed = FxHashSet::default();
+        for (board, solution) in boards.into_iter().sorted_unstable() {
+            if listed.contains(solution) {
+                continue;
+            }
+            let mut class = self.projection.images(declared, solution);
+            class.retain(|image| solutions.contains(image));
+            if show(&board, class.len())?.is_break() {
+                break;
+            }
+            listed.extend(class);
+        }
+        Ok(())
     }
 
     fn first_board(&self, solution: &Placement) -> Result<Placement> {

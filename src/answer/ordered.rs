@@ -6,11 +6,13 @@
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
+use itertools::Itertools;
+
 use super::Options;
-use crate::compile::{Problem, Propagator};
+use crate::compile::{Problem, Propagator, Source};
 use crate::engine::Enumeration;
-use crate::error::Result;
-use crate::logic::{Literal, Variable};
+use crate::error::{Error, Result};
+use crate::logic::{Inequality, Literal, Variable};
 use crate::model::Placement;
 use crate::symmetry::Group;
 use crate::symmetry::Task;
@@ -18,6 +20,8 @@ use crate::symmetry::Task;
 /// A batch starts small, in case only a few placements are wanted, and grows with those already given.
 const SMALLEST_BATCH: usize = 256;
 const LARGEST_BATCH: usize = 1 << 16;
+/// The batch when only the first placement is wanted.
+const SAMPLE: usize = 16;
 
 pub fn ordered(
     problem: &Problem,
@@ -35,15 +39,15 @@ pub fn ordered(
         if !propagator.assume(prefix.iter().copied()) {
             continue;
         }
-        let Some(batch) =
-            batch(&problem.assuming(&prefix), given.clamp(SMALLEST_BATCH, LARGEST_BATCH), options)?
-        else {
+        let most = given.clamp(SMALLEST_BATCH, LARGEST_BATCH);
+        let batch = batch(&problem.assuming(&prefix), most, options)?;
+        if batch.len() > most {
             let mut open =
                 problem.layout.variables().filter(|&variable| propagator.value(variable).is_none());
             let next: Variable = open.next().expect("several placements differ somewhere");
             pending.extend([false, true].map(|value| [&prefix[..], &[next.is(value)]].concat()));
             continue;
-        };
+        }
         given += batch.len();
         for placement in batch {
             options.control.check()?;
@@ -56,17 +60,47 @@ pub fn ordered(
 }
 
 /// The first placement in canonical order.
+///
+/// It walks along the earliest placement that is known. One that agrees with it so far comes before it exactly if it
+/// holds a variable sooner, so one question settles each run of variables that do not hold.
 pub fn first(problem: &Problem, options: &Options) -> Result<Option<Placement>> {
-    let mut first = None;
-    ordered(problem, options, &mut |placement| {
-        first = Some(placement);
-        Ok(ControlFlow::Break(()))
-    })?;
-    Ok(first)
+    let mut sample = batch(problem, SAMPLE, options)?;
+    if sample.len() <= SAMPLE {
+        return Ok(sample.into_iter().next());
+    }
+    let mut earliest = sample.swap_remove(0);
+    let refuted = || Error::Fault("propagation refutes an engine's board".into());
+    let mut propagator = Propagator::new(&problem.circuit, problem.inequalities())?.ok_or_else(refuted)?;
+    let mut prefix: Vec<Literal> = Vec::new();
+    loop {
+        let open = problem.layout.variables().filter(|&variable| propagator.value(variable).is_none());
+        let next = open.clone().find(|&variable| earliest.holds(variable));
+        let skipped =
+            open.take_while(|&variable| Some(variable) != next).map(Variable::positive).collect_vec();
+        let mut sample = Vec::new();
+        if !skipped.is_empty() {
+            let mut sooner = problem.assuming(&prefix);
+            sooner.require(Inequality::clause(skipped.iter().copied()), Source::Restriction);
+            sample = batch(&sooner, SAMPLE, options)?;
+        }
+        match (sample.len(), next) {
+            (0, None) => return Ok(Some(earliest)),
+            (0, Some(next)) => {
+                let settled =
+                    skipped.into_iter().map(|literal| !literal).chain([next.positive()]).collect_vec();
+                prefix.extend(&settled);
+                if !propagator.assume(settled) {
+                    return Err(refuted());
+                }
+            }
+            (1..=SAMPLE, _) => return Ok(sample.into_iter().next()),
+            _ => earliest = sample.swap_remove(0),
+        }
+    }
 }
 
-/// All the placements, sorted, unless there are more than `most`.
-fn batch(problem: &Problem, most: usize, options: &Options) -> Result<Option<Vec<Placement>>> {
+/// All the placements, sorted; or, if there are more than `most`, more than `most` of them.
+fn batch(problem: &Problem, most: usize, options: &Options) -> Result<Vec<Placement>> {
     let task = Task { problem, group: &Group::default() };
     let found = options.portfolio().run(|engine, context| {
         let batch = Mutex::new(Vec::new());
@@ -79,5 +113,5 @@ fn batch(problem: &Problem, most: usize, options: &Options) -> Result<Option<Vec
     })?;
     let mut batch = found.value;
     batch.sort_unstable();
-    Ok((batch.len() <= most).then_some(batch))
+    Ok(batch)
 }

@@ -20,6 +20,7 @@ mod progress;
 mod prove;
 mod relatives;
 mod session;
+mod snapshot;
 mod solve;
 mod split;
 mod sweep;
@@ -51,7 +52,7 @@ Examples:
 
 Exit status:
   0    answered, \"no solution\" included
-  1    a claim, position, decoded board or certificate failed
+  1    a claim, snapshot, position, decoded board or certificate failed
   2    bad input
   3    stopped by --time-limit (130 after Ctrl-C, 143 after SIGTERM)
   4    a fault in dudeney"
@@ -84,6 +85,11 @@ enum Command {
     /// Recompute the claims in models
     #[command(after_help = "Examples:\n  dudeney check my.puzzle\n  dudeney check --only 306.")]
     Check(check::Check),
+    /// Compare models with their stored snapshots, and show the numbers and boards that have moved
+    #[command(
+        after_help = "Examples:\n  dudeney snapshot my-puzzles --update\n  dudeney snapshot my-puzzles --markdown --svg moved.svg"
+    )]
+    Snapshot(snapshot::Snapshot),
     /// List the built-in models, or print one
     #[command(after_help = "Example:\n  dudeney models queens > my.puzzle")]
     Models(models::Models),
@@ -142,6 +148,7 @@ impl Command {
             Command::Count(command) => command.run(session),
             Command::List(command) => command.run(session),
             Command::Check(command) => command.run(session),
+            Command::Snapshot(command) => command.run(session),
             Command::Models(command) => command.run(session),
             Command::Export(command) => command.run(session),
             Command::Decode(command) => command.run(session),
@@ -168,7 +175,7 @@ pub fn run() -> ExitCode {
 
 /// Runs a command, and gives its exit status. The first argument is the program's name.
 pub fn run_with(arguments: Vec<std::ffi::OsString>) -> u8 {
-    let Cli { command, time_limit, work_limit } = Cli::parse_from(arguments);
+    let Cli { command, time_limit, work_limit } = options::parse(arguments);
     work_limit.into_iter().for_each(crate::limits::set_work);
     output::choose_colours();
     let session = Session::start(time_limit);

@@ -11,6 +11,7 @@ mod job;
 mod model;
 mod puzzle;
 mod results;
+mod snapshot;
 mod solution;
 mod sources;
 
@@ -24,4 +25,5 @@ pub use job::{Checkpoint, Job, Listener, Merged};
 pub use model::Model;
 pub use puzzle::Puzzle;
 pub use results::{Answer, Explanation, Progress, Rule, Verdict, Weights};
+pub use snapshot::{Review, Snapshots};
 pub use solution::{Picture, Solution};

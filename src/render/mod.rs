@@ -9,6 +9,7 @@ pub mod escapes;
 pub mod json;
 mod paint;
 mod panels;
+mod poster;
 mod report;
 mod scene;
 pub mod svg;
@@ -18,6 +19,7 @@ mod weights;
 mod words;
 
 pub use paint::Palette;
+pub use poster::Poster;
 pub use report::{Report, statistics};
 pub use scene::Scene;
 pub use terminal::Look;

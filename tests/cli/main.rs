@@ -17,6 +17,7 @@ mod manual;
 mod optima;
 mod pictures;
 mod released;
+mod snapshot;
 mod stopping;
 mod sweep;
 mod unique;

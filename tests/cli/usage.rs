@@ -4,7 +4,8 @@ use crate::desk::{Desk, column, run};
 
 #[test]
 fn the_help_changes_only_on_purpose() {
-    let commands = ["solve", "count", "list", "check", "models", "judge", "explain", "sweep", "book"];
+    let commands =
+        ["solve", "count", "list", "check", "snapshot", "models", "judge", "explain", "sweep", "book"];
     let help = commands.map(|command| run(&format!("{command} --help")).exits(0).out);
     insta::assert_snapshot!("help", help.join("\n"));
 }
@@ -93,12 +94,13 @@ fn a_built_in_model_can_be_copied_to_a_path_with_spaces() {
 #[test]
 fn a_run_that_fails_spoils_no_earlier_file() {
     let desk = Desk::new();
-    desk.write("board.svg", "earlier");
+    desk.run("solve queens -p n=4 --svg board.svg").exits(0);
+    let earlier = desk.read("board.svg");
     desk.run("solve queens -p n=3 --svg board.svg").exits(0).complains("not written");
     desk.run("solve queens -p m=3 --svg board.svg").exits(2);
-    assert_eq!(desk.read("board.svg"), "earlier");
+    assert_eq!(desk.read("board.svg"), earlier);
     desk.run("solve queens --svg board.svg").exits(0);
-    assert!(desk.read("board.svg").ends_with("</svg>\n"));
+    assert!(desk.read("board.svg").contains("n = 8"));
     assert_eq!(desk.path("").read_dir().unwrap().count(), 1);
 }
 
