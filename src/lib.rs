@@ -53,7 +53,7 @@ mod threads;
 struct Readme;
 
 pub use answer::{Asymmetry, EngineChoice, Options, Outsider, Status};
-pub use board::Word;
+pub use board::{Skipped, Word};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command_line;
@@ -67,7 +67,7 @@ pub use library::{
     Model, Picture, Progress, ProofFormat, Proving, Puzzle, Review, Rule, Snapshots, Solution, Verdict,
     Weights, verify, verify_with,
 };
-pub use model::Param;
+pub use model::{GridRead, Param};
 pub use num_bigint::{BigInt, BigUint};
 pub use render::Palette;
 pub use runtime::Control;

@@ -64,6 +64,8 @@ fn lettered(grid: &Grid) -> Puzzle {
         identity: Default::default(),
         count_by: None,
         symmetries: Default::default(),
+        clues: Vec::new(),
+        grids: Vec::new(),
         shows: vec![Show { label: None, overlay }],
     }
 }
