@@ -11,7 +11,7 @@ use std::{env, fs, panic};
 use itertools::Itertools;
 
 use super::format::Snapshot;
-use super::grid::Grid;
+use super::stored_board::StoredBoard;
 use super::{store, take};
 use crate::answer::{self, EngineChoice, Options};
 use crate::model::{Model, Params};
@@ -94,7 +94,7 @@ fn the_command_finds_and_understands_what_insta_has_stored() {
         for class in
             Snapshot::read(&stored.text).expect(&name).entries.iter().flat_map(|entry| &entry.classes)
         {
-            assert!(Grid::read(&class.diagram).is_some(), "{name}:\n{}", class.diagram);
+            assert!(StoredBoard::read(&class.diagram).is_some(), "{name}:\n{}", class.diagram);
         }
     }
 }

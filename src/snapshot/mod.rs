@@ -8,11 +8,11 @@ mod built_in;
 mod changes;
 mod comparison;
 mod format;
-mod grid;
 pub mod markdown;
 mod pair;
 pub mod picture;
 pub mod store;
+mod stored_board;
 mod take;
 pub mod text;
 

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::format::Class;
-use super::grid::Grid;
+use super::stored_board::StoredBoard;
 use crate::board::{Board, Offset, Square};
 use crate::model::{Placement, Puzzle, read_position};
 
@@ -25,7 +25,7 @@ pub struct Pair {
 #[derive(Clone, Debug)]
 pub struct Side {
     pub class_size: u64,
-    pub grid: Grid,
+    pub stored: StoredBoard,
     /// The board as a placement of today's puzzle, if it is one.
     pub placed: Option<(Arc<Puzzle>, Placement)>,
     /// Where the other side differs.
@@ -75,7 +75,7 @@ impl Pair {
     pub fn lines(&self) -> Vec<String> {
         let [left, right] = self.sides().map(|(caption, side)| {
             let diagram =
-                side.into_iter().flat_map(|side| side.grid.bracketing(&side.changed_on(side.grid.board)));
+                side.into_iter().flat_map(|side| side.stored.bracketing(&side.changed_on(side.stored.board)));
             [caption].into_iter().chain(diagram).collect_vec()
         });
         let width = left.iter().map(|line| line.chars().count()).max().unwrap_or(0);
@@ -84,7 +84,7 @@ impl Pair {
             format!("{left:width$}     {right}").trim_end().to_owned()
         });
         let [old, new] =
-            [&self.before, &self.after].map(|side| side.as_ref().map_or(&[][..], |side| &side.grid.routes));
+            [&self.before, &self.after].map(|side| side.as_ref().map_or(&[][..], |side| &side.stored.routes));
         let gone = old.iter().filter(|route| !new.contains(route)).map(|route| format!("-{route}"));
         let come = new.iter().filter(|route| !old.contains(route)).map(|route| format!("+{route}"));
         rows.chain(gone).chain(come).collect()
@@ -98,13 +98,18 @@ impl Side {
             let placement = read_position(puzzle, "the snapshot", &class.diagram).ok()?;
             (puzzle.diagram(&placement).trim_end() == class.diagram).then(|| (puzzle.clone(), placement))
         });
-        Some(Side { class_size: class.size, grid: Grid::read(&class.diagram)?, placed, changed: Vec::new() })
+        Some(Side {
+            class_size: class.size,
+            stored: StoredBoard::read(&class.diagram)?,
+            placed,
+            changed: Vec::new(),
+        })
     }
 
     /// Placements tell more than cells do: one new step of a route, or one tile, renames many cells that stay as they were.
     fn differences(&self, other: &Side) -> Vec<Offset> {
         let (Some((puzzle, own)), Some((_, others))) = (&self.placed, &other.placed) else {
-            return self.grid.differences(&other.grid);
+            return self.stored.differences(&other.stored);
         };
         let squares = differences(puzzle, own, others);
         squares.into_iter().map(|square| puzzle.layout.board.coordinates(square)).collect()
@@ -117,16 +122,16 @@ impl Side {
 
     /// What stands on the changed squares, such as `Q on a2 b4, R on c1`; or else the size of the board and its class.
     pub fn summary(&self) -> String {
-        let (grid, board) = (&self.grid, self.grid.board);
+        let (stored, board) = (&self.stored, self.stored.board);
         let changed = self.changed_on(board).into_iter().sorted_by_key(|&square| board.coordinates(square));
-        let (held, empty): (Vec<_>, Vec<_>) = changed.partition(|&square| grid.cell(square) != ".");
+        let (held, empty): (Vec<_>, Vec<_>) = changed.partition(|&square| stored.cell(square) != ".");
         let squares = if held.is_empty() { empty } else { held };
         if squares.is_empty() {
             return format!("{}, class of {}", board.size(), self.class_size);
         }
         let mut squares_of = IndexMap::<&str, Vec<String>>::new();
         for &square in squares.iter().take(MOST_NAMED) {
-            let cell = Some(grid.cell(square)).filter(|&cell| cell != ".").unwrap_or("nothing");
+            let cell = Some(stored.cell(square)).filter(|&cell| cell != ".").unwrap_or("nothing");
             squares_of.entry(cell).or_default().push(board.name(square));
         }
         let named = squares_of.iter().map(|(cell, squares)| format!("{cell} on {}", squares.join(" ")));

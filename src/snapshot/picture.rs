@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::changes::Change;
-use super::grid::Grid;
 use super::pair::{Pair, Side};
+use super::stored_board::StoredBoard;
 use super::text::summary;
 use super::{Comparison, Standing};
 use crate::logic::Circuit;
@@ -44,18 +44,18 @@ fn draw(pair: &Pair, poster: &mut Poster) {
 }
 
 fn placed(side: &Side) -> (Arc<Puzzle>, Placement) {
-    side.placed.clone().unwrap_or_else(|| (Arc::new(lettered(&side.grid)), Placement::default()))
+    side.placed.clone().unwrap_or_else(|| (Arc::new(lettered(&side.stored)), Placement::default()))
 }
 
 /// A board of a puzzle that is no more: a puzzle with nothing to place, whose clues are the stored cells.
-fn lettered(grid: &Grid) -> Puzzle {
-    let cells = grid.board.squares().map(|square| (square, grid.cell(square).to_owned()));
+fn lettered(stored: &StoredBoard) -> Puzzle {
+    let cells = stored.board.squares().map(|square| (square, stored.cell(square).to_owned()));
     let overlay = Overlay::Clues(cells.filter(|(_, cell)| cell != ".").collect());
     Puzzle {
         name: String::new(),
         model: None,
         variant: Default::default(),
-        layout: Layout { board: grid.board, kinds: 0, tiles: Vec::new(), routes: Vec::new() },
+        layout: Layout { board: stored.board, kinds: 0, tiles: Vec::new(), routes: Vec::new() },
         kinds: Vec::new(),
         tiles: Vec::new(),
         circuit: Circuit::new(0),

@@ -22,7 +22,7 @@ use crate::referee;
 pub struct Memory<'m> {
     model: &'m Model,
     options: Options,
-    /// If boards will be wanted: how long a claim's count may spend on listing them.
+    /// If boards will be wanted: the time for a count, of which half may go on listing them.
     listing_time: Option<Duration>,
     solved: FxHashMap<Variant, Answer>,
     totals: FxHashMap<Variant, Total>,
@@ -131,10 +131,11 @@ impl<'m> Memory<'m> {
             return Ok(());
         }
         let value = self.value(puzzle)?;
-        let options = Options { control: self.options.control.aside_within(limit), ..self.options.clone() };
+        let options =
+            Options { control: self.options.control.aside_within(limit / 2), ..self.options.clone() };
         let solutions = SolutionSet::new(puzzle, value, &options)?;
         let listed = match solutions.all_up_to(solutions.most_in_gallery().max(MOST_SORTED)) {
-            // A count that does not list may still finish.
+            // A count that does not list may still finish, in the other half of the time.
             Err(Error::Stopped) => return self.options.control.check(),
             listed => listed?,
         };

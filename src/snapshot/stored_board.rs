@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::board::{Board, Offset, Square};
 
 #[derive(Clone, Debug)]
-pub struct Grid {
+pub struct StoredBoard {
     /// It has no holes: they are cells like any other.
     pub board: Board,
     /// By square.
@@ -14,9 +14,9 @@ pub struct Grid {
     pub routes: Vec<String>,
 }
 
-impl Grid {
+impl StoredBoard {
     /// `None` unless some board is drawn just so.
-    pub fn read(diagram: &str) -> Option<Grid> {
+    pub fn read(diagram: &str) -> Option<StoredBoard> {
         let is_rank = |line: &&str| line.trim_start().starts_with(|first: char| first.is_ascii_digit());
         let rows =
             diagram.lines().filter(is_rank).map(|line| words(line).skip(1).collect_vec()).collect_vec();
@@ -35,7 +35,7 @@ impl Grid {
             let cells = by_square.collect_vec();
             let drawn = board.draw(|square| cells[square.index()].clone());
             let routes = format!("{diagram}\n").strip_prefix(&drawn)?.lines().map(String::from).collect();
-            Some(Grid { board, cells, routes })
+            Some(StoredBoard { board, cells, routes })
         })
     }
 
@@ -44,10 +44,10 @@ impl Grid {
     }
 
     /// Where the two differ. What lies off a board is empty.
-    pub fn differences(&self, other: &Grid) -> Vec<Offset> {
+    pub fn differences(&self, other: &StoredBoard) -> Vec<Offset> {
         let places = [self, other]
             .into_iter()
-            .flat_map(|grid| grid.board.squares().map(|s| grid.board.coordinates(s)));
+            .flat_map(|stored| stored.board.squares().map(|s| stored.board.coordinates(s)));
         places.filter(|&place| self.at(place) != other.at(place)).unique().collect()
     }
 
