@@ -13,6 +13,8 @@ use sha2::{Digest, Sha256};
 use crate::error::{Error, Result};
 use crate::scratch::{self, Scratch};
 
+const OPENING: &str = "{\"sha256\":\"";
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fingerprint(String);
 
@@ -32,7 +34,7 @@ impl Fingerprint {
     }
 
     fn first_line(&self) -> String {
-        format!("{{\"sha256\":\"{}\",\n", self.0)
+        format!("{OPENING}{}\",\n", self.0)
     }
 }
 
@@ -52,6 +54,11 @@ pub fn decode_checked<T: DeserializeOwned>(bytes: &[u8]) -> Result<(T, Fingerpri
         return Err(damaged("its checksum does not match"));
     }
     Ok((serde_json::from_slice(bytes).map_err(damaged)?, checksum))
+}
+
+/// Whether it could be such a file, even one that is damaged or cut short.
+pub fn begins_as_ours(bytes: &[u8]) -> bool {
+    bytes.iter().zip(OPENING.as_bytes()).all(|(found, expected)| found == expected)
 }
 
 pub fn damaged(cause: impl ToString) -> String {

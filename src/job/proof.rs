@@ -266,7 +266,11 @@ impl ProofJob {
     }
 
     fn save_split(&self, record: &SplitRecord) -> Result<()> {
-        checksum::save(&self.folder.join(SPLIT), &with_checksum(record).0)
+        let path = self.folder.join(SPLIT);
+        if checksum::read(&path)?.is_some_and(|bytes| !checksum::begins_as_ours(&bytes)) {
+            return Err(refusal(&path)("is in the way, and is not the job's: move it".into()));
+        }
+        checksum::save(&path, &with_checksum(record).0)
     }
 
     /// Gives the seconds that it took. `cubes` is the digest of the split, if there is one.

@@ -151,3 +151,19 @@ fn a_full_disk_is_a_clear_error_and_spoils_nothing() {
     let run = run.complains(&format!("cannot write new/parts/1.json: {full}resuming job: 25.0% done"));
     assert_eq!(column(&run.records(), "total"), json!([352, 4]));
 }
+
+#[test]
+fn a_checkpoint_tells_apart_two_diagrams_that_begin_alike() {
+    let desk = Desk::with(
+        "param clues = diagram \"\"\"\n. x\n\"\"\"\nboard clues piece P require P == clues[\"x\"]",
+    );
+    let blank = ". . . .\n".repeat(8);
+    desk.write("a.txt", &format!("{blank}. . . x\n"));
+    desk.write("b.txt", &format!("{blank}. . x x\n"));
+    for _ in 0..2 {
+        desk.run("solve m.puzzle -p clues=@a.txt --checkpoint job").exits(0);
+    }
+    desk.run("solve m.puzzle -p clues=@b.txt --checkpoint job")
+        .exits(2)
+        .complains("the checkpoint job was made");
+}

@@ -88,3 +88,11 @@ fn a_split_that_is_damaged_or_has_other_counters_is_made_again() {
     reseal(&desk, "job/split.json", |split| split["method"] = json!({"cube_and_conquer": strategy}));
     certify(&desk, 4);
 }
+
+#[test]
+fn a_users_file_is_not_replaced_by_a_split() {
+    let desk = copy_of(FIRST);
+    desk.write("job/split.json", "{\"parts\":4}");
+    desk.run("work job").exits(2).complains("split.json is in the way");
+    assert_eq!(desk.read("job/split.json"), "{\"parts\":4}");
+}
