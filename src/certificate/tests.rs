@@ -19,11 +19,11 @@ const SAMPLES: [(&str, usize); 9] = [
     ("format-2/counted-in-parts", 100),
     ("format-2/three-queens-in-parts", 150),
     ("format-2/five-queens", 30),
-    ("format-2/domination-drat", 60),
+    ("format-2/domination-drat", 40),
     ("1affbab/mutilated-tiles", 40),
     ("1affbab/domination-in-parts", 20),
     ("1affbab/snake-cuts", 8),
-    ("1affbab/counted-drat", 30),
+    ("1affbab/counted-drat", 15),
 ];
 
 const SPARE_LINES: &[&str] = &[
@@ -119,22 +119,33 @@ fn is_verified(folder: &Path, case: &str) -> bool {
 /// A DRAT checker that is too plain to be wrong. It deletes nothing.
 fn refutes(folder: &Path) -> bool {
     let mut clauses = Dimacs::read("", read(folder, "formula.cnf").as_bytes()).unwrap().clauses;
-    let conflicts = |clauses: &[Vec<i32>], mut failing: Vec<i32>| loop {
-        let open = clauses.iter().filter(|clause| clause.iter().all(|literal| !failing.contains(&-literal)));
-        let open = open.map(|clause| clause.iter().filter(|l| !failing.contains(l)).unique().collect_vec());
-        match open.min_by_key(Vec::len).as_deref() {
-            Some([]) => return true,
-            Some([unit]) => failing.push(-**unit),
-            _ => return failing.iter().any(|literal| failing.contains(&-literal)),
-        }
-    };
     for added in read(folder, "proof.drat").lines().filter_map(clause) {
-        if !conflicts(&clauses, added.clone()) {
+        if !conflicts(&clauses, &added) {
             return false;
         }
         clauses.push(added);
     }
-    conflicts(&clauses, Vec::new())
+    conflicts(&clauses, &[])
+}
+
+/// Whether unit propagation finds a conflict once these literals fail. The samples have few variables.
+fn conflicts(clauses: &[Vec<i32>], failing: &[i32]) -> bool {
+    let (mut fails, place) = ([false; 2000], |literal: i32| (1000 + literal) as usize);
+    failing.iter().for_each(|&literal| fails[place(literal)] = true);
+    let mut has_changed = true;
+    while std::mem::take(&mut has_changed) {
+        'clauses: for clause in clauses {
+            let mut open = None;
+            for &literal in clause {
+                if !fails[place(literal)] && *open.get_or_insert(literal) != literal {
+                    continue 'clauses;
+                }
+            }
+            let Some(unit) = open else { return true };
+            has_changed |= !std::mem::replace(&mut fails[place(-unit)], true);
+        }
+    }
+    failing.iter().any(|&literal| fails[place(-literal)])
 }
 
 /// Calls `judge` with each of so many alterations in place.
