@@ -12,7 +12,7 @@ Outsider = Literal["external", "mip"]
 
 
 class _Drawn:
-    """A picture in all its forms. It is what is pickled, since to draw anew would need the puzzle ground again."""
+    """A picture in all its forms. It is pickled, since drawing anew would mean grounding the puzzle."""
 
     def __init__(self, picture: "_native.Picture | _Drawn") -> None:
         self._text = picture.text()
@@ -109,7 +109,9 @@ class Answer:
     def __repr__(self) -> str:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         known = (
-            f"{name}={_in_full(value)}" for name, value in values.items() if value is not None and name != "solution"
+            f"{name}={_in_full(value)}"
+            for name, value in values.items()
+            if value is not None and name != "solution"
         )
         return f"Answer({', '.join(known)}{', solution=...' if self.solution is not None else ''})"
 

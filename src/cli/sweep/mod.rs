@@ -119,8 +119,8 @@ impl Sweep {
                 if is_of_classes && answer.status == Status::Proved && !puzzle.declares_symmetry() =>
             {
                 Err(Error::Input(format!(
-                    "with {entry}, {asymmetry}\nIf those are the classes that you mean, say so in the model: \
-                     `symmetry turns, reflections`. Pieces that should turn with the board are tiles"
+                    "with {entry}, {asymmetry}\nSay in the model which classes you mean: \
+                     `symmetry turns, reflections` for these, or `symmetry none`. Pieces that should turn with the board are tiles"
                 )))
             }
             _ => Ok(()),
