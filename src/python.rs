@@ -225,6 +225,15 @@ impl Puzzle {
         self.0.kinds()
     }
 
+    fn grids<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyDict>>> {
+        let describe = |it: crate::model::GridRead| {
+            let skipped: PyResult<Vec<_>> =
+                it.skipped.into_iter().map(|it| fields!(py, it: line, role, text)).collect();
+            fields!(py, it: param, width, height, read_as_empty; skipped = skipped?)
+        };
+        self.0.grids().iter().cloned().map(describe).collect()
+    }
+
     fn solve<'py>(&self, py: Python<'py>, options: &Options) -> Fields<'py> {
         answer(py, py.detach(|| self.0.solve(&options.0))?)
     }

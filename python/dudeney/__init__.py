@@ -15,9 +15,11 @@ from .results import (
     Claim,
     Conjecture,
     Explanation,
+    GridRead,
     Picture,
     Progress,
     Rule,
+    Skipped,
     Solution,
     Verdict,
 )
@@ -25,7 +27,8 @@ from .results import (
 __version__ = _version("dudeney")
 
 __all__ = [
-    "Answer", "Certificate", "Claim", "Conjecture", "Error", "Explanation", "Fault", "InputError", "Model",
-    "ModelError", "Picture", "Progress", "Rejected", "Rule", "RunWarning", "Solution", "Stopped", "Verdict",
+    "Answer", "Certificate", "Claim", "Conjecture", "Error", "Explanation", "Fault", "GridRead", "InputError",
+    "Model", "ModelError", "Picture", "Progress", "Rejected", "Rule", "RunWarning", "Skipped", "Solution",
+    "Stopped", "Verdict",
     "fit", "load", "models", "parse", "verify",
 ]  # fmt: skip

@@ -16,9 +16,11 @@ from .results import (
     Claim,
     Conjecture,
     Explanation,
+    GridRead,
     Picture,
     Progress,
     Rule,
+    Skipped,
     Solution,
     Verdict,
 )
@@ -63,6 +65,10 @@ class Model:
     def kinds(self, **keywords: object) -> list[str]:
         """The names of the kinds of piece, then of the tiles, then of the routes."""
         return self._ground(Run(keywords)).kinds()
+
+    def grids(self, **keywords: object) -> list[GridRead]:
+        """How each diagram that is given as a parameter is read: its size, and the lines that are skipped."""
+        return _grids(self._ground(Run(keywords)))
 
     def solve(self, *, progress: Watcher | None = None, **keywords: object) -> Answer:
         """One solution; given an objective, a proved best one. `progress` is called ten times a second."""
@@ -179,7 +185,13 @@ class Model:
             found = run.wait(lambda: ask(puzzle, run.options), lambda: watcher and watcher(progress()))
         except Stopped:
             found = puzzle.answer_so_far(run.options)
-        return Answer(**_with_solution(found))
+        return Answer(**_with_solution(found), grids=_grids(puzzle) or None)
+
+
+def _grids(puzzle: _native.Puzzle) -> list[GridRead]:
+    return [
+        GridRead(**{**it, "skipped": [Skipped(**line) for line in it["skipped"]]}) for it in puzzle.grids()
+    ]
 
 
 def _solution(native: _native.Solution | None) -> Solution | None:

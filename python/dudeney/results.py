@@ -82,6 +82,27 @@ class Solution(Picture, Mapping[str, list[str]]):
         return hash(repr(self))
 
 
+@dataclass(frozen=True)
+class Skipped:
+    """A line of a grid's text that is no row, and what it was taken for."""
+
+    line: int
+    role: str
+    text: str
+
+
+@dataclass(frozen=True)
+class GridRead:
+    """How a diagram that was given as a parameter was read."""
+
+    param: str
+    width: int
+    height: int
+    skipped: list[Skipped]
+    read_as_empty: list[str]
+    """The signs, such as `0` or `-`, that were taken for empty cells."""
+
+
 @dataclass(frozen=True, repr=False)
 class Answer:
     """What is known when a run ends. `optimum`, `total` and `fundamental` are given only if proved."""
@@ -105,6 +126,8 @@ class Answer:
     """With the classes: `declared` and `kept`, if not all the symmetries are known to keep the rules."""
     on_word_of: Outsider | None = None
     """The solver that is trusted, unchecked, for there being no board, no better one or no other."""
+    grids: list[GridRead] | None = None
+    """How the diagrams that were given as parameters were read, if there are any."""
 
     def __repr__(self) -> str:
         values = {field.name: getattr(self, field.name) for field in fields(self)}

@@ -70,6 +70,14 @@ def test_tiles_diagrams_and_clashing_names(tmp_path):
     assert strip.count(params={"bound": 3}).total == 8
 
 
+def test_how_a_grid_was_read_is_told():
+    sudoku, text = dudeney.load("sudoku"), "Puzzle of the day\n" + "....\n" * 4
+    [grid] = sudoku.grids(grid=text)
+    assert (grid.param, grid.width, grid.height) == ("grid", 4, 4)
+    assert grid.skipped == [dudeney.Skipped(1, "note", "Puzzle of the day")]
+    assert (sudoku.solve(grid=text).grids, sudoku.solve().grids) == ([grid], None)
+
+
 def test_a_certificate_is_written_and_checked(tmp_path):
     dudeney.load("306").prove(tmp_path / "p")
     certificate = dudeney.verify(tmp_path / "p")

@@ -36,6 +36,7 @@ impl Export {
         self.output.as_deref().map_or(Ok(()), |path| expect_writable(path, is_export))?;
         let path = self.output.unwrap_or_else(|| "-".into());
         let puzzle = self.puzzle.load()?;
+        session.note_grids(&puzzle);
         puzzle.export_by(self.format, self.bound.bound, self.break_symmetry, &mut |contents| {
             session.save(&path, is_export, contents)
         })?;

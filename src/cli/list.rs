@@ -11,7 +11,7 @@ use super::progress::best_and_bound;
 use super::{Exit, Session};
 use crate::error::{Error, Result};
 use crate::render::Look;
-use crate::render::json::Record;
+use crate::render::json::{self, Record};
 use crate::scratch::locked;
 use crate::{Options, Progress, Puzzle, Solution};
 
@@ -64,6 +64,7 @@ impl List {
             }
         };
         let puzzle = session.guard(last_report(None), || command.puzzle.load())?;
+        session.note_grids(&puzzle);
         let mut printed = Ok(());
         let mut visit = |solution, class_size| {
             let mut listed = locked(&listed);
@@ -123,7 +124,8 @@ impl List {
     ) -> Result<()> {
         if self.output.json {
             let record = Record::default().with("solution", solution.json());
-            return session.print(record.maybe("class_size", class_size));
+            let grids = json::grids(&solution.puzzle).filter(|_| number == 1);
+            return session.print(record.maybe("class_size", class_size).maybe("grids", grids));
         }
         let gap = if number > 1 { "\n" } else { "" };
         let board = solution.scene().text(Look::of_stdout());

@@ -9,6 +9,7 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::SeqCst;
 
 use super::session::Session;
+use crate::Puzzle;
 use crate::draft::{Contents, Draft, IsOurs, buffered, resolved};
 use crate::error::{Error, Result};
 use crate::render::escapes::for_terminal;
@@ -76,6 +77,11 @@ impl Session {
     /// Says something on standard error. If that fails there is nobody left to tell.
     pub fn note(&self, text: impl Display) {
         let _ = self.emit(&mut io::stderr(), format!("{text}\n").as_bytes());
+    }
+
+    /// Says how the grids were read, for a command whose output has no heading to say it in.
+    pub fn note_grids(&self, puzzle: &Puzzle) {
+        puzzle.grids().iter().for_each(|grid| self.note(format!("read {grid}")));
     }
 
     fn emit(&self, stream: &mut dyn Write, text: &[u8]) -> io::Result<()> {

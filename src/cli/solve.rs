@@ -47,7 +47,9 @@ impl Solve {
         let Solve { query, from, symmetric, picture, .. } = self;
         let (model, variant) = (Model::find(&query.puzzle.model)?, query.puzzle.variant());
         if self.unsolved {
-            let grid = session.guard_all_or_nothing(|| model.ground(&variant))?.unsolved();
+            let puzzle = session.guard_all_or_nothing(|| model.ground(&variant))?;
+            session.note_grids(&puzzle);
+            let grid = puzzle.unsolved();
             session.print(grid.scene().text(Look::of_stdout()))?;
             return picture.save(session, &[grid.scene()]).map(|()| Exit::Answered);
         }

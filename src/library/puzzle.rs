@@ -12,7 +12,7 @@ use super::{Answer, Explanation, Picture, Progress, Rule, Solution, Verdict, Wei
 use crate::answer::{self, Options, Outsider, SolutionSet, Status};
 use crate::error::{Error, Result};
 use crate::lang::syntax::Says;
-use crate::model::{self, Attempt, Placement};
+use crate::model::{self, Attempt, GridRead, Placement};
 use crate::referee::{self, Ruling};
 use crate::runtime::{Control, Known};
 
@@ -30,6 +30,11 @@ impl Puzzle {
     /// The model's name, with its case and parameters.
     pub fn heading(&self) -> String {
         self.ground.heading()
+    }
+
+    /// How each diagram that was given as a parameter was read: its size, and the lines that were skipped.
+    pub fn grids(&self) -> &[GridRead] {
+        &self.ground.grids
     }
 
     /// The names of the kinds of piece, then of the tiles, then of the routes.

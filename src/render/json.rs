@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Map, Number, Value};
 
 use super::escapes::steers;
-use crate::model::{Origin, Placement, Puzzle, Variant};
+use crate::model::{GridRead, Origin, Placement, Puzzle, Variant};
 
 /// An object whose fields keep their order.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -82,7 +82,12 @@ pub fn heading(model: &str, variant: &Variant) -> Record {
 }
 
 pub fn about(puzzle: &Puzzle) -> Record {
-    heading(&puzzle.name, &puzzle.variant)
+    heading(&puzzle.name, &puzzle.variant).maybe("grids", grids(puzzle))
+}
+
+/// How each grid that was given as a parameter was read, if there is any.
+pub fn grids(puzzle: &Puzzle) -> Option<&[GridRead]> {
+    Some(&puzzle.grids[..]).filter(|grids| !grids.is_empty())
 }
 
 pub fn count(number: &BigUint) -> Value {

@@ -51,6 +51,7 @@ impl Report<'_> {
         });
         let solution = self.puzzle.zip(answer.solution.as_ref());
         json::heading(self.model, self.variant)
+            .maybe("grids", self.puzzle.and_then(json::grids))
             .maybe("symmetric", Some(self.symmetric).filter(|names| !names.is_empty()))
             .with("status", self.status())
             .maybe("on_word_of", answer.on_word_of())
@@ -70,8 +71,8 @@ impl Report<'_> {
 
     pub fn text(&self, look: Look) -> String {
         let answer = self.answer;
-        let fields =
-            Fields::default().with("model", self.variant.heading(self.model)).with("status", self.verdict());
+        let unground = || Fields::default().with("model", self.variant.heading(self.model));
+        let fields = self.puzzle.map_or_else(unground, Fields::about).with("status", self.verdict());
         let fields = self
             .objective(fields)
             .maybe("total", answer.total.as_ref().map(|total| style(total).bold()))

@@ -13,7 +13,8 @@ pub struct Fields(Vec<(&'static str, String)>);
 impl Fields {
     /// Those that say which puzzle an answer is about.
     pub fn about(puzzle: &Puzzle) -> Fields {
-        Fields::default().with("model", puzzle.heading())
+        let fields = Fields::default().with("model", puzzle.heading());
+        puzzle.grids.iter().fold(fields, |fields, grid| fields.with("read", grid))
     }
 
     pub fn with(self, key: &'static str, value: impl Display) -> Fields {

@@ -190,3 +190,36 @@ fn an_optimum_from_the_mip_engine_is_on_its_word_and_a_board_is_not() {
     assert_eq!(word("solve m.puzzle --engine mip --bound 4 --unique"), "mip");
     assert!(word("solve m.puzzle --engine mip --bound 3").is_null() && word("solve m.puzzle").is_null());
 }
+
+#[test]
+fn every_command_says_how_a_grid_was_read() {
+    let (desk, read) = (Desk::new(), "grid: 4 by 4; skipped line 1 (note)");
+    desk.write("grid.txt", "Puzzle of the day\n1234\n3412\n2143\n....\n");
+    desk.write("board", "1234\n3412\n2143\n4321\n");
+    desk.write("reply", "s UNSATISFIABLE\n");
+    let run = |command: &str| desk.run(&format!("{command} -p grid=@grid.txt")).exits(0);
+    let headed = [
+        "solve sudoku",
+        "solve sudoku --unique",
+        "count sudoku",
+        "explain sudoku",
+        "judge sudoku board",
+        "decode sudoku reply",
+    ];
+    for command in headed {
+        run(command).prints(read);
+    }
+    for command in headed.iter().chain(&["list sudoku"]) {
+        let grid = &run(&format!("{command} --json")).record()["grids"][0];
+        assert_eq!([&grid["width"], &grid["height"], &grid["skipped"][0]["line"]], [4, 4, 1]);
+    }
+    for command in ["list sudoku", "solve sudoku --unsolved", "export sudoku --format lp"] {
+        run(command).complains(read);
+    }
+    desk.write(
+        "m.puzzle",
+        "param k = 0 param grid = diagram \"\"\".\"\"\" board grid piece P require P == grid[\"x\"]",
+    );
+    desk.write("marks.txt", "x.\n.x\n");
+    desk.run("sweep m.puzzle k=1..2 --oeis total -p grid=@marks.txt").exits(0).complains("grid: 2 by 2");
+}

@@ -100,6 +100,8 @@ impl Output {
     fn note_caveats(&mut self, session: &Session, point: &Point, report: &Report) {
         let (answer, at) = (report.answer, describe(point));
         let has_classes = self.measure != Some(Measure::Total) && answer.fundamental().is_some();
+        let grids = report.puzzle.iter().flat_map(|puzzle| &puzzle.grids).map(|grid| format!("read {grid}"));
+        grids.filter(|grid| self.noted.insert(grid.clone())).for_each(|grid| session.note(grid));
         let caveats = [
             answer.symmetries.filter(|_| has_classes).map(|asymmetry| asymmetry.to_string()),
             answer.on_word_of().map(|outsider| format!("the figures are {outsider}")),
