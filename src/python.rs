@@ -204,6 +204,11 @@ impl Model {
         Ok(Puzzle(py.detach(|| self.0.puzzle_within(case, &params(&settings)?, &options.0.control))?))
     }
 
+    fn snapshot(&self, py: Python<'_>, pin_time: Option<f64>, options: &Options) -> PyResult<String> {
+        let pin_time = pin_duration(pin_time)?;
+        Ok(py.detach(|| self.0.snapshot(pin_time, &options.0))?)
+    }
+
     fn check<'py>(
         &self,
         py: Python<'py>,
@@ -355,6 +360,34 @@ impl Picture {
     }
 }
 
+fn pin_duration(seconds: Option<f64>) -> PyResult<Duration> {
+    let time = seconds.map_or(Ok(crate::Snapshots::PIN_TIME), Duration::try_from_secs_f64);
+    time.map_err(|_| PyValueError::new_err("pin_time is a number of seconds"))
+}
+
+fn comparison(py: Python<'_>, it: crate::Comparison) -> Fields<'_> {
+    let changes = it.changes().into_iter().map(|it| fields!(py, it: entry, name, before, after));
+    let (changes, errors) = (changes.collect::<PyResult<Vec<_>>>()?, it.errors());
+    fields!(py, it: model, snapshot, false_claims; standing = format!("{:?}", it.standing).to_lowercase(),
+        updated = it.is_updated, changes = changes, errors = errors)
+}
+
+#[pyfunction]
+fn snapshot<'py>(
+    py: Python<'py>,
+    paths: Vec<PathBuf>,
+    update: bool,
+    pin_time: Option<f64>,
+    options: &Options,
+) -> Fields<'py> {
+    let pin_time = pin_duration(pin_time)?;
+    let review = if update { crate::Snapshots::update } else { crate::Snapshots::compare };
+    let it = py.detach(|| review(&crate::Snapshots::find(&paths)?, pin_time, &options.0))?;
+    let comparisons = it.comparisons().iter().map(|each| comparison(py, each.clone()));
+    fields!(py, it: ; passes = it.passes(), comparisons = comparisons.collect::<PyResult<Vec<_>>>()?,
+        diff = it.diff(), markdown = it.markdown(), svg = it.svg())
+}
+
 #[pyfunction]
 fn verify(py: Python<'_>, folder: PathBuf) -> Fields<'_> {
     certificate(py, py.detach(|| crate::verify(folder))?)
@@ -381,5 +414,5 @@ fn run_command_line(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 #[pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
-    use super::{Model, Options, Picture, Puzzle, Solution, fit, run_command_line, verify};
+    use super::{Model, Options, Picture, Puzzle, Solution, fit, run_command_line, snapshot, verify};
 }

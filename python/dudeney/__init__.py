@@ -8,16 +8,19 @@
 from importlib.metadata import version as _version
 
 from .errors import Error, Fault, InputError, ModelError, Rejected, RunWarning, Stopped
-from .model import Model, fit, load, models, parse, verify
+from .model import Model, fit, load, models, parse, snapshot, verify
 from .results import (
     Answer,
     Certificate,
+    Change,
     Claim,
+    Comparison,
     Conjecture,
     Explanation,
     GridRead,
     Picture,
     Progress,
+    Review,
     Rule,
     Skipped,
     Solution,
@@ -27,8 +30,8 @@ from .results import (
 __version__ = _version("dudeney")
 
 __all__ = [
-    "Answer", "Certificate", "Claim", "Conjecture", "Error", "Explanation", "Fault", "GridRead", "InputError",
-    "Model", "ModelError", "Picture", "Progress", "Rejected", "Rule", "RunWarning", "Skipped", "Solution",
-    "Stopped", "Verdict",
-    "fit", "load", "models", "parse", "verify",
+    "Answer", "Certificate", "Change", "Claim", "Comparison", "Conjecture", "Error", "Explanation", "Fault",
+    "GridRead", "InputError", "Model", "ModelError", "Picture", "Progress", "Rejected", "Review", "Rule",
+    "RunWarning", "Skipped", "Solution", "Stopped", "Verdict",
+    "fit", "load", "models", "parse", "snapshot", "verify",
 ]  # fmt: skip

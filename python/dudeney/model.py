@@ -13,12 +13,15 @@ from .errors import Stopped
 from .results import (
     Answer,
     Certificate,
+    Change,
     Claim,
+    Comparison,
     Conjecture,
     Explanation,
     GridRead,
     Picture,
     Progress,
+    Review,
     Rule,
     Skipped,
     Solution,
@@ -132,6 +135,11 @@ class Model:
             Claim(**claim) for claim in run.wait(lambda: self._model.check(only, run.params, run.options))
         ]
 
+    def snapshot(self, *, pin_time: float | None = None, **keywords: object) -> str:
+        """The text of its snapshot. Each optimum, count and set of boards may take `pin_time` seconds."""
+        run = _whole_model(keywords)
+        return run.wait(lambda: self._model.snapshot(pin_time, run.options))
+
     def prove(
         self,
         folder: Path,
@@ -198,6 +206,13 @@ def _solution(native: _native.Solution | None) -> Solution | None:
     return None if native is None else Solution(native)
 
 
+def _whole_model(keywords: Mapping[str, object]) -> Run:
+    run = Run(keywords)
+    if run.case is not None or run.params or keywords.get("bound") is not None:
+        raise TypeError("a snapshot is of a whole model, so it takes no case, parameter or bound")
+    return run
+
+
 def _with_solution(fields: dict[str, Any]) -> dict[str, Any]:
     return {**fields, "solution": _solution(fields["solution"])}
 
@@ -250,6 +265,20 @@ def _parse(name: str, file: str, text: str) -> Model:
 def models() -> list[str]:
     """The names of the built-in models."""
     return _native.Model.built_in()
+
+
+def snapshot(
+    paths: Path | Iterable[Path], *, update: bool = False, pin_time: float | None = None, **keywords: object
+) -> Review:
+    """Compares the models in some files and folders with their stored snapshots, as the command does."""
+    run = _whole_model(keywords)
+    listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    found = run.wait(lambda: _native.snapshot(listed, update, pin_time, run.options))
+    comparisons = [
+        Comparison(**{**each, "changes": [Change(**change) for change in each["changes"]]})
+        for each in found["comparisons"]
+    ]
+    return Review(**{**found, "comparisons": comparisons})
 
 
 def verify(folder: Path) -> Certificate:

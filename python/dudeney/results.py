@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from decimal import Decimal
 from itertools import product
+from pathlib import Path
 from typing import Literal
 
 from . import _native
@@ -203,6 +204,46 @@ class Claim:
     expected: str
     printed: str | None
     holds: bool
+
+
+@dataclass(frozen=True)
+class Change:
+    """A value or a board that is not as the stored snapshot has it. `before` is None if it is new."""
+
+    entry: str
+    name: str
+    before: str | None
+    after: str | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A model and its stored snapshot, as they stood before any update. An orphan has no model."""
+
+    model: Path | None
+    snapshot: Path
+    standing: Literal["same", "changed", "new", "orphan", "error"]
+    updated: bool
+    changes: list[Change]
+    false_claims: list[str]
+    errors: list[str]
+
+
+@dataclass(frozen=True)
+class Review:
+    """What `snapshot` has found. It prints as the command's diff, and is true if it `passes`."""
+
+    passes: bool
+    comparisons: list[Comparison]
+    diff: str
+    markdown: str
+    svg: str
+
+    def __bool__(self) -> bool:
+        return self.passes
+
+    def __repr__(self) -> str:
+        return self.diff.rstrip("\n")
 
 
 @dataclass(frozen=True)

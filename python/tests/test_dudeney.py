@@ -206,3 +206,24 @@ def test_the_readme_leads_to_a_certificate_and_a_figure(tmp_path, monkeypatch):
     exec(re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1], names)
     assert dudeney.verify("proof").optimum == len(names["board"]["C"])
     assert "\\begin{tikzpicture}" in Path("camels.tex").read_text()
+
+
+def test_a_snapshot_shows_what_moved(tmp_path: Path) -> None:
+    """On 2k - 1 squares a side, k * k kings stand peacefully."""
+    path = tmp_path / "kings.puzzle"
+    text = "board 3 by 3 piece K = king require peaceful(K) maximize count(K)"
+    path.write_text(text)
+    assert not dudeney.snapshot(tmp_path)
+    assert dudeney.snapshot(tmp_path, update=True)
+    assert (tmp_path / "kings.snap").read_text() == dudeney.load(path).snapshot()
+
+    path.write_text(text.replace("3 by 3", "5 by 5"))
+    review = dudeney.snapshot([path], threads=1)
+    [comparison] = review.comparisons
+    assert (review.passes, comparison.model, comparison.standing) == (False, path, "changed")
+    assert dudeney.Change("model", "optimum", "4", "9") in comparison.changes
+    assert "+optimum = 9" in review.diff and "| `4` | `9` |" in review.markdown and "4 → 9" in review.svg
+    with pytest.raises(TypeError, match="whole model"):
+        queens.snapshot(n=4)
+    with pytest.raises(dudeney.InputError, match="`pin "):
+        dudeney.parse(text).snapshot(pin_time=0)

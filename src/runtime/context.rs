@@ -39,6 +39,7 @@ pub struct Seat<'a> {
 
 impl<'a> Context<'a> {
     /// One thread with the default thresholds, outside any portfolio.
+    #[cfg(test)]
     pub fn alone(control: &'a Control, meter: &'a Meter) -> Context<'a> {
         let config = &Config::DEFAULT;
         Context {
