@@ -33,7 +33,7 @@ impl Contents {
     /// From the texts of `model.puzzle` and `solutions.txt`.
     pub fn read(claim: Claim, model: &str, solutions: &str) -> Result<Contents> {
         let model = Model::parse(&claim.model, MODEL, model)?;
-        let puzzle = model.puzzle(&claim.variant())?;
+        let puzzle = model.stored_puzzle(&claim.variant())?;
         check_shape(&claim, &puzzle)?;
         let boards = read_boards(&puzzle, solutions)?;
         Ok(Contents::new(model, puzzle, claim, boards))

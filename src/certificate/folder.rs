@@ -98,7 +98,7 @@ pub fn expect_room(folder: &Path, puzzle: &Puzzle, job: Option<&Path>) -> Result
     }
     if let Some(claim) = earlier {
         let certified = text(MODEL).and_then(|text| Model::parse(&claim.model, MODEL, &text).ok());
-        let certified = certified.and_then(|model| model.puzzle(&claim.variant()).ok());
+        let certified = certified.and_then(|model| model.stored_puzzle(&claim.variant()).ok());
         if !certified.is_some_and(|certified| is_same_puzzle(&certified, puzzle, claim.total.is_some())) {
             return Err(Error::Input(format!(
                 "{} certifies another puzzle ({}, as its {MODEL} gives it): remove it, or choose another folder",

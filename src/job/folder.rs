@@ -58,7 +58,7 @@ impl Job {
             &String::from_utf8_lossy(&text),
         )?;
         limits::allow_work(manifest.work_limit);
-        let puzzle = model.puzzle(&manifest.subject.variant())?;
+        let puzzle = model.stored_puzzle(&manifest.subject.variant())?;
         let job =
             Job { folder: folder.into(), manifest, fingerprint, puzzle, first: None, solution_variables: 0 };
         job.checked()
