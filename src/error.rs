@@ -18,6 +18,18 @@ pub enum Error {
     /// The time limit or an interrupt came first.
     #[error("stopped before the answer was proved")]
     Stopped,
+    /// Within the solver: the problem is not one for this engine, or it has nothing more to offer.
+    #[doc(hidden)]
+    #[error("{0}")]
+    Declined(String),
+    /// Within the solver: this engine would pass a limit on its memory or size.
+    #[doc(hidden)]
+    #[error("{0}")]
+    TooLarge(String),
+    /// Within the solver: an attempt has used the work that it was allowed.
+    #[doc(hidden)]
+    #[error("an attempt ran out of work")]
+    OutOfWork,
     /// A fault of ours, such as a board that the referee rejects.
     #[error("internal fault: {0}")]
     Fault(String),
@@ -42,6 +54,10 @@ impl Error {
         let mut numbers = drawn.lines().find_map(|line| line.trim().strip_prefix("--> "))?.rsplit(':');
         let (column, line) = (numbers.next()?.parse().ok()?, numbers.next()?.parse().ok()?);
         Some(Place { line, column })
+    }
+
+    pub(crate) fn declined(why: &str) -> Error {
+        Error::Declined(why.to_owned())
     }
 
     /// Turns a failure to `action` (such as "read") the file at `path` into an error that names both.

@@ -28,10 +28,12 @@ impl From<Error> for PyErr {
         let message = for_terminal(&error.to_string());
         match (&error, error.place()) {
             (_, Some(place)) => ModelError::new_err((message, place.line, place.column)),
-            (Error::Diagnostic(_) | Error::Input(_), _) => InputError::new_err(message),
+            (Error::Diagnostic(_) | Error::Input(_) | Error::Declined(_) | Error::TooLarge(_), _) => {
+                InputError::new_err(message)
+            }
             (Error::Rejected(_), _) => Rejected::new_err(message),
             (Error::Stopped, _) => Stopped::new_err(message),
-            (Error::Fault(_), _) => Fault::new_err(message),
+            (Error::Fault(_) | Error::OutOfWork, _) => Fault::new_err(message),
         }
     }
 }

@@ -60,10 +60,8 @@ impl SolutionSet<'_> {
         if self.problem.is_refuted_by_colours()? {
             return Ok(Some(FxHashSet::default()));
         }
-        let found = self.options.portfolio().run(|engine, context| {
-            self.remember(engine, Symmetries::NONE, None, most, context, &Floor::default())
-        })?;
-        Ok(found.value.transpose()?.map(|solutions| solutions.into_keys().collect()))
+        let found = self.remember(Symmetries::NONE, None, most, &Floor::default())?;
+        Ok(found.value.map(|solutions| solutions.into_keys().collect()))
     }
 
     /// Given all the solutions, shows the first board of each class, with the size of the class.

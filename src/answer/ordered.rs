@@ -102,16 +102,14 @@ pub fn first(problem: &Problem, options: &Options) -> Result<Option<Placement>> 
 /// All the placements, sorted; or, if there are more than `most`, more than `most` of them.
 fn batch(problem: &Problem, most: usize, options: &Options) -> Result<Vec<Placement>> {
     let task = Task { problem, group: &Group::default() };
-    let found = options.portfolio().run(|engine, context| {
-        let batch = Mutex::new(Vec::new());
-        engine.enumerate(Enumeration { task, projection: None, cubes: None }, context, &|placement, _| {
-            let mut batch = batch.lock().expect("no holder panics");
-            batch.push(placement);
-            if batch.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })?;
-        Ok(batch.into_inner().expect("no holder panics"))
-    })?;
-    let mut batch = found.value;
+    let gather = |batch: &Mutex<Vec<Placement>>, placement, _: &_| {
+        let mut batch = batch.lock().expect("no holder panics");
+        batch.push(placement);
+        if batch.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let found =
+        options.portfolio().enumerate(Enumeration { task, projection: None, cubes: None }, gather, |_| {})?;
+    let mut batch = found.value.into_inner().expect("no holder panics");
     batch.sort_unstable();
     Ok(batch)
 }

@@ -15,10 +15,10 @@ use super::optimum::{bounded, find, refereed};
 use super::{Answer, Floor, Options, Outsider, SolutionSet, Status, Tally};
 use crate::board::Symmetries;
 use crate::compile::{Problem, translate};
-use crate::engine::{Cube, Enumeration, Found, Outcome, WorkUnit, tighten_bound};
+use crate::engine::{Cube, Descent, Enumeration, Found, Outcome, WorkUnit};
 use crate::error::{Error, Result};
 use crate::model::{Placement, Puzzle, Sense};
-use crate::runtime::Incumbent;
+use crate::runtime::{Context, Incumbent, Meter};
 use crate::symmetry::Group;
 use crate::symmetry::Task;
 
@@ -252,9 +252,14 @@ impl Inquiry<'_> {
         }
         let least = rules.cost.as_ref().filter(|_| sense.is_some()).map_or(0, |sum| sum.least());
         let least = self.limit.map_or(least, |limit| cost(Some(limit)).max(least));
-        tighten_bound(least, &incumbent, &options.config, &|| 0, &mut |target, _| {
-            decide(sense.zip(target).map(|(sense, target)| sense.orient(target)).or(self.bound))
-        })?;
+        let meter = Meter::default();
+        let mut descent = Descent::new(least, &incumbent, Context::alone(&options.control, &meter));
+        while let Some(question) = descent.next_question() {
+            let outcome = decide(
+                sense.zip(question.target).map(|(sense, target)| sense.orient(target)).or(self.bound),
+            )?;
+            descent.record(&question, outcome);
+        }
         Ok(incumbent.cost().is_some())
     }
 }
@@ -269,11 +274,9 @@ fn find_among(
         return Ok(Found { value: find(problem, options)?, engine: options.engine.name() });
     };
     let task = Task { problem, group: &Group::default() };
-    options.portfolio().run(|engine, context| {
-        let (enumeration, found) =
-            (Enumeration { task, projection: None, cubes: Some(cubes) }, OnceLock::new());
-        engine
-            .enumerate(enumeration, context, &|placement, _| ControlFlow::Break(_ = found.set(placement)))?;
-        Ok(found.into_inner())
-    })
+    let enumeration = Enumeration { task, projection: None, cubes: Some(cubes) };
+    let take_first =
+        |found: &OnceLock<Placement>, placement, _: &_| ControlFlow::Break(_ = found.set(placement));
+    let Found { value, engine } = options.portfolio().enumerate(enumeration, take_first, |_| {})?;
+    Ok(Found { value: value.into_inner(), engine })
 }

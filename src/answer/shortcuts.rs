@@ -227,7 +227,7 @@ fn one_thread_gives_the_same_board_and_counters_each_time() {
         "board 7 by 7 piece Q = queen piece N = knight require count(Q) == 7 and peaceful(Q) and peaceful(N)
                 piece B = bishop require count(B) == 12 and peaceful(B) maximize count(N)";
     let run = || {
-        let options = Options { config: Config { head_start: 1, ..Config::DEFAULT }, ..on(Auto) };
+        let options = Options { config: Config { delay: 1, ..Config::DEFAULT }, ..on(Auto) };
         let board = solve(&puzzle(text), &options).unwrap().solution;
         let mut counters = options.control.stats().counters();
         counters.values_mut().for_each(|counters| _ = counters.remove("microseconds"));

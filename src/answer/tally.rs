@@ -20,10 +20,10 @@ use super::SolutionSet;
 use super::burnside::DeclaredGroup;
 use super::polya;
 use crate::board::Symmetries;
-use crate::engine::{Cube, Engine, Enumeration, Found, Polynomial};
+use crate::engine::{Cube, Enumeration, Found, Polynomial};
 use crate::error::{Error, Result};
 use crate::model::Placement;
-use crate::runtime::{Context, Floor};
+use crate::runtime::Floor;
 use crate::symmetry::{Group, Task};
 
 /// The most solutions that are remembered.
@@ -76,14 +76,12 @@ impl SolutionSet<'_> {
         floor: &Floor,
     ) -> Result<Total> {
         let (options, interchange) = (self.options, &self.projection.interchange);
-        let (portfolio, reorderings) = (options.portfolio(), interchange.reorderings());
+        let reorderings = interchange.reorderings();
         let wanted = symmetries.unwrap_or(Symmetries::NONE);
         if !self.is_plain() || !self.keeps_count_by() {
             // Refused only after the portfolio has ended, or the other engines would go on to the same limit.
-            let Found { value, engine } = portfolio.run(|engine, context| {
-                self.remember(engine, wanted, cubes, MOST_REMEMBERED, context, floor)
-            })?;
-            let solutions = value.ok_or_else(too_many_to_remember)??;
+            let Found { value, engine } = self.remember(wanted, cubes, MOST_REMEMBERED, floor)?;
+            let solutions = value.ok_or_else(too_many_to_remember)?;
             let mut by_value = Polynomial::new();
             solutions.values().for_each(|&value| *by_value.entry(value).or_default() += 1u8);
             let tally = Tally { solutions: solutions.into_keys().collect(), ..Tally::default() };
@@ -179,37 +177,34 @@ impl SolutionSet<'_> {
             .is_some_and(|all| all.iter().all(|board| self.keeps_rules(board)));
         let enumeration =
             Enumeration { task: Task { problem: &self.problem, group: &group }, projection: None, cubes };
-        self.options.portfolio().run(|engine, context| {
-            let (listed, tally) = (AtomicUsize::new(0), Mutex::new(Tally::default()));
-            let outcome = engine.enumerate(enumeration, context, &|placement, weight| {
-                let images = projection.images(&declared, &placement);
-                let class_size = images.iter().filter(|image| is_kept || self.problem.admits(image)).count();
-                let weight =
-                    weight * &reorderings / projection.interchange.renamings(&projection.layout, &placement);
-                tally.lock().expect("no holder panics").add(class_size as u64, weight);
-                if listed.fetch_add(1, Relaxed) < most {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                }
-            });
-            let tally = tally.into_inner().expect("no holder panics");
-            floor.raise(self.at_least(&tally));
-            outcome.map(|()| (listed.into_inner() <= most).then_some(tally))
-        })
+        let weigh = |(listed, tally): &(AtomicUsize, Mutex<Tally>), placement, weight: &BigUint| {
+            let images = projection.images(&declared, &placement);
+            let class_size = images.iter().filter(|image| is_kept || self.problem.admits(image)).count();
+            let weight =
+                weight * &reorderings / projection.interchange.renamings(&projection.layout, &placement);
+            tally.lock().expect("no holder panics").add(class_size as u64, weight);
+            if listed.fetch_add(1, Relaxed) < most {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        };
+        let Found { value: (listed, tally), engine } =
+            self.options.portfolio().enumerate(enumeration, weigh, |(_, tally)| {
+                floor.raise(self.at_least(&tally.lock().expect("no holder panics")));
+            })?;
+        let tally = tally.into_inner().expect("no holder panics");
+        Ok(Found { value: (listed.into_inner() <= most).then_some(tally), engine })
     }
 
-    /// All the solutions, each with its value to count by, unless there are more than `most`. The inner error says
-    /// that one has two values.
+    /// All the solutions, each with its value to count by, unless there are more than `most`.
     pub(super) fn remember(
         &self,
-        engine: &dyn Engine,
         symmetries: Symmetries,
         cubes: Option<&[Cube]>,
         most: usize,
-        context: Context,
         floor: &Floor,
-    ) -> Result<Option<Result<FxHashMap<Placement, i64>>>> {
+    ) -> Result<Found<Option<FxHashMap<Placement, i64>>>> {
         let (projection, mut group) = (&self.projection, self.pruning(symmetries));
         // Reordering kinds that are not interchangeable makes other solutions, which would be missed.
         group.alike.retain(|kinds| !self.is_plain() || projection.fellows(kinds[0]).len() > 1);
@@ -221,40 +216,35 @@ impl SolutionSet<'_> {
             (group, boards) = (Group::default(), self.declared(Symmetries::NONE));
             shown.iter_mut().for_each(|literals| literals.extend(by.terms().iter().map(|term| term.literal)));
         }
-        let (solutions, clash) = (Mutex::new(FxHashMap::default()), OnceLock::new());
-        let task = Task { problem: &self.problem, group: &group };
-        let outcome = engine.enumerate(
-            Enumeration { task, projection: shown.as_deref(), cubes },
-            context,
-            &|placement, _| {
-                let value =
-                    self.count_by.as_ref().map_or(0, |by| by.value(&self.problem.evaluate(&placement)));
-                let solution = projection.solution(&self.problem, placement);
-                let mut solutions = solutions.lock().expect("no holder panics");
-                match solutions.get(&solution) {
-                    None => solutions.extend(
-                        projection.images(&boards, &solution).into_iter().map(|image| (image, value)),
-                    ),
-                    Some(&known) if known != value => _ = clash.set([known.min(value), known.max(value)]),
-                    Some(_) => {}
-                }
-                if solutions.len() > most || clash.get().is_some() {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            },
-        );
-        let solutions = solutions.into_inner().expect("no holder panics");
-        floor.raise(solutions.len().into());
-        outcome?;
-        let clash = clash.get().map(|[one, other]| {
-            Error::Input(format!(
+        let (task, clash) = (Task { problem: &self.problem, group: &group }, OnceLock::new());
+        let keep = |solutions: &Mutex<FxHashMap<Placement, i64>>, placement, _: &_| {
+            let value = self.count_by.as_ref().map_or(0, |by| by.value(&self.problem.evaluate(&placement)));
+            let solution = projection.solution(&self.problem, placement);
+            let mut solutions = solutions.lock().expect("no holder panics");
+            match solutions.get(&solution) {
+                None => solutions
+                    .extend(projection.images(&boards, &solution).into_iter().map(|image| (image, value))),
+                Some(&known) if known != value => _ = clash.set([known.min(value), known.max(value)]),
+                Some(_) => {}
+            }
+            if solutions.len() > most || clash.get().is_some() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        let enumeration = Enumeration { task, projection: shown.as_deref(), cubes };
+        let Found { value, engine } = self.options.portfolio().enumerate(enumeration, keep, |solutions| {
+            floor.raise(solutions.lock().expect("no holder panics").len().into());
+        })?;
+        if let Some([one, other]) = clash.get() {
+            return Err(Error::Input(format!(
                 "what the totals are counted by must have one value for each solution, but it is both {one} and \
                  {other} on placements that `distinct by` or `interchangeable` makes the same solution"
-            ))
-        });
-        Ok(clash.map(Err).or((solutions.len() <= most).then_some(Ok(solutions))))
+            )));
+        }
+        let solutions = value.into_inner().expect("no holder panics");
+        Ok(Found { value: Some(solutions).filter(|solutions| solutions.len() <= most), engine })
     }
 
     /// All the solutions, where they cannot be had in any other way.

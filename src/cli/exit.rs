@@ -44,10 +44,12 @@ impl Exit {
 impl From<&Error> for Exit {
     fn from(error: &Error) -> Exit {
         match error {
-            Error::Diagnostic(_) | Error::Input(_) => Exit::BadInput,
+            Error::Diagnostic(_) | Error::Input(_) | Error::Declined(_) | Error::TooLarge(_) => {
+                Exit::BadInput
+            }
             Error::Rejected(_) => Exit::Failed,
             Error::Stopped => Exit::Stopped,
-            Error::Fault(_) => Exit::Fault,
+            Error::Fault(_) | Error::OutOfWork => Exit::Fault,
         }
     }
 }

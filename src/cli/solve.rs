@@ -143,6 +143,9 @@ impl Query {
     }
 
     fn printer(&self, options: &Options) -> Printer {
+        if self.stats {
+            options.control.stats().start_timing();
+        }
         Printer { as_json: self.output.json, stats_of: self.stats.then(|| options.control.clone()) }
     }
 

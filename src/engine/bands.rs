@@ -5,6 +5,7 @@
 
 use std::collections::hash_map::Entry;
 
+use async_trait::async_trait;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -41,28 +42,30 @@ impl Span {
     }
 }
 
+#[async_trait]
 impl Engine for Bands {
     fn name(&self) -> &'static str {
         "bands"
     }
 
-    fn weight(&self) -> f64 {
-        0.1
-    }
-
-    fn optimize(&self, Task { problem, .. }: Task, incumbent: &Incumbent, context: Context) -> Result<()> {
-        let cost = problem.cost.as_ref().filter(|_| problem.is_plain()).ok_or(Error::Stopped)?;
-        context.wait(context.config.heuristic_delay)?;
+    async fn optimize(
+        &self,
+        Task { problem, .. }: Task<'_>,
+        incumbent: &Incumbent,
+        context: Context<'_>,
+    ) -> Result<()> {
+        let unsuited = || Error::declined("the problem has no cost that falls into bands");
+        let cost = problem.cost.as_ref().filter(|_| problem.is_plain()).ok_or_else(unsuited)?;
         let spans = Spans::of(problem);
-        let method = Method::choose(problem, cost, &spans).ok_or(Error::Stopped)?;
+        let method = Method::choose(problem, cost, &spans).ok_or_else(unsuited)?;
         let whole = spans.of_literals(cost.terms().iter().map(|term| term.literal));
         let ranks = whole.ranks();
         let mut solved: FxHashMap<Formula, i64> = FxHashMap::default();
-        for bands in (2..ranks).map(|height| ranks.div_ceil(height)).dedup() {
+        for bands in (2..ranks).map(|height| ranks.div_ceil(height)).dedup().collect_vec() {
             let mut bound = cost.least();
             for band in 0..bands {
                 let [first, end] = [band, band + 1].map(|cut| whole.first + cut * ranks / bands);
-                context.spend(200 * problem.size() as Ticks)?;
+                context.pay(200 * problem.size() as Ticks).await?;
                 let own = Span { first, last: end - 1 };
                 let seen = method.seen_from(own);
                 let relaxed = spans.relax(problem, cost, own, seen);
@@ -70,17 +73,16 @@ impl Engine for Bands {
                 let outside = outside.collect_vec();
                 bound += match solved.entry(Formula::of(&relaxed, &outside)) {
                     Entry::Occupied(known) => *known.get(),
-                    Entry::Vacant(new) => *new.insert(method.least_cost(&relaxed, &outside, context)?),
+                    Entry::Vacant(new) => *new.insert(method.least_cost(&relaxed, &outside, context).await?),
                 };
             }
             context.count("decompositions", 1);
-            context.set_weight(if incumbent.bound() < Some(bound) { 1.0 } else { self.weight() });
             incumbent.raise_bound(bound);
             if incumbent.is_optimal() {
                 return Ok(());
             }
         }
-        Err(Error::Stopped)
+        Err(Error::declined("every width of band has been tried"))
     }
 }
 
@@ -113,26 +115,24 @@ impl Method {
         }
     }
 
-    fn least_cost(self, band: &Problem, outside: &[Variable], context: Context) -> Result<i64> {
+    async fn least_cost(self, band: &Problem, outside: &[Variable], context: Context<'_>) -> Result<i64> {
         let (band, found) = (band.normalised(), Incumbent::default());
         let context = Context { memory: context.memory / 4, ..context };
-        let outcome = context.within(Ticks::MAX, |context| match self {
-            Method::Frontier => {
-                Frontier.optimize(Task { problem: &band, group: &Group::default() }, &found, context)
-            }
+        let no_bound = || Error::declined("a band has no optimum within reach");
+        let (engine, problem, group): (&dyn Engine, _, _) = match self {
+            Method::Frontier => (&Frontier, band, Group::default()),
             Method::Search => {
                 // Nothing reads the variables outside the band, so they may as well be false.
-                let empty = outside.iter().map(|variable| Inequality::clause([!variable.positive()]));
-                let band = band.restricted(empty);
-                let problem = &*simplify(&band)?.ok_or(Error::Stopped)?;
-                Search.optimize(Task { problem, group: &detect(&band) }, &found, context)
+                let band = band
+                    .restricted(outside.iter().map(|variable| Inequality::clause([!variable.positive()])));
+                (&Search, simplify(&band)?.ok_or_else(no_bound)?.into_owned(), detect(&band))
             }
-        });
-        match outcome {
-            Err(Error::Input(_)) => None,
-            outcome => outcome?.and(found.cost()),
+        };
+        let task = Task { problem: &problem, group: &group };
+        match context.within(Ticks::MAX).run(|context| engine.optimize(task, &found, context)).await {
+            Err(Error::Input(_) | Error::TooLarge(_)) => Err(no_bound()),
+            outcome => outcome?.and(found.cost()).ok_or_else(no_bound),
         }
-        .ok_or(Error::Stopped)
     }
 }
 
@@ -210,13 +210,13 @@ mod tests {
     use crate::compile::translate;
     use crate::engine::samples::samples;
     use crate::model::tests::puzzle;
-    use crate::runtime::{Control, Meter};
+    use crate::runtime::{Control, Meter, finish};
 
     fn bound(problem: &Problem) -> Option<i64> {
         let (task, incumbent) = (Task { problem, group: &Group::default() }, Incumbent::default());
         let outcome =
-            Bands.optimize(task, &incumbent, Context::alone(&Control::default(), &Meter::default()));
-        assert!(matches!(outcome, Err(Error::Stopped)), "it has no board to offer");
+            finish(Bands.optimize(task, &incumbent, Context::alone(&Control::default(), &Meter::default())));
+        assert!(matches!(outcome, Err(Error::Declined(_))), "it has no board to offer");
         incumbent.bound()
     }
 

@@ -4,8 +4,7 @@
 //! A long step may ask for the impossible, which can be far harder to refute than the rest is to find. So one
 //! that is not quick is given up, and the next step is 1 again.
 
-use crate::error::Result;
-use crate::runtime::{Config, Incumbent, Ticks};
+use crate::runtime::{Context, Incumbent, Ticks};
 
 /// How one decision problem ended.
 #[derive(PartialEq, Eq)]
@@ -15,37 +14,60 @@ pub enum Outcome {
     Open,
 }
 
-/// Looks for a placement within a target, if there is one. It may give up once the closure says that it is moot.
-type Decide<'a> = &'a mut dyn FnMut(Option<i64>, &(dyn Fn() -> bool + Sync)) -> Result<Outcome>;
+/// The series of questions. It ends as [`Engine::optimize`](super::Engine::optimize) does.
+pub struct Descent<'a> {
+    incumbent: &'a Incumbent,
+    context: Context<'a>,
+    /// How many quick steps have come in a row.
+    streak: u32,
+    /// The work beyond which a step is slow, once the first step has shown what to expect.
+    quick: Option<Ticks>,
+    has_no_placement: bool,
+}
 
-/// Returns as [`Engine::optimize`](super::Engine::optimize) does. No placement costs less than `least`, and
-/// `used` gives the work done so far.
-pub fn tighten_bound(
-    least: i64,
-    incumbent: &Incumbent,
-    config: &Config,
-    used: &(dyn Fn() -> Ticks + Sync),
-    decide: Decide,
-) -> Result<()> {
-    incumbent.raise_bound(least);
-    let (mut streak, mut quick) = (0, None);
-    while !incumbent.is_optimal() {
-        let (start, best) = (used(), incumbent.cost());
-        let gap = best.zip(incumbent.bound()).map_or(1, |(best, bound)| best - bound);
-        let step = (1i64 << (streak / 3).min(60)).min(gap / 2).max(1);
-        let target = best.map(|best| best - step);
-        let is_slow = || quick.is_some_and(|quick| used() - start > quick);
-        let is_moot = || {
-            let is_met = incumbent.cost().is_some_and(|best| target.is_none_or(|target| best <= target));
-            is_met || target.is_some_and(|target| incumbent.bound() > Some(target)) || step > 1 && is_slow()
-        };
-        let outcome = decide(target, &is_moot)?;
-        if outcome == Outcome::Refuted {
-            let Some(target) = target else { break };
-            incumbent.raise_bound(target + 1);
-        }
-        streak = if outcome == Outcome::Refuted || is_slow() { 0 } else { streak + 1 };
-        quick.get_or_insert(config.quick_step + 4 * (used() - start));
+/// Whether some placement costs at most `target` or, with none, whether there is any.
+pub struct Question {
+    pub target: Option<i64>,
+    /// How far the target lies below the best cost.
+    step: i64,
+    start: Ticks,
+}
+
+impl<'a> Descent<'a> {
+    /// No placement costs less than `least`.
+    pub fn new(least: i64, incumbent: &'a Incumbent, context: Context<'a>) -> Descent<'a> {
+        incumbent.raise_bound(least);
+        Descent { incumbent, context, streak: 0, quick: None, has_no_placement: false }
     }
-    Ok(())
+
+    pub fn next_question(&self) -> Option<Question> {
+        let best = self.incumbent.cost();
+        let gap = best.zip(self.incumbent.bound()).map_or(1, |(best, bound)| best - bound);
+        let step = (1i64 << (self.streak / 3).min(60)).min(gap / 2).max(1);
+        let question = Question { target: best.map(|best| best - step), step, start: self.context.used() };
+        Some(question).filter(|_| !self.has_no_placement && !self.incumbent.is_optimal())
+    }
+
+    /// Whether the question may be given up: another engine has answered it, or it was a long step and is slow.
+    pub fn is_moot(&self, question: &Question) -> bool {
+        let is_met =
+            self.incumbent.cost().is_some_and(|best| question.target.is_none_or(|target| best <= target));
+        let is_refuted = question.target.is_some_and(|target| self.incumbent.bound() > Some(target));
+        is_met || is_refuted || question.step > 1 && self.is_slow(question)
+    }
+
+    fn is_slow(&self, question: &Question) -> bool {
+        self.quick.is_some_and(|quick| self.context.used() - question.start > quick)
+    }
+
+    pub fn record(&mut self, question: &Question, outcome: Outcome) {
+        match (&outcome, question.target) {
+            (Outcome::Refuted, Some(target)) => self.incumbent.raise_bound(target + 1),
+            (Outcome::Refuted, None) => self.has_no_placement = true,
+            (Outcome::Open, _) => {}
+        }
+        self.streak = if outcome == Outcome::Refuted || self.is_slow(question) { 0 } else { self.streak + 1 };
+        let work = self.context.used() - question.start;
+        self.quick.get_or_insert(self.context.config.quick_step + 4 * work);
+    }
 }

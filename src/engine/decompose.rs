@@ -67,7 +67,7 @@ impl Portfolio<'_> {
         };
         let whole = Counting { task: Task { problem: &problem, ..counting.task }, ..counting };
         if counting.cubes.is_some() {
-            return self.run(|engine, context| engine.count(whole, context));
+            return self.counters().run(|engine, context| engine.count(whole, context));
         }
         let components = Components::of(&problem);
         let subproblems = self.subproblems(&components);
@@ -76,7 +76,7 @@ impl Portfolio<'_> {
         }
         match self.count_sharing_a_sum(&problem)? {
             Some(found) => Ok(found),
-            None => self.run(|engine, context| engine.count(whole, context)),
+            None => self.counters().run(|engine, context| engine.count(whole, context)),
         }
     }
 
@@ -91,8 +91,8 @@ impl Portfolio<'_> {
     }
 
     fn optimize_whole(&self, task: Task, incumbent: &Incumbent) -> Result<&'static str> {
-        let found =
-            self.run_optimizers(task.problem, |engine, context| engine.optimize(task, incumbent, context))?;
+        let race = self.optimizers(task.problem);
+        let found = race.run_for(incumbent, |engine, context| engine.optimize(task, incumbent, context))?;
         incumbent.cost().inspect(|&best| incumbent.raise_bound(best));
         Ok(found.engine)
     }
@@ -131,7 +131,7 @@ impl Portfolio<'_> {
         // The smallest first, in case it has no placement.
         for problem in parts.iter().rev() {
             let task = Task { problem, group: &self.group(problem) };
-            let factor = self.run(|engine, context| {
+            let factor = self.counters().run(|engine, context| {
                 engine.count(Counting { task, cubes: None, so_far: &|_| {} }, context)
             })?;
             let mut next = Polynomial::new();

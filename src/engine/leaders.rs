@@ -5,6 +5,7 @@
 
 use std::ops::ControlFlow;
 
+use async_trait::async_trait;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
@@ -13,30 +14,42 @@ use crate::compile::{Problem, Source};
 use crate::error::{Error, Result};
 use crate::logic::{Inequality, Literal};
 use crate::model::Placement;
-use crate::runtime::Context;
+use crate::runtime::{Context, Outlook, Ticks};
 use crate::symmetry::{Group, Task};
 
 /// Receives placements, and says whether it wants more.
-pub type Receiver<'a> = &'a mut dyn FnMut(Placement) -> ControlFlow<()>;
+pub type Receiver<'a> = &'a mut (dyn FnMut(Placement) -> ControlFlow<()> + Send);
 
-/// `all_solutions` gives placements of which no two agree on the whole projection (by default, the decision
-/// variables), and among them one that agrees on it with the canonical member of each orbit.
-pub fn enumerate(
-    all_solutions: impl FnOnce(Task, Option<&[Literal]>, Context, Receiver) -> Result<()>,
-    Enumeration { task, projection, cubes }: Enumeration,
-    context: Context,
-    visit: Visitor,
+/// A solver that lists.
+#[async_trait]
+pub trait Lister: Sync {
+    /// Gives placements of which no two agree on the whole projection (by default, the decision variables), and among
+    /// them one that agrees on it with the canonical member of each orbit.
+    async fn list(
+        &self,
+        task: Task<'_>,
+        projection: Option<&[Literal]>,
+        context: Context<'_>,
+        receive: Receiver<'_>,
+    ) -> Result<()>;
+}
+
+pub async fn enumerate(
+    lister: &dyn Lister,
+    Enumeration { task, projection, cubes }: Enumeration<'_>,
+    context: Context<'_>,
+    visit: Visitor<'_>,
 ) -> Result<()> {
     let (restricted, trivial) = (cubes.map(|cubes| within(task.problem, cubes)), &Group::default());
     let task = restricted.as_ref().map_or(task, |problem| Task { problem, group: trivial });
     let Task { problem, group } = task;
     let (mut listed, mut outcome) = (0, Ok(ControlFlow::Continue(())));
-    all_solutions(task, projection, context, &mut |placement| {
+    let mut receive = |placement: Placement| {
         listed += 1;
         context.control.report_seen(1);
         // A solver that has listed so many will hardly beat an engine that need not list.
         if listed == context.config.long_list {
-            context.set_weight(0.1);
+            context.report(Outlook::Guess(Ticks::MAX));
         }
         let contains =
             |cube: &&Cube| cube.literals.iter().all(|l| placement.holds(l.variable()) == l.is_positive());
@@ -50,7 +63,8 @@ pub fn enumerate(
             outcome = Ok(visit(placement, &weight));
         }
         outcome.clone().unwrap_or(ControlFlow::Break(()))
-    })?;
+    };
+    lister.list(task, projection, context, &mut receive).await?;
     context.count("solutions", listed);
     outcome.map(drop)
 }

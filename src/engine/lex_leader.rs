@@ -3,32 +3,34 @@
 
 use std::collections::HashSet;
 
+use async_trait::async_trait;
 use itertools::Itertools;
 
 use super::Engine;
 use super::sat::Sat;
+use crate::compile::Problem;
 use crate::error::{Error, Result};
 use crate::logic::{Literal, Variable};
 use crate::model::{Decision, Layout};
-use crate::runtime::{Context, Incumbent, Ticks};
+use crate::runtime::{Context, Incumbent, Outlook, Ticks};
 use crate::symmetry::{Group, Permutation, Task, automorphisms};
 
 pub struct LexLeader;
 
+#[async_trait]
 impl Engine for LexLeader {
     fn name(&self) -> &'static str {
         "lex-leader"
     }
 
-    fn weight(&self) -> f64 {
-        0.5
-    }
-
-    fn optimize(&self, Task { problem, group }: Task, incumbent: &Incumbent, context: Context) -> Result<()> {
-        context.wait(context.config.heuristic_delay)?;
-        context.spend(50 * problem.size() as Ticks)?;
-        let mut generators =
-            automorphisms(problem, context.config.automorphism_work, &|ticks| context.spend(ticks))?;
+    async fn optimize(
+        &self,
+        Task { problem, group }: Task<'_>,
+        incumbent: &Incumbent,
+        context: Context<'_>,
+    ) -> Result<()> {
+        context.pay(50 * problem.size() as Ticks).await?;
+        let mut generators = find_generators(problem, context).await?;
         // Exchanging variables that are fixed anyway is no symmetry worth breaking.
         let units = problem.inequalities().filter_map(|row| row.literals().exactly_one().ok());
         let fixed: HashSet<Variable> = units.map(Literal::variable).collect();
@@ -36,13 +38,27 @@ impl Engine for LexLeader {
         generators.retain(|generator| !is_detected(&problem.layout, &open, group, generator));
         // A few more symmetries are not worth a second solver.
         if generators.len() < context.config.fewest_generators {
-            return Err(Error::Stopped);
+            return Err(Error::declined("the problem has few symmetries but the board's"));
         }
         context.count("generators", generators.len() as u64);
-        context.set_weight(4.0);
+        context.report(Outlook::Promising);
         generators.extend(group.breakers(&problem.layout).into_iter().take(context.config.most_subgroups));
         let problem = &problem.with_lex_leaders(&generators);
-        Sat::Linear.optimize(Task { problem, group: &Group::default() }, incumbent, context)
+        Sat::Linear.optimize(Task { problem, group: &Group::default() }, incumbent, context).await
+    }
+}
+
+/// The search for automorphisms cannot pause, so it starts again with more work each time that it runs out.
+async fn find_generators(problem: &Problem, context: Context<'_>) -> Result<Vec<Permutation>> {
+    let mut allowance = context.config.heuristic_work.min(context.config.automorphism_work);
+    loop {
+        let start = context.used();
+        let generators = automorphisms(problem, allowance, &|ticks| context.spend(ticks))?;
+        if context.used() - start < allowance || allowance == context.config.automorphism_work {
+            return Ok(generators);
+        }
+        allowance = (8 * allowance).min(context.config.automorphism_work);
+        context.pay(allowance / 4).await?;
     }
 }
 

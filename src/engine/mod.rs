@@ -23,6 +23,7 @@ mod local;
 pub mod lp;
 mod mip;
 mod portfolio;
+mod race;
 mod repeat;
 #[cfg(test)]
 mod route_tests;
@@ -31,13 +32,14 @@ pub mod samples;
 pub mod sat;
 mod search;
 
-pub use bound::{Outcome, tighten_bound};
+pub use bound::{Descent, Outcome};
 pub use portfolio::{EngineChoice, Found, Portfolio};
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
+use async_trait::async_trait;
 use num_bigint::BigUint;
 use num_traits::One;
 
@@ -47,35 +49,32 @@ use crate::model::Placement;
 use crate::runtime::{Context, Incumbent};
 use crate::symmetry::Task;
 
-/// An engine that is stopped gives [`Error::Stopped`], and one that fails gives another error: neither is ever
-/// "no solution". In a portfolio, one that gives [`Error::Input`] is dropped with a warning, and one that has
-/// nothing more to offer gives [`Error::Stopped`] of its own accord.
-pub trait Engine: Sync {
+/// A method of solving. Each call gives [`Work`](crate::runtime::Work), which the portfolio advances a step at a time.
+///
+/// No error is ever "no solution". [`Error::Declined`] says that the problem is not for this engine,
+/// [`Error::TooLarge`] that it is beyond its limits, and [`Error::Stopped`] that the run was stopped.
+#[async_trait]
+pub trait Engine: Send + Sync {
     fn name(&self) -> &'static str;
-
-    /// Its share of a portfolio's work at the start.
-    fn weight(&self) -> f64 {
-        1.0
-    }
 
     /// Offers ever cheaper placements to the incumbent, and returns once it has proved that none is cheaper
     /// than the incumbent's, or that there is none at all. With no cost, every placement costs 0. Other
     /// engines may improve the incumbent meanwhile.
-    fn optimize(&self, task: Task, incumbent: &Incumbent, context: Context) -> Result<()>;
+    async fn optimize(&self, task: Task<'_>, incumbent: &Incumbent, context: Context<'_>) -> Result<()>;
 
     /// Visits placements up to symmetry, ignoring the cost, until the visitor breaks or none is left. For any
     /// quantity that the group keeps, the weighted sum over those visited is its sum over all placements.
-    fn enumerate(&self, _: Enumeration, _: Context, _: Visitor) -> Result<()> {
-        Err(Error::Input(format!("the {} engine cannot count or list", self.name())))
+    async fn enumerate(&self, _: Enumeration<'_>, _: Context<'_>, _: Visitor<'_>) -> Result<()> {
+        Err(Error::Declined(format!("the {} engine cannot count or list", self.name())))
     }
 
-    fn count(&self, counting: Counting, context: Context) -> Result<Polynomial> {
-        count_by_enumeration(self, counting, context)
+    async fn count(&self, counting: Counting<'_>, context: Context<'_>) -> Result<Polynomial> {
+        count_by_enumeration(self, counting, context).await
     }
 
     /// Weighted cubes that cover the task exactly once, none much more than one in `units` of the work.
-    fn split(&self, _: Task, _units: usize, _: Context) -> Result<Vec<WorkUnit>> {
-        Err(Error::Input(format!("the {} engine cannot split a problem", self.name())))
+    async fn split(&self, _: Task<'_>, _units: usize, _: Context<'_>) -> Result<Vec<WorkUnit>> {
+        Err(Error::Declined(format!("the {} engine cannot split a problem", self.name())))
     }
 }
 
@@ -124,18 +123,18 @@ pub struct Counting<'a> {
 /// For each cost that occurs, the number of placements.
 pub type Polynomial = BTreeMap<i64, BigUint>;
 
-fn count_by_enumeration(
+async fn count_by_enumeration(
     engine: &(impl Engine + ?Sized),
-    Counting { task, cubes, so_far }: Counting,
-    context: Context,
+    Counting { task, cubes, so_far }: Counting<'_>,
+    context: Context<'_>,
 ) -> Result<Polynomial> {
     let counts = Mutex::new(Polynomial::new());
-    let outcome =
-        engine.enumerate(Enumeration { task, projection: None, cubes }, context, &|placement, weight| {
-            let cost = task.problem.cost_of(&placement);
-            *counts.lock().expect("no holder panics").entry(cost).or_default() += weight;
-            ControlFlow::Continue(())
-        });
+    let add = |placement, weight: &BigUint| {
+        let cost = task.problem.cost_of(&placement);
+        *counts.lock().expect("no holder panics").entry(cost).or_default() += weight;
+        ControlFlow::Continue(())
+    };
+    let outcome = engine.enumerate(Enumeration { task, projection: None, cubes }, context, &add).await;
     let counts = counts.into_inner().expect("no holder panics");
     so_far(&counts.values().sum());
     outcome.map(|()| counts)

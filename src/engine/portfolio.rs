@@ -1,9 +1,8 @@
-//! The algorithm portfolio: several engines work on one question, sharing boards and bounds, until one succeeds.
+//! The algorithm portfolio: which engines work on a question, and with what share of the work.
 
-use std::sync::{LazyLock, Mutex, OnceLock};
-use std::thread;
+use std::ops::ControlFlow;
 
-use itertools::Itertools;
+use num_bigint::BigUint;
 
 use super::bands::Bands;
 use super::external::External;
@@ -13,17 +12,15 @@ use super::lines::Lines;
 use super::local::{Local, Symmetric};
 use super::lp::{BranchAndBound, Lp};
 use super::mip::Mip;
+use super::race::{Member, Race};
 use super::sat::Sat;
 use super::search::Search;
-use super::{Engine, WorkUnit};
+use super::{Engine, Enumeration, WorkUnit};
 use crate::compile::Problem;
-use crate::error::{Error, Result};
-use crate::runtime::{Config, Context, Control, Meter, Permit, Scheduler, Seat, spawn};
+use crate::error::Result;
+use crate::model::Placement;
+use crate::runtime::{Config, Control};
 use crate::symmetry::Task;
-
-/// More would only wait for each other.
-static MOST_THREADS: LazyLock<usize> =
-    LazyLock::new(|| 4 * thread::available_parallelism().map_or(64, usize::from));
 
 /// Which solver answers. The choice changes speed, never an answer.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -83,32 +80,48 @@ pub struct Portfolio<'a> {
     pub config: &'a Config,
 }
 
-type Work<'a> = &'a (dyn Fn(&dyn Engine, Context) -> Result<()> + Sync);
+impl<'a> Portfolio<'a> {
+    /// The engines that count and list.
+    pub fn counters(&self) -> Race<'a> {
+        Race::new(*self, self.members(None))
+    }
 
-impl Portfolio<'_> {
-    /// The engines that count and list or, given a problem, that optimise it. The first has a head start.
-    fn engines(&self, optimized: Option<&Problem>) -> Vec<Box<dyn Engine>> {
-        let mut engines: Vec<Box<dyn Engine>> = match self.choice {
-            EngineChoice::Auto | EngineChoice::Search => vec![Box::new(Search)],
-            EngineChoice::Mip => vec![Box::new(Mip)],
-            EngineChoice::Local => vec![Box::new(Local)],
-            EngineChoice::External(command) => vec![Box::new(External::new(command))],
-            EngineChoice::Sat | EngineChoice::Frontier => Vec::new(),
-        };
-        engines.extend(self.has_frontier().then(|| Box::new(Frontier) as _));
-        if matches!(self.choice, EngineChoice::Auto | EngineChoice::Sat) {
-            engines.extend(Sat::strategies(optimized).into_iter().map(|sat| Box::new(sat) as _));
+    /// The engines that optimise this problem.
+    pub fn optimizers(&self, problem: &Problem) -> Race<'a> {
+        Race::new(*self, self.members(Some(problem)))
+    }
+
+    fn members(&self, optimized: Option<&Problem>) -> Vec<Member> {
+        if let EngineChoice::External(command) = self.choice {
+            return vec![Member::alone(External::new(command))];
         }
-        let has_symmetry = self.symmetry && optimized.is_some();
-        if *self.choice == EngineChoice::Auto && optimized.is_some() {
-            engines.extend([Box::new(Local) as _, Box::new(Lp) as _, Box::new(Lines) as _]);
-            engines.extend([Box::new(BranchAndBound) as _, Box::new(Bands) as _]);
-            engines.extend(has_symmetry.then(|| Box::new(LexLeader) as _));
-        }
-        if matches!(self.choice, EngineChoice::Auto | EngineChoice::Local) && has_symmetry {
-            engines.push(Box::new(Symmetric));
-        }
-        engines
+        let is = |choice| *self.choice == choice;
+        let (is_auto, optimizes) = (is(EngineChoice::Auto), optimized.is_some());
+        let is_hard = is_auto && optimizes;
+        let is_symmetric = self.symmetry && optimizes;
+        let sat = |wanted| (is_hard || is(EngineChoice::Sat)) && Sat::strategies(optimized).contains(&wanted);
+        // Whether it takes part; its share, early and late in a run; and how many delays go by before it starts.
+        #[rustfmt::skip]
+        let table: [(bool, Box<dyn Engine>, [f64; 2], u64); 14] = [
+            (is_auto || is(EngineChoice::Search),         Box::new(Search),                                 [1.0, 1.0],   0),
+            (self.has_frontier(),                         Box::new(Frontier),                               [0.5, 0.5],   1),
+            (sat(Sat::Linear),                            Box::new(Sat::Linear),                            [1.0, 1.0],   1),
+            (sat(Sat::CoreGuided { is_covering: true }),  Box::new(Sat::CoreGuided { is_covering: true }),  [0.15, 0.1],  1),
+            (sat(Sat::CoreGuided { is_covering: false }), Box::new(Sat::CoreGuided { is_covering: false }), [0.08, 0.08], 4),
+            (sat(Sat::Listing),                           Box::new(Sat::Listing),                           [4.0, 4.0],   1),
+            (is_hard || is(EngineChoice::Local),          Box::new(Local),                                  [0.12, 0.6],  8),
+            (is_symmetric && (is_auto || is(EngineChoice::Local)), Box::new(Symmetric),                     [0.08, 0.6],  16),
+            (is_hard,                                     Box::new(Lp),                                     [0.15, 0.15], 8),
+            (is_hard,                                     Box::new(BranchAndBound),                         [0.25, 0.4],  4),
+            (is_hard,                                     Box::new(Bands),                                  [0.06, 0.1],  16),
+            (is_hard,                                     Box::new(Lines),                                  [0.4, 0.4],   8),
+            (is_hard && is_symmetric,                     Box::new(LexLeader),                              [0.4, 0.4],   8),
+            (is(EngineChoice::Mip),                       Box::new(Mip),                                    [1.0, 1.0],   0),
+        ];
+        let chosen = table.into_iter().filter(|row| row.0);
+        let member =
+            |(_, engine, shares, delays)| Member { engine, shares, start: delays * self.config.delay };
+        chosen.map(member).collect()
     }
 
     pub(super) fn has_frontier(&self) -> bool {
@@ -123,124 +136,30 @@ impl Portfolio<'_> {
         if *self.choice == EngineChoice::Auto { Search.name() } else { self.choice.name() }
     }
 
-    /// Does the work on the engines that count and list, until one succeeds.
-    pub fn run<T: Send + Sync>(
+    /// As [`Engine::enumerate`]. Each engine gathers what it visits in a state of its own, and the winner's is given.
+    /// `at_end` sees each state, even if the run was stopped.
+    pub fn enumerate<S: Default + Send + Sync>(
         &self,
-        work: impl Fn(&dyn Engine, Context) -> Result<T> + Sync,
-    ) -> Result<Found<T>> {
-        self.run_on(&self.engines(None), work)
-    }
-
-    /// The same, on the engines that optimise this problem.
-    pub fn run_optimizers<T: Send + Sync>(
-        &self,
-        problem: &Problem,
-        work: impl Fn(&dyn Engine, Context) -> Result<T> + Sync,
-    ) -> Result<Found<T>> {
-        self.run_on(&self.engines(Some(problem)), work)
+        enumeration: Enumeration,
+        visit: impl Fn(&S, Placement, &BigUint) -> ControlFlow<()> + Sync,
+        at_end: impl Fn(&S) + Sync,
+    ) -> Result<Found<S>> {
+        let (visit, at_end) = (&visit, &at_end);
+        self.counters().run(|engine, context| {
+            Box::pin(async move {
+                let state = S::default();
+                let outcome = engine
+                    .enumerate(enumeration, context, &|placement, weight| visit(&state, placement, weight))
+                    .await;
+                at_end(&state);
+                outcome.map(|()| state)
+            })
+        })
     }
 
     /// As [`Engine::split`]. Any engine can take the search's cubes.
     pub fn split(&self, task: Task, units: usize) -> Result<Vec<WorkUnit>> {
-        Ok(self.run_on(&[Box::new(Search)], |engine, context| engine.split(task, units, context))?.value)
-    }
-
-    pub fn run_on<T: Send + Sync>(
-        &self,
-        engines: &[Box<dyn Engine>],
-        work: impl Fn(&dyn Engine, Context) -> Result<T> + Sync,
-    ) -> Result<Found<T>> {
-        let first = OnceLock::new();
-        self.compete(engines, &|engine, context| {
-            let value = work(engine, context)?;
-            let engine = if *self.choice == EngineChoice::Auto { engine.name() } else { self.choice.name() };
-            first.get_or_init(|| Found { value, engine });
-            Ok(())
-        })?;
-        Ok(first.into_inner().expect("an engine has succeeded"))
-    }
-
-    fn compete(&self, engines: &[Box<dyn Engine>], work: Work) -> Result<()> {
-        let (control, threads) = (&self.control.part(), self.threads.clamp(1, *MOST_THREADS));
-        let weights = engines.iter().map(|engine| engine.weight()).collect_vec();
-        let scheduler = &Scheduler::new(self.config, threads, &weights);
-        let outcomes = Mutex::new(Vec::new());
-        let run = |index: usize, start_rivals: &(dyn Fn() + Sync)| {
-            let (engine, meter) = (&*engines[index], &Meter::default());
-            let seat = (engines.len() > 1).then_some(Seat { scheduler, engine: index, start_rivals });
-            let Portfolio { config, memory, .. } = *self;
-            let context = Context {
-                control,
-                config,
-                threads,
-                memory,
-                stage: engine.name(),
-                meter,
-                seat,
-                deadline: None,
-            };
-            let unwinding = StopOnPanic(control);
-            let outcome = control.check().and_then(|()| work(engine, context));
-            drop(unwinding);
-            scheduler.leave(index);
-            context.count("ticks", context.used());
-            match &outcome {
-                Err(Error::Input(why)) if engines.len() > 1 => {
-                    control.warn(format!("going on without the {} engine: {why}", engine.name()));
-                }
-                Err(Error::Stopped) => {}
-                _ => control.stop(),
-            }
-            context.count("wins", outcome.is_ok().into());
-            outcomes.lock().expect("no holder panics").push(outcome);
-        };
-        thread::scope(|scope| {
-            let (_permit, started, run) = (Permit(scheduler, 0), OnceLock::new(), &run);
-            let start_rivals = || {
-                started.get_or_init(|| {
-                    for (index, engine) in engines.iter().enumerate().skip(1) {
-                        if let Err(cause) = spawn(scope, Some((scheduler, index)), move || run(index, &|| {}))
-                        {
-                            let name = engine.name();
-                            control.warn(format!(
-                                "going on without the {name} engine: it has no thread: {cause}"
-                            ));
-                        }
-                    }
-                });
-            };
-            run(0, &start_rivals);
-            if control.check().is_ok() {
-                start_rivals();
-            }
-        });
-        for (engine, time) in engines.iter().zip(scheduler.times()) {
-            control.stats().add(engine.name(), "microseconds", time.as_micros() as u64);
-        }
-        let is_stopped = self.control.check().is_err();
-        let weight = |outcome: &Result<()>| match outcome {
-            Err(Error::Fault(_)) => 0,
-            Ok(()) => 1,
-            Err(Error::Stopped) if is_stopped => 2,
-            Err(Error::Stopped) => 4,
-            Err(_) => 3,
-        };
-        outcomes
-            .into_inner()
-            .expect("no holder panics")
-            .into_iter()
-            .min_by_key(weight)
-            .expect("an engine ran")
-    }
-}
-
-/// Ends the other engines' work if this one panics, so that the panic is reported at once.
-struct StopOnPanic<'a>(&'a Control);
-
-impl Drop for StopOnPanic<'_> {
-    fn drop(&mut self) {
-        if thread::panicking() {
-            self.0.stop();
-        }
+        let race = Race::new(*self, vec![Member::alone(Search)]);
+        Ok(race.run(|engine, context| engine.split(task, units, context))?.value)
     }
 }

@@ -14,7 +14,7 @@ use crate::logic::Variable;
 use crate::model::tests::puzzle;
 use crate::model::{Layout, Placement, Puzzle, Route};
 use crate::referee;
-use crate::runtime::{Config, Control, Meter};
+use crate::runtime::{Config, Control, Meter, finish};
 use crate::symmetry::{Group, detect};
 
 const MODELS: &[&str] = &[
@@ -96,15 +96,15 @@ fn on_each_engine(test: impl Fn(&str, &dyn Engine, Task, Context, &BTreeSet<Plac
 
 fn listed(engine: &dyn Engine, enumeration: Enumeration, context: Context) -> Result<Vec<Placement>> {
     let found = Mutex::new(Vec::new());
-    engine.enumerate(enumeration, context, &|placement, _| {
+    finish(engine.enumerate(enumeration, context, &|placement, _| {
         found.lock().unwrap().push(placement);
         ControlFlow::Continue(())
-    })?;
+    }))?;
     Ok(found.into_inner().unwrap().into_iter().sorted().collect())
 }
 
 fn cubes(task: Task, context: Context, weight: u32) -> Vec<Cube> {
-    let units = Search.split(task, 5, context).unwrap();
+    let units = finish(Search.split(task, 5, context)).unwrap();
     units.into_iter().map(|unit| Cube { weight: weight.into(), ..unit.cube }).collect()
 }
 
@@ -150,8 +150,10 @@ fn counts_by_cost_are_right_under_symmetries_and_in_cubes() {
             for (cubes, weight) in
                 [(None, 1), (Some(&cubes[..]), 3)].into_iter().take(1 + usize::from(fixers.is_empty()))
             {
-                let found = engine
-                    .count(Counting { task: Task { problem, ..task }, cubes, so_far: &|_| {} }, context)?;
+                let found = finish(
+                    engine
+                        .count(Counting { task: Task { problem, ..task }, cubes, so_far: &|_| {} }, context),
+                )?;
                 let expected: Polynomial =
                     costs.iter().map(|(&cost, count)| (cost, (weight * count).into())).collect();
                 assert_eq!(found, expected, "{}: {text}", engine.name());
@@ -165,7 +167,7 @@ fn counts_by_cost_are_right_under_symmetries_and_in_cubes() {
 fn the_optimum_is_the_least_cost() {
     on_each_engine(|text, engine, task, context, valid| {
         let incumbent = Incumbent::default();
-        engine.optimize(task, &incumbent, context)?;
+        finish(engine.optimize(task, &incumbent, context))?;
         assert_eq!(
             incumbent.cost(),
             valid.iter().map(|p| task.problem.cost_of(p)).min(),
@@ -216,7 +218,7 @@ fn a_large_knights_tour_is_found_by_restarts() {
     let puzzle = puzzle("board 20 by 20  route R = knight closed  require R == squares");
     let (control, meter, incumbent) = (Control::default(), Meter::default(), Incumbent::default());
     let task = Task { problem: &translate(&puzzle), group: &Group::default() };
-    Search.optimize(task, &incumbent, Context::alone(&control, &meter)).unwrap();
+    finish(Search.optimize(task, &incumbent, Context::alone(&control, &meter))).unwrap();
     assert!(referee::judge(&puzzle, &incumbent.best().unwrap().0).is_valid());
     assert!(control.stats().get("", "restarts") > 0);
 }

@@ -15,7 +15,7 @@ use crate::engine::bands::Bands;
 use crate::engine::lp::BranchAndBound;
 use crate::error::{Error, Result};
 use crate::model::Puzzle;
-use crate::runtime::{Config, Context, Control, Incumbent, Meter};
+use crate::runtime::{Config, Context, Control, Incumbent, Meter, finish};
 use crate::symmetry::{Task, detect};
 
 /// SAT lists what it counts, so it is asked only about so few solutions.
@@ -100,7 +100,10 @@ fn branch_and_bound_and_bands_agree_with_the_search() {
         let alone = |engine: &dyn Engine| {
             let (incumbent, control) = (Incumbent::default(), briefly(Auto, true, 1).control);
             let task = Task { problem, group: &detect(problem) };
-            (engine.optimize(task, &incumbent, Context::alone(&control, &Meter::default())), incumbent)
+            (
+                finish(engine.optimize(task, &incumbent, Context::alone(&control, &Meter::default()))),
+                incumbent,
+            )
         };
         if let (Ok(()), incumbent) = alone(&BranchAndBound) {
             assert_eq!(incumbent.cost(), least, "{text}");

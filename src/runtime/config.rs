@@ -21,23 +21,25 @@ macro_rules! thresholds {
 thresholds! {
     // The portfolio.
 
-    /// An engine works this long before the scheduler chooses again.
-    slice: Ticks = 500_000,
-    /// The first engine works alone this long, which settles most small puzzles.
-    head_start: Ticks = 24_000_000,
-    /// The favourite's rivals get its forecast divided by this.
-    forecast_divisor: Ticks = 16,
-    /// However wrong a forecast, no engine's work falls behind another's by more than this factor.
-    starvation_factor: Ticks = 24,
-    /// A rival that forecasts so many times the favourite's work gets no more than an eighth of the favourite's share.
-    hopeless_factor: Ticks = 64,
-    /// Until it has worked this long, the favourite gets half its rivals' work: a search often meets a
-    /// solution long before the end of its tree.
-    early_work: Ticks = 60_000_000,
-
-    /// Core-guided search loses half its share for each so much work in which the bound has not risen.
-    core_patience: Ticks = 40_000_000,
-    /// A solver that has listed so many solutions gets a tenth of its share.
+    /// The least that an engine works before the portfolio chooses again.
+    shortest_step: Ticks = 200_000,
+    /// The most, for each of its threads.
+    longest_step: Ticks = 16_000_000,
+    /// The unit of the delays in the portfolio's table.
+    delay: Ticks = 3_000_000,
+    /// After this much work, the members have their late shares.
+    long_run: Ticks = 12_000_000_000,
+    /// A forecast of so many times the work done so far leaves a share as it is.
+    forecast_horizon: f64 = 16.0,
+    /// However good or bad a forecast, it changes a share by no more than this factor.
+    forecast_factor: f64 = 32.0,
+    /// A forecast is believed until it has been overrun by this much.
+    forecast_grace: Ticks = 24_000_000,
+    /// A share is multiplied by this while its member improves the board or the bound.
+    gain_factor: f64 = 4.0,
+    /// That lasts until the member's work is so many times what it was at its last gain.
+    patience: Ticks = 3,
+    /// A solver that has listed so many solutions is taken to have far to go.
     long_list: u64 = 2_000,
     /// Whether `--engine search` includes the frontier engine. Only tests ask for backtracking alone.
     search_with_frontier: bool = true,
@@ -46,10 +48,10 @@ thresholds! {
 
     /// Starts the random choices of the heuristics.
     seed: u64 = 0,
-    /// The engines for hard optima let the others do so much work first, so that easy puzzles do not pay for them.
-    heuristic_delay: Ticks = 10_000_000,
-    /// A heuristic that still finds better boards after an eighth of this work gets a greater share.
-    late_gain: Ticks = 200_000_000,
+    /// What a heuristic within an engine is first allowed.
+    heuristic_work: Ticks = 10_000_000,
+    /// What the search is allowed for one leaf of `lines`.
+    leaf_work: Ticks = 200_000_000,
     /// Local search is asked for so much work at a time.
     local_slice: Ticks = 250_000,
     /// What an exact engine is first allowed for one neighbourhood.
@@ -60,8 +62,6 @@ thresholds! {
     most_subgroups: usize = 48,
     /// Branch and bound takes a relaxation with at most so many rows times variables.
     most_tableau_cells: usize = 200_000,
-    /// It gets a greater share while it expects to finish within this work.
-    branching_reach: Ticks = 30_000_000_000,
     /// `lines` expands its tree breadth first to about so many nodes, of which no two are symmetric.
     line_roots: usize = 1_000,
     /// If the other rules refute so many of its leaves, the lines do not decide the problem.
@@ -134,10 +134,10 @@ thresholds! {
     short_sum: usize = 6,
     /// A bound on a sum is tried as an objective if a counter for it would take more values than this.
     wide_counter: i64 = 8,
-    /// With a frontier so wide the engine gets half a share, and it goes by the inverse square of the width.
-    promising_width: f64 = 24.0,
-    /// The same with a route. It takes at most two of the steps at a square, so a wider frontier has as few states.
-    promising_route_width: f64 = 60.0,
+    /// Each so many variables of the frontier are guessed to double the states.
+    width_per_doubling: f64 = 1.6,
+    /// The same with a route, which takes at most two of the steps at a square.
+    route_width_per_doubling: f64 = 4.0,
     /// With fewer states than this, their growth says little about the rest.
     telling_states: usize = 1 << 12,
     /// A problem with at most so many counters and long constraints is taken to be local.
@@ -172,8 +172,8 @@ thresholds! {
 impl Config {
     /// Takes tiny problems down the paths of large ones.
     pub const EAGER: Config = Config {
-        slice: 5_000,
-        head_start: 5_000,
+        shortest_step: 5_000,
+        delay: 300,
         many_components: 3,
         search_with_frontier: false,
         probe_work: 0,
@@ -187,7 +187,7 @@ impl Config {
         wide_counter: 0,
         short_sum: 2,
         counts_untried: 4.0,
-        heuristic_delay: 0,
+        heuristic_work: 1,
         subgroup_work: 100_000,
         fewest_generators: 1,
         lone_solver_work: 0,

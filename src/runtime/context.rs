@@ -1,11 +1,9 @@
 //! What an engine is given besides its problem: thresholds, threads, memory, and a meter for its work.
 
-use std::panic::resume_unwind;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::thread::{self, Scope, ScopedJoinHandle};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::{Config, Control, Forecast, Scheduler, Ticks};
+use super::step::{give_way, on_threads};
+use super::{Config, Control, Meter, Outlook, Ticks, Work, step};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy)]
@@ -19,58 +17,45 @@ pub struct Context<'a> {
     /// The name under which its statistics go.
     pub stage: &'static str,
     pub meter: &'a Meter,
-    /// Its place in a portfolio, if it has rivals.
-    pub seat: Option<Seat<'a>>,
-    /// The work at which it is stopped, if it is an attempt within another engine's run.
+    /// The work at which it is given up, if it is an attempt within another engine's run.
     pub deadline: Option<Ticks>,
-}
-
-/// The work that one engine has done, on all its threads.
-#[derive(Debug, Default)]
-pub struct Meter(AtomicU64);
-
-#[derive(Clone, Copy)]
-pub struct Seat<'a> {
-    pub scheduler: &'a Scheduler<'a>,
-    pub engine: usize,
-    /// Starts the engine's rivals, unless they have been started.
-    pub start_rivals: &'a (dyn Fn() + Sync),
 }
 
 impl<'a> Context<'a> {
     /// One thread with the default thresholds, outside any portfolio.
-    #[cfg(test)]
     pub fn alone(control: &'a Control, meter: &'a Meter) -> Context<'a> {
-        let config = &Config::DEFAULT;
-        Context {
-            control,
-            config,
-            threads: 1,
-            memory: super::default_memory(),
-            stage: "",
-            meter,
-            seat: None,
-            deadline: None,
+        let (config, memory) = (&Config::DEFAULT, super::default_memory());
+        Context { control, config, threads: 1, memory, stage: "", meter, deadline: None }
+    }
+
+    /// Counts some work. Fails once the run should stop, or if an attempt cannot afford it.
+    pub fn spend(&self, ticks: Ticks) -> Result<()> {
+        if self.deadline.is_some_and(|deadline| self.used().saturating_add(ticks) > deadline) {
+            return Err(Error::OutOfWork);
+        }
+        self.meter.add(ticks);
+        self.control.check()
+    }
+
+    /// Lets other engines work, if this step's budget is used up. Every long loop has one.
+    pub async fn pause(&self) {
+        if self.meter.is_step_over() {
+            give_way().await;
         }
     }
 
-    /// Counts some work, and fails once the run should stop. An engine calls it at least every millisecond. In
-    /// a portfolio it blocks while rivals have their turns, so a large step is best paid for in advance.
-    pub fn spend(&self, ticks: Ticks) -> Result<()> {
-        if self.deadline.is_some_and(|deadline| self.used().saturating_add(ticks) > deadline) {
-            self.control.stop();
-            return self.control.check();
-        }
-        let before = self.meter.0.fetch_add(ticks, Relaxed);
-        let (used, &Config { slice, head_start, .. }) = (before + ticks, self.config);
-        if let Some(seat) = self.seat.filter(|_| used / slice > before / slice) {
+    /// Spends and pauses. Before a long stretch with no pause, it lets the other engines have their shares first.
+    pub async fn pay(&self, ticks: Ticks) -> Result<()> {
+        self.spend(ticks)?;
+        if self.meter.is_step_over() {
+            give_way().await;
             self.control.check()?;
-            if used >= head_start {
-                (seat.start_rivals)();
-            }
-            seat.scheduler.take_turns(seat.engine, used);
         }
-        self.control.check()
+        Ok(())
+    }
+
+    pub fn used(&self) -> Ticks {
+        self.meter.used()
     }
 
     /// Fails, with the size that would do, if so many bytes are too many.
@@ -79,45 +64,29 @@ impl<'a> Context<'a> {
             return Ok(());
         }
         let [needed, allowed] = [bytes, self.memory as f64].map(super::size_in_words);
-        Err(Error::Input(format!("it needs more than {allowed} of memory; `--memory {needed}` should do")))
+        Err(Error::TooLarge(format!("it needs more than {allowed} of memory; `--memory {needed}` should do")))
     }
 
-    /// Lets its rivals do so much work first, if it has any.
-    pub fn wait(&self, ticks: Ticks) -> Result<()> {
-        self.spend(if self.seat.is_some() { ticks } else { 0 })
+    /// The context of an attempt at part of the problem: on one thread, for at most `ticks`, and with no outlook or
+    /// progress of its own. `aside` must be this context's [`Control::aside`].
+    fn attempt<'b>(&self, aside: &'b Control, ticks: Ticks) -> Context<'b>
+    where
+        'a: 'b,
+    {
+        let deadline = self.used().saturating_add(ticks).min(self.deadline.unwrap_or(Ticks::MAX));
+        Context { control: aside, threads: 1, deadline: Some(deadline), ..*self }
     }
 
-    /// Does some work on one thread, or gives `None` if it stops or would take more than `ticks`. Its forecasts
-    /// are not passed on, since they do not speak of the whole problem.
-    pub fn within<T>(&self, ticks: Ticks, work: impl FnOnce(Context) -> Result<T>) -> Result<Option<T>> {
-        let deadline = Some(self.used().saturating_add(ticks).min(self.deadline.unwrap_or(Ticks::MAX)));
-        match work(Context { control: &self.control.aside(), threads: 1, deadline, ..*self }) {
-            Err(Error::Stopped) => self.spend(0).map(|()| None),
-            outcome => outcome.map(Some),
+    /// Sets up an attempt that may take so much work.
+    pub fn within(&self, ticks: Ticks) -> Attempt<'a> {
+        Attempt { outer: *self, control: self.control.aside(), ticks }
+    }
+
+    /// Tells the portfolio how the work looks. An attempt does not speak of the whole problem, so it is not heard.
+    pub fn report(&self, outlook: Outlook) {
+        if self.deadline.is_none() {
+            self.meter.set_outlook(outlook);
         }
-    }
-
-    fn own_seat(&self) -> Option<Seat<'a>> {
-        self.seat.filter(|_| self.deadline.is_none())
-    }
-
-    pub fn used(&self) -> Ticks {
-        self.meter.0.load(Relaxed)
-    }
-
-    /// Tells the portfolio how much work is left, or that this is not known.
-    pub fn forecast(&self, forecast: Option<Forecast>) {
-        self.own_seat().inspect(|seat| seat.scheduler.forecast(seat.engine, forecast));
-    }
-
-    /// The least that a rival forecasts.
-    pub fn best_rival_forecast(&self) -> Option<Ticks> {
-        self.own_seat().and_then(|seat| seat.scheduler.best_rival_forecast(seat.engine))
-    }
-
-    /// Changes this engine's share of the work, which is about 1 while it does well. It must be positive.
-    pub fn set_weight(&self, weight: f64) {
-        self.own_seat().inspect(|seat| seat.scheduler.set_weight(seat.engine, weight));
     }
 
     /// Adds to one of this engine's statistics.
@@ -127,85 +96,68 @@ impl<'a> Context<'a> {
 
     /// Does the tasks numbered below `tasks` in order, on all the threads, until one fails. Each thread has a
     /// state of its own from `start`, and these are given back.
-    pub fn in_parallel<S: Send>(
+    pub async fn in_parallel<S: Send>(
         &self,
         tasks: usize,
         start: impl Fn() -> S + Sync,
         work: impl Fn(&mut S, usize) -> Result<()> + Sync,
     ) -> Result<Vec<S>> {
-        let (next, failure) = (AtomicUsize::new(0), Mutex::new(Ok(())));
-        let states = Mutex::new(Vec::new());
-        self.on_threads(self.threads.min(tasks), &|| {
-            let mut state = start();
-            let mut claimed =
-                std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&n| n < tasks);
-            if let Err(error) = claimed.try_for_each(|task| work(&mut state, task)) {
-                next.store(tasks, Relaxed);
-                let mut failure = failure.lock().expect("no holder panics");
-                *failure = failure.clone().and(Err(error));
+        let (next, start, work) = (&AtomicUsize::new(0), &start, &work);
+        let worker = |_| -> Work<Option<S>> {
+            Box::pin(async move {
+                let mut state = None;
+                while let Some(task) = Some(next.fetch_add(1, Relaxed)).filter(|&task| task < tasks) {
+                    work(state.get_or_insert_with(start), task)?;
+                    self.pause().await;
+                }
+                Ok(state)
+            })
+        };
+        let states = self.together((0..self.threads.min(tasks)).map(worker).collect()).await?;
+        Ok(states.into_iter().flatten().collect())
+    }
+
+    /// Works on all of these, on as many threads as each step is given, until all are done or one fails.
+    pub async fn together<T: Send>(&self, workers: Vec<Work<'_, T>>) -> Result<Vec<T>> {
+        let mut workers: Vec<_> = workers.into_iter().map(|work| (work, None)).collect();
+        let mut results = Vec::new();
+        while !workers.is_empty() {
+            let threads = self.meter.ask_for_threads(workers.len());
+            let chosen = workers.iter_mut().take(threads).collect();
+            if let Err(cause) = on_threads(chosen, |(work, result)| *result = step(work.as_mut())) {
+                self.control.warn(format!("using fewer threads: {cause}"));
             }
-            states.lock().expect("no holder panics").push(state);
-        });
-        failure.into_inner().expect("no holder panics")?;
-        Ok(states.into_inner().expect("no holder panics"))
-    }
-
-    /// Runs the worker on so many threads, this one among them, or on as many as can be started.
-    fn on_threads(&self, threads: usize, worker: &(dyn Fn() + Sync)) {
-        thread::scope(|scope| {
-            let helpers = (1..threads).map_while(|_| {
-                spawn(scope, self.seat.map(|seat| (seat.scheduler, seat.engine)), worker)
-                    .inspect_err(|cause| self.control.warn(format!("using fewer threads: {cause}")))
-                    .ok()
-            });
-            let helpers: Vec<_> = helpers.collect();
-            worker();
-            // A helper that has yet to start needs a permit in order to end.
-            let _idle = self.seat.filter(|_| !helpers.is_empty()).map(Idle::new);
-            helpers.into_iter().for_each(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
-        });
+            for (_, result) in workers.extract_if(.., |(_, result)| result.is_some()) {
+                results.extend(result.transpose()?);
+            }
+            // A worker that has begun a task must not wait for ever behind the others.
+            if threads < workers.len() {
+                workers.rotate_left(threads);
+            }
+            self.pause().await;
+        }
+        Ok(results)
     }
 }
 
-/// Lends a thread's permit out until it is dropped.
-struct Idle<'a>(Seat<'a>);
-
-impl<'a> Idle<'a> {
-    fn new(seat: Seat<'a>) -> Idle<'a> {
-        seat.scheduler.release(seat.engine);
-        Idle(seat)
-    }
+/// A limit on the work for part of a problem.
+pub struct Attempt<'a> {
+    outer: Context<'a>,
+    control: Control,
+    ticks: Ticks,
 }
 
-impl Drop for Idle<'_> {
-    fn drop(&mut self) {
-        self.0.scheduler.enqueue(self.0.engine);
-        self.0.scheduler.acquire(self.0.engine);
+impl Attempt<'_> {
+    /// The work's result, or `None` if it would pass the limit.
+    pub async fn run<'b, T, F>(&'b self, work: impl FnOnce(Context<'b>) -> F) -> Result<Option<T>>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        let context = self.outer.attempt(&self.control, self.ticks);
+        match work(context).await {
+            // The limit that was met may be that of an attempt round this one.
+            Err(Error::OutOfWork) if context.deadline != self.outer.deadline => Ok(None),
+            outcome => outcome.map(Some),
+        }
     }
-}
-
-/// An engine's permit, which is given back when it is dropped, even by a panic.
-pub struct Permit<'a>(pub &'a Scheduler<'a>, pub usize);
-
-impl Drop for Permit<'_> {
-    fn drop(&mut self) {
-        self.0.release(self.1);
-    }
-}
-
-/// Starts a thread. Given a scheduler and an engine, it works only while it has a permit.
-pub fn spawn<'scope, T: Send + 'scope>(
-    scope: &'scope Scope<'scope, '_>,
-    queue: Option<(&'scope Scheduler<'scope>, usize)>,
-    work: impl FnOnce() -> T + Send + 'scope,
-) -> std::io::Result<ScopedJoinHandle<'scope, T>> {
-    queue.inspect(|&(scheduler, engine)| scheduler.enqueue(engine));
-    let thread = thread::Builder::new().spawn_scoped(scope, move || {
-        let _permit = queue.map(|(scheduler, engine)| {
-            scheduler.acquire(engine);
-            Permit(scheduler, engine)
-        });
-        work()
-    });
-    thread.inspect_err(|_| queue.into_iter().for_each(|(scheduler, engine)| scheduler.dequeue(engine)))
 }

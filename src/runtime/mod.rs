@@ -1,4 +1,4 @@
-//! What every long computation shares: thresholds, statistics, cancellation, and threads shared by counted work.
+//! What every long computation shares: thresholds, statistics, cancellation, and work in counted steps.
 
 mod config;
 mod context;
@@ -6,14 +6,16 @@ mod control;
 mod floor;
 mod incumbent;
 mod memory;
-mod scheduler;
+mod meter;
 mod stats;
+mod step;
 
 pub use config::Config;
-pub use context::{Context, Meter, Permit, Seat, spawn};
+pub use context::Context;
 pub use control::{Control, Known, Progress};
 pub use floor::Floor;
 pub use incumbent::Incumbent;
 pub use memory::{default_memory, size_in_words};
-pub use scheduler::{Forecast, Scheduler, Ticks};
+pub use meter::{Meter, Outlook, Ticks};
 pub use stats::{Counters, Stats};
+pub use step::{Work, finish, on_threads, step};

@@ -9,8 +9,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::{Command, ExitStatus};
 
-use super::leaders::{self, Receiver};
-use super::{Engine, Enumeration, Outcome, Visitor, repeat, tighten_bound};
+use async_trait::async_trait;
+
+use super::leaders::{self, Lister, Receiver};
+use super::{Descent, Engine, Enumeration, Outcome, Visitor, repeat};
 use crate::compile::Problem;
 use crate::encode::{Cnf, Reply, reply, write_clause};
 use crate::error::{Error, Result};
@@ -31,33 +33,53 @@ impl External {
     }
 }
 
+#[async_trait]
 impl Engine for External {
     fn name(&self) -> &'static str {
         "external"
     }
 
-    fn optimize(&self, task: Task, incumbent: &Incumbent, context: Context) -> Result<()> {
+    async fn optimize(&self, task: Task<'_>, incumbent: &Incumbent, context: Context<'_>) -> Result<()> {
         let (mut calls, rules) =
             (Calls::new(&self.command, context.control)?, task.problem.with_connectivity_defined()?);
         let least = rules.cost.as_ref().map_or(0, |cost| cost.least());
-        tighten_bound(least, incumbent, context.config, &|| 0, &mut |target, _| {
-            let problem = rules.bounded(target.unwrap_or(i64::MAX));
+        let mut descent = Descent::new(least, incumbent, context);
+        while let Some(question) = descent.next_question() {
+            let problem = rules.bounded(question.target.unwrap_or(i64::MAX));
             let cnf = Cnf::tuned(Task { problem: &problem, ..task })?;
-            let Some(placement) = calls.find(&problem, &cnf, &[])? else { return Ok(Outcome::Refuted) };
-            let cost = rules.cost_of(&placement);
-            incumbent.offer(placement, cost);
-            Ok(Outcome::Open)
-        })
+            let found = calls.find(&problem, &cnf, &[])?;
+            descent.record(&question, if found.is_some() { Outcome::Open } else { Outcome::Refuted });
+            if let Some(placement) = found {
+                let cost = rules.cost_of(&placement);
+                incumbent.offer(placement, cost);
+            }
+        }
+        Ok(())
     }
 
-    fn enumerate(&self, enumeration: Enumeration, context: Context, visit: Visitor) -> Result<()> {
+    async fn enumerate(
+        &self,
+        enumeration: Enumeration<'_>,
+        context: Context<'_>,
+        visit: Visitor<'_>,
+    ) -> Result<()> {
+        leaders::enumerate(self, enumeration, context, visit).await
+    }
+}
+
+#[async_trait]
+impl Lister for External {
+    async fn list(
+        &self,
+        task: Task<'_>,
+        projection: Option<&[Literal]>,
+        context: Context<'_>,
+        receive: Receiver<'_>,
+    ) -> Result<()> {
         let mut calls = Calls::new(&self.command, context.control)?;
-        let all_solutions = |task: Task, projection: Option<&[Literal]>, _: Context, receive: Receiver| {
-            let problem = &*task.problem.with_connectivity_defined()?;
-            let cnf = Cnf::tuned(Task { problem, ..task })?;
-            repeat::enumerate(problem, projection, &mut |extra| calls.find(problem, &cnf, extra), receive)
-        };
-        leaders::enumerate(all_solutions, enumeration, context, visit)
+        let problem = &*task.problem.with_connectivity_defined()?;
+        let cnf = Cnf::tuned(Task { problem, ..task })?;
+        repeat::enumerate(problem, projection, &mut |extra| calls.find(problem, &cnf, extra), receive)
     }
 }
 

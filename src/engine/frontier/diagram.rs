@@ -13,7 +13,7 @@ use super::compile::too_wide;
 use super::program::{Key, Program, Table, at_key_width};
 use crate::error::Result;
 use crate::logic::Variable;
-use crate::runtime::{Context, Forecast, Ticks};
+use crate::runtime::{Context, Outlook, Ticks};
 
 const NODES_PER_CHECK: usize = 1024;
 
@@ -33,10 +33,10 @@ pub struct Diagram<'a> {
 }
 
 impl<'a> Diagram<'a> {
-    pub fn of(program: &'a Program, context: Context) -> Result<Diagram<'a>> {
-        let (mut arcs, goals) = at_key_width!(program, grow(program, context))?;
+    pub async fn of(program: &'a Program, context: Context<'_>) -> Result<Diagram<'a>> {
+        let (mut arcs, goals) = at_key_width!(program, grow(program, context).await)?;
         if program.partitions.iter().any(|field| field.has_overflowed.load(Relaxed)) {
-            return Err(too_wide(context));
+            return Err(too_wide());
         }
         let mut paths = vec![1.0; goals];
         for layer in arcs.iter_mut().rev() {
@@ -49,10 +49,12 @@ impl<'a> Diagram<'a> {
         Ok(Diagram { program, arcs, solutions: paths.iter().sum() })
     }
 
-    /// Gives the visitor the true variables of each solution.
-    pub fn visit(
+    /// Gives the visitor the true variables of each solution, which costs so many ticks.
+    pub async fn visit(
         &self,
-        visit: &mut dyn FnMut(Vec<Variable>) -> Result<ControlFlow<()>>,
+        ticks: Ticks,
+        context: Context<'_>,
+        mut visit: impl FnMut(Vec<Variable>) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>> {
         if self.solutions == 0.0 {
             return Ok(ControlFlow::Continue(()));
@@ -60,6 +62,7 @@ impl<'a> Diagram<'a> {
         // By layer, the index of the arc that the path takes.
         let mut path: Vec<usize> = Vec::new();
         loop {
+            context.pay(ticks).await?;
             while let Some(layer) = self.arcs.get(path.len()) {
                 let node = path.last().map_or(0, |&arc| self.arcs[path.len() - 1][arc].to);
                 path.push(layer.partition_point(|arc| arc.from < node));
@@ -67,7 +70,7 @@ impl<'a> Diagram<'a> {
             let choices = self.program.layers.iter().zip(&self.arcs).zip(&path);
             let ones =
                 choices.flat_map(|((layer, arcs), &arc)| &layer.choices[arcs[arc].choice as usize].ones);
-            if visit(ones.copied().collect())?.is_break() {
+            if visit(ones.copied().collect()).is_break() {
                 return Ok(ControlFlow::Break(()));
             }
             let has_sibling = |layer: &usize| {
@@ -84,7 +87,7 @@ impl<'a> Diagram<'a> {
 }
 
 /// The arcs of each layer, and the number of states after the last.
-fn grow<const W: usize>(program: &Program, context: Context) -> Result<(Vec<Vec<Arc>>, usize)> {
+async fn grow<const W: usize>(program: &Program, context: Context<'_>) -> Result<(Vec<Vec<Arc>>, usize)> {
     let mut states = IndexSet::<Key<W>, FxBuildHasher>::from_iter((!program.is_refuted).then_some([0; W]));
     let (mut all, mut bytes) = (Vec::new(), 0);
     for (done, layer) in program.layers.iter().enumerate() {
@@ -97,13 +100,10 @@ fn grow<const W: usize>(program: &Program, context: Context) -> Result<(Vec<Vec<
             60 + 10 * W + layer.choices.len() * (10 + 4 * W) + 80 * program.partitions.len(),
             program.layers.len() - done,
         );
-        context.forecast(Some(Forecast {
-            remaining: (states.len() * ticks * layers_left) as Ticks,
-            is_guess: false,
-        }));
+        context.report(Outlook::Forecast((states.len() * ticks * layers_left) as Ticks));
         for (from, key) in (0..).zip(&states) {
             if (from as usize).is_multiple_of(NODES_PER_CHECK) {
-                context.spend((ticks * states.len().min(NODES_PER_CHECK)) as Ticks)?;
+                context.pay((ticks * states.len().min(NODES_PER_CHECK)) as Ticks).await?;
                 let layer_bytes = 2 * size_of_val(&arcs[..]) + (states.len() + next.len()) * (32 + 16 * W);
                 if bytes + layer_bytes > context.memory {
                     context.expect_memory((bytes + layer_bytes * layers_left) as f64)?;

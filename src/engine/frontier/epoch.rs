@@ -63,7 +63,7 @@ fn transition_ticks(program: &Program, layer: &Layer, format: Format) -> Ticks {
 
 impl Epoch<'_> {
     /// Each bucket is what each thread has put in it. `kept` is the bytes that the pass holds besides.
-    pub fn run(&self, buckets: Vec<Vec<Vec<u64>>>, states: usize, kept: usize) -> Result<Vec<Output>> {
+    pub async fn run(&self, buckets: Vec<Vec<Vec<u64>>>, states: usize, kept: usize) -> Result<Vec<Output>> {
         let Epoch { program, layers, from, to, context, .. } = *self;
         context.spend(2_000 + 2_000 * layers.len() as Ticks)?;
         // With the room that a bucket has to grow.
@@ -78,25 +78,27 @@ impl Epoch<'_> {
                 Output { buckets: vec![Vec::new(); self.count], ..Output::default() },
             )
         };
-        let threads = context.in_parallel(buckets.len(), start, |(tables, scratch, output), bucket| {
-            scratch.entries.clear();
-            for chunk in std::mem::take(&mut *buckets[bucket].lock().expect("no holder panics")) {
-                self.expect_memory(held.load(Relaxed) + 8 * (chunk.len() / from.words()) * to.words())?;
-                reformat(&chunk, from, to, &mut scratch.entries);
-                held.fetch_sub(bytes(chunk.len()), Relaxed);
-            }
-            let threads = context.threads.min(buckets.len());
-            self.advance(tables, scratch, output, &|own| {
-                self.expect_memory(held.load(Relaxed) + threads * own)
-            })?;
-            output.measure(&scratch.entries, to);
-            held.fetch_add(bytes(scratch.entries.len()), Relaxed);
-            at_key_width!(
-                program,
-                scatter(program, &scratch.entries, to.words(), &self.stable, &mut output.buckets)
-            );
-            Ok(())
-        })?;
+        let threads = context
+            .in_parallel(buckets.len(), start, |(tables, scratch, output), bucket| {
+                scratch.entries.clear();
+                for chunk in std::mem::take(&mut *buckets[bucket].lock().expect("no holder panics")) {
+                    self.expect_memory(held.load(Relaxed) + 8 * (chunk.len() / from.words()) * to.words())?;
+                    reformat(&chunk, from, to, &mut scratch.entries);
+                    held.fetch_sub(bytes(chunk.len()), Relaxed);
+                }
+                let threads = context.threads.min(buckets.len());
+                self.advance(tables, scratch, output, &|own| {
+                    self.expect_memory(held.load(Relaxed) + threads * own)
+                })?;
+                output.measure(&scratch.entries, to);
+                held.fetch_add(bytes(scratch.entries.len()), Relaxed);
+                at_key_width!(
+                    program,
+                    scatter(program, &scratch.entries, to.words(), &self.stable, &mut output.buckets)
+                );
+                Ok(())
+            })
+            .await?;
         Ok(threads.into_iter().map(|(.., output)| output).collect())
     }
 

@@ -8,7 +8,7 @@ use super::bucket::Format;
 use super::epoch::{choice_bits, state_ticks};
 use super::program::{Layer, Program};
 use crate::error::Result;
-use crate::runtime::{Context, Forecast, Ticks};
+use crate::runtime::{Context, Outlook, Ticks};
 
 /// The bytes that are asked for are so many times those foreseen, since too low a figure would waste a run.
 const MEMORY_MARGIN: f64 = 3.0;
@@ -62,16 +62,11 @@ impl<'a> Forecaster<'a> {
         let bytes = entries + if format.has_trace { traces + kept as f64 } else { 0.0 };
         self.last = (done, MEMORY_MARGIN * bytes);
 
-        context.forecast(Some(Forecast { remaining, is_guess: false }));
-        let is_steady = done - self.record().0 >= (done / 4).max(8);
-        let leads = is_steady && context.best_rival_forecast().is_none_or(|rival| remaining < rival);
+        context.report(Outlook::Forecast(remaining));
+        let leads = done - self.record().0 >= (done / 4).max(8);
         context.control.report_indivisible(leads && bytes < context.memory as f64);
         if leads {
             context.control.report_share(1.0 - rest / whole);
-        }
-        if states >= context.config.telling_states {
-            // From here on the forecast is seldom far too high, so a trial beside a better one is nearly all waste.
-            context.set_weight(0.05);
         }
         if states >= 64 * context.config.telling_states && bytes > 16.0 * growth * context.memory as f64 {
             context.expect_memory(self.last.1)?;

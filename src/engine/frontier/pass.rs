@@ -50,7 +50,7 @@ pub struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    pub fn run(self) -> Result<Outcome> {
+    pub async fn run(self) -> Result<Outcome> {
         let Pass { program, semiring, context, .. } = self;
         let (most_cost, has_trace) = match semiring {
             Semiring::Polynomial => (None, false),
@@ -135,7 +135,7 @@ impl Pass<'_> {
                 needed,
                 context,
             };
-            let outputs = step.run(buckets, states, kept)?;
+            let outputs = step.run(buckets, states, kept).await?;
             bits = outputs.iter().map(|output| output.bits).max().unwrap_or(0).max(1);
             coefficients = outputs.iter().map(|output| output.coefficients).max().unwrap_or(0);
             is_truncated |= outputs.iter().any(|output| output.is_truncated);
@@ -149,7 +149,7 @@ impl Pass<'_> {
             (epoch, format) = (following, next);
         }
         if program.partitions.iter().any(|field| field.has_overflowed.load(Relaxed)) {
-            return Err(too_wide(context));
+            return Err(too_wide());
         }
         let entries =
             buckets.iter().flatten().flat_map(|chunk| chunk.chunks_exact(format.words())).collect_vec();

@@ -234,12 +234,12 @@ pub fn is_same<const W: usize>(a: &Key<W>, b: &Key<W>) -> bool {
 
 /// Calls a generic function with the narrowest width of key that holds a program's.
 macro_rules! at_key_width {
-    ($program:expr, $function:ident($($argument:expr),*)) => {
+    ($program:expr, $function:ident($($argument:expr),*) $(.$then:tt)?) => {
         match $program.words {
-            1 => $function::<1>($($argument),*),
-            2 => $function::<2>($($argument),*),
-            3..=4 => $function::<4>($($argument),*),
-            _ => $function::<8>($($argument),*),
+            1 => $function::<1>($($argument),*)$(.$then)?,
+            2 => $function::<2>($($argument),*)$(.$then)?,
+            3..=4 => $function::<4>($($argument),*)$(.$then)?,
+            _ => $function::<8>($($argument),*)$(.$then)?,
         }
     };
 }

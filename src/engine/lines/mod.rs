@@ -12,6 +12,7 @@ mod tests;
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
+use async_trait::async_trait;
 use fastrand::Rng;
 
 use armies::Armies;
@@ -24,53 +25,55 @@ use crate::error::{Error, Result};
 use crate::logic::bits::Bits;
 use crate::presolve::classify::Presolved;
 use crate::presolve::simplify;
-use crate::runtime::{Context, Forecast, Incumbent, Ticks};
+use crate::runtime::{Context, Incumbent, Outlook, Ticks, finish};
 use crate::symmetry::{Group, Task};
 
 pub struct Lines;
 
+#[async_trait]
 impl Engine for Lines {
     fn name(&self) -> &'static str {
         "lines"
     }
 
-    fn weight(&self) -> f64 {
-        0.5
-    }
-
-    fn optimize(&self, task: Task, incumbent: &Incumbent, context: Context) -> Result<()> {
+    async fn optimize(&self, task: Task<'_>, incumbent: &Incumbent, context: Context<'_>) -> Result<()> {
         let (problem, mut random) = (task.problem, Rng::with_seed(context.config.seed));
         if problem.layout.kinds < 2
             || problem.layout.board.area() > context.config.most_line_squares
             || !problem.is_plain()
         {
-            return Err(Error::Stopped);
+            return Err(no_armies());
         }
-        context.wait(context.config.heuristic_delay)?;
-        let rules = Presolved::of(problem, context).map_err(|_| Error::Stopped)?;
-        let mut delays = (1..4).map(|times| context.config.heuristic_delay << (2 * times));
+        context.pay(100 * problem.size() as Ticks).await?;
+        let rules = Presolved::of(problem, context)
+            .map_err(|error| if let Error::Input(_) = error { no_armies() } else { error })?;
+        let mut delays = [4, 16, 64].map(|times| times * context.config.heuristic_work).into_iter();
         while !incumbent.is_optimal() {
             let best = incumbent.cost();
             let limit = problem.cost.iter().zip(best).flat_map(|(cost, best)| problem.limit(cost, best - 1));
             let (limit, mut presolved) = (limit.collect::<Vec<_>>(), rules.clone());
             presolved.add_all(limit.iter(), context)?;
             presolved.pass_bounds_through_linears();
-            context.spend(20 * problem.layout.board.area().pow(2) as Ticks)?;
+            context.pay(20 * problem.layout.board.area().pow(2) as Ticks).await?;
             let Some(armies) = &Armies::of(&presolved) else {
                 // The armies may need pieces only once a rival has found a cost to beat.
-                context.wait(delays.next().ok_or(Error::Stopped)?)?;
+                context.pay(delays.next().ok_or_else(no_armies)?).await?;
                 continue;
             };
-            context.set_weight(2.0);
+            context.report(Outlook::Promising);
             let bounded = &Problem { cost: None, ..problem.clone().restricted(limit.clone()) };
             let question =
                 Question { task, bounded, armies, incumbent, best, refuted_leaves: 0.into(), context };
-            if question.is_refuted(&mut random)? {
+            if question.is_refuted(&mut random).await? {
                 break;
             }
         }
         Ok(())
     }
+}
+
+fn no_armies() -> Error {
+    Error::declined("the owners of lines do not decide this problem")
 }
 
 /// Whether some placement beats `best`.
@@ -90,44 +93,48 @@ impl Question<'_> {
     }
 
     /// False once the incumbent has improved.
-    fn is_refuted(&self, random: &mut Rng) -> Result<bool> {
+    async fn is_refuted(&self, random: &mut Rng) -> Result<bool> {
         let (Question { armies, context, .. }, area) = (self, self.task.problem.layout.board.area());
         let (start, mut coolings) = (context.used(), 0);
-        let mut anneal_for = |ticks: f64, random: &mut Rng| {
-            while self.is_open() && ((context.used() - start) as f64) < ticks {
-                coolings += 1;
-                let (squares, work) = annealing::anneal(armies, area, 20 + coolings.min(200), random);
-                context.spend(work)?;
-                squares.map(|squares| self.fill(&squares)).transpose()?;
-            }
-            Ok::<_, Error>(self.is_open())
-        };
-        context.forecast(None);
         let is_small = armies.kinds.len() <= MOST_ARMIES && area <= MOST_SQUARES;
-        if !anneal_for(if is_small { context.config.heuristic_delay as f64 } else { f64::INFINITY }, random)?
-        {
+        let first = if is_small { context.config.heuristic_work } else { Ticks::MAX };
+        if !self.anneal_until(start.saturating_add(first), &mut coolings, random).await? {
             return Ok(false);
         }
         let tree = Tree::new(armies);
         let roots = tree.roots(self.task, *context)?;
         let ticks: f64 = roots.iter().map(|root| tree.estimate(root, random)).sum();
-        if !anneal_for(ticks / 20.0, random)? {
+        if !self.anneal_until(start.saturating_add((ticks / 20.0) as Ticks), &mut coolings, random).await? {
             return Ok(false);
         }
-        context.forecast(Some(Forecast { remaining: ticks as Ticks, is_guess: false }));
+        context.report(Outlook::Forecast(ticks as Ticks));
         let is_cut_short = AtomicBool::new(false);
         let poll = |ticks| context.spend(ticks).map(|()| self.is_open());
         let settled = |node: &Node| self.fill(node).map(|()| self.is_open());
         context.count("roots", roots.len() as u64);
-        context.in_parallel(
-            roots.len(),
-            || (),
-            |(), index| {
-                is_cut_short.fetch_or(!tree.search(&roots[index], &poll, &settled)?, Relaxed);
-                Ok(())
-            },
-        )?;
+        context
+            .in_parallel(
+                roots.len(),
+                || (),
+                |(), index| {
+                    is_cut_short.fetch_or(!tree.search(&roots[index], &poll, &settled)?, Relaxed);
+                    Ok(())
+                },
+            )
+            .await?;
         Ok(!is_cut_short.into_inner())
+    }
+
+    /// Says whether the question is still open.
+    async fn anneal_until(&self, end: Ticks, coolings: &mut usize, random: &mut Rng) -> Result<bool> {
+        while self.is_open() && self.context.used() < end {
+            *coolings += 1;
+            let area = self.task.problem.layout.board.area();
+            let (squares, work) = annealing::anneal(self.armies, area, 20 + (*coolings).min(200), random);
+            self.context.pay(work).await?;
+            squares.map(|squares| self.fill(&squares)).transpose()?;
+        }
+        Ok(self.is_open())
     }
 
     /// Offers a placement in which the armies keep to these squares, if there is one.
@@ -143,16 +150,15 @@ impl Question<'_> {
         let found = Incumbent::default();
         if let Some(problem) = &simplify(&self.bounded.assuming(&barred))? {
             let task = Task { problem, group: &Group::default() };
-            context
-                .within(context.config.late_gain, |context| Search.optimize(task, &found, context))?
-                .ok_or(Error::Stopped)?;
+            let attempt = context.within(context.config.leaf_work);
+            finish(attempt.run(|context| Search.optimize(task, &found, context)))?.ok_or_else(no_armies)?;
         }
         match found.best() {
             Some((placement, _)) => {
                 self.incumbent.offer(placement.clone(), self.task.problem.cost_of(&placement))
             }
             None if self.refuted_leaves.fetch_add(1, Relaxed) >= context.config.most_refuted_leaves => {
-                return Err(Error::Stopped);
+                return Err(no_armies());
             }
             None => {}
         }

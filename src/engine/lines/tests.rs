@@ -3,7 +3,7 @@
 use super::*;
 use crate::compile::translate;
 use crate::model::tests::puzzle;
-use crate::runtime::{Control, Meter};
+use crate::runtime::{Control, Meter, finish};
 use crate::symmetry::detect;
 
 /// The maximum, if the engine takes the problem. The search finds the first board, with two of each kind.
@@ -11,11 +11,11 @@ fn maximum(text: &str, is_symmetric: bool) -> Option<i64> {
     let (problem, incumbent) = (&translate(&puzzle(text)), &Incumbent::default());
     let (control, meter, trivial) = (&Control::default(), &Meter::default(), &Group::default());
     let (context, first) = (Context::alone(control, meter), Incumbent::default());
-    Search.optimize(Task { problem: &problem.bounded(-2), group: trivial }, &first, context).unwrap();
+    finish(Search.optimize(Task { problem: &problem.bounded(-2), group: trivial }, &first, context)).unwrap();
     let (placement, _) = first.best().unwrap();
     incumbent.offer(placement.clone(), problem.cost_of(&placement));
     let group = if is_symmetric { &detect(problem) } else { trivial };
-    Lines.optimize(Task { problem, group }, incumbent, context).ok()?;
+    finish(Lines.optimize(Task { problem, group }, incumbent, context)).ok()?;
     let (placement, cost) = incumbent.best().unwrap();
     assert!(problem.admits(&placement));
     Some(-cost)

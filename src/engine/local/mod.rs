@@ -11,6 +11,7 @@ mod weighting;
 
 pub use symmetric::Symmetric;
 
+use async_trait::async_trait;
 use fastrand::Rng;
 use itertools::Itertools;
 
@@ -34,7 +35,7 @@ use crate::symmetry::{Group, Task};
 pub struct Local;
 
 /// A search that goes on from where it was.
-trait Walk {
+trait Walk: Send + Sync {
     /// Works for about `ticks`, or until it meets a placement that costs at most `target`. Also gives its work.
     fn run(&mut self, target: i64, ticks: Ticks) -> (Option<Placement>, Ticks);
 }
@@ -54,48 +55,52 @@ enum Method {
     Neighbourhoods(Neighbourhoods),
 }
 
+#[async_trait]
 impl Engine for Local {
     fn name(&self) -> &'static str {
         "local"
     }
 
-    fn weight(&self) -> f64 {
-        0.25
-    }
-
-    fn optimize(&self, Task { problem, .. }: Task, incumbent: &Incumbent, context: Context) -> Result<()> {
+    async fn optimize(
+        &self,
+        Task { problem, .. }: Task<'_>,
+        incumbent: &Incumbent,
+        context: Context<'_>,
+    ) -> Result<()> {
         incumbent.raise_bound(problem.cost.as_ref().map_or(0, Sum::least));
-        context.wait(context.config.heuristic_delay)?;
         let mut random = Rng::with_seed(context.config.seed);
         let start = incumbent.best().map(|(placement, _)| placement).unwrap_or_default();
-        let walks = walks(problem, &start, &mut random, context)?.into_iter();
+        let walks = walks(problem, &start, &mut random, context).await?.into_iter();
         let mut methods = walks.map(|(name, walk)| (Method::Walk(name, walk), 0.0)).collect_vec();
         for engine in exact_engines() {
             methods.push((Method::Neighbourhoods(Neighbourhoods::new(engine, random.fork(), context)), 0.0));
         }
-        let (mut leader, mut last_gain) = (0, 0);
+        let mut leader = 0;
         while !incumbent.is_optimal() {
-            let next =
-                methods.iter().position_min_by(|a, b| f64::total_cmp(&a.1, &b.1)).ok_or(Error::Stopped)?;
+            let next = methods
+                .iter()
+                .position_min_by(|a, b| f64::total_cmp(&a.1, &b.1))
+                .ok_or_else(|| Error::declined("local search has no method left"))?;
             let (before, best) = (context.used(), incumbent.cost());
             let (method, charged) = &mut methods[next];
             let (step, share) = match method {
                 Method::Walk(name, walk) => {
                     let found = stride(&mut **walk, incumbent, context, |placement| {
                         offer(problem, placement, incumbent)
-                    })?;
+                    })
+                    .await?;
                     context.count(name, found.into());
                     (Step::Open, 2.0)
                 }
-                Method::Neighbourhoods(search) => (search.step(problem, incumbent, context)?, 1.0),
+                Method::Neighbourhoods(search) => (search.step(problem, incumbent, context).await?, 1.0),
             };
             if incumbent.cost() != best {
-                (leader, last_gain) = (next, context.used());
+                leader = next;
             }
             *charged +=
                 (context.used() - before + 1) as f64 / if next == leader { 4.0 * share } else { share };
             match step {
-                Step::Open => context.set_weight(share_of_heuristic(self.weight(), last_gain, context)),
+                Step::Open => {}
                 Step::Exhausted => drop(methods.remove(next)),
                 Step::Proved => break,
             }
@@ -104,27 +109,23 @@ impl Engine for Local {
     }
 }
 
-/// A heuristic's weight grows while it goes on finding better boards late in a run, and falls once it stops. Its
-/// least weight creeps up, since a run that has been long is less likely to end in a proof.
-fn share_of_heuristic(weight: f64, last_gain: Ticks, context: Context) -> f64 {
-    let patience = (context.config.heuristic_delay + 8 * last_gain) as f64;
-    let growth = (patience / context.config.late_gain as f64).clamp(1.0, 6.0);
-    let least = (context.used() as f64 / context.config.late_gain as f64 / 2.0).clamp(0.5, 2.5);
-    weight * (growth * patience / context.used() as f64).min(growth).max(least)
-}
-
 fn exact_engines() -> [Box<dyn Engine>; 3] {
     [Box::new(Search), Box::new(Sat::Linear), Box::new(Frontier)]
 }
 
 type NamedWalk = (&'static str, Box<dyn Walk>);
 
-fn walks(problem: &Problem, start: &Placement, random: &mut Rng, context: Context) -> Result<Vec<NamedWalk>> {
+async fn walks(
+    problem: &Problem,
+    start: &Placement,
+    random: &mut Rng,
+    context: Context<'_>,
+) -> Result<Vec<NamedWalk>> {
     // Flips would seldom join up a route or a region.
     if !problem.is_plain() || problem.inequalities().any(|row| row.as_constant() == Some(false)) {
         return Ok(Vec::new());
     }
-    context.spend(400 * problem.size() as Ticks)?;
+    context.pay(400 * problem.size() as Ticks).await?;
     Ok(vec![
         ("boards by weighting", Box::new(Weighting::new(problem, start, random.fork())?)),
         ("boards by annealing", Box::new(Annealing::new(problem, start, random.fork()))),
@@ -132,16 +133,16 @@ fn walks(problem: &Problem, start: &Placement, random: &mut Rng, context: Contex
 }
 
 /// One stretch of a walk. Says whether it met a placement that beats the incumbent.
-fn stride(
+async fn stride(
     walk: &mut dyn Walk,
     incumbent: &Incumbent,
-    context: Context,
+    context: Context<'_>,
     found: impl Fn(Placement) -> Ticks,
 ) -> Result<bool> {
     let (placement, work) =
         walk.run(incumbent.cost().map_or(i64::MAX, |best| best - 1), context.config.local_slice);
     let checking = placement.map(found);
-    context.spend(work + checking.unwrap_or(0))?;
+    context.pay(work + checking.unwrap_or(0)).await?;
     Ok(checking.is_some())
 }
 
@@ -156,18 +157,18 @@ fn offer(problem: &Problem, placement: Placement, incumbent: &Incumbent) -> Tick
 
 /// Lets an engine optimise a restricted problem for so long. Says whether it finished, unless it can make nothing
 /// of the problem.
-fn attempt(
+async fn attempt(
     engine: &dyn Engine,
     problem: &Problem,
     found: &Incumbent,
     ticks: Ticks,
-    context: Context,
+    context: Context<'_>,
 ) -> Result<Option<bool>> {
-    context.spend(150 * problem.size() as Ticks)?;
+    context.pay(150 * problem.size() as Ticks).await?;
     let Some(problem) = &simplify(problem)? else { return Ok(Some(true)) };
     let task = Task { problem, group: &Group::default() };
-    match context.within(ticks, |context| engine.optimize(task, found, context)) {
-        Err(Error::Input(_)) => Ok(None),
+    match context.within(ticks).run(|context| engine.optimize(task, found, context)).await {
+        Err(Error::Input(_) | Error::TooLarge(_) | Error::Declined(_)) => Ok(None),
         outcome => Ok(Some(outcome?.is_some())),
     }
 }

@@ -53,7 +53,12 @@ impl Neighbourhoods {
         is_inside
     }
 
-    pub fn step(&mut self, problem: &Problem, incumbent: &Incumbent, context: Context) -> Result<Step> {
+    pub async fn step(
+        &mut self,
+        problem: &Problem,
+        incumbent: &Incumbent,
+        context: Context<'_>,
+    ) -> Result<Step> {
         let layout = &problem.layout;
         if self.current.as_ref().map(|current| current.1) != incumbent.cost() {
             self.current = incumbent.best();
@@ -75,7 +80,7 @@ impl Neighbourhoods {
             restrictions.extend((!is_whole).then_some(change));
         }
         let (restricted, found) = (problem.clone().restricted(restrictions), Incumbent::default());
-        let is_finished = attempt(&*self.engine, &restricted, &found, self.allowance, context);
+        let is_finished = attempt(&*self.engine, &restricted, &found, self.allowance, context).await;
         if let Some((placement, cost)) = found.best() {
             incumbent.offer(placement.clone(), cost);
             self.current = Some((placement, cost));

@@ -4,10 +4,11 @@
 //! the walks and the exact engines for a while, longer in each round and longer the smaller it is, until an engine
 //! shows that it has no better board.
 
+use async_trait::async_trait;
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::{NamedWalk, attempt, exact_engines, offer, share_of_heuristic, stride, walks};
+use super::{NamedWalk, attempt, exact_engines, offer, stride, walks};
 use crate::compile::{Problem, Quotient};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
@@ -27,17 +28,18 @@ struct Subgroup {
     rounds: u32,
 }
 
+#[async_trait]
 impl Engine for Symmetric {
     fn name(&self) -> &'static str {
         "symmetric"
     }
 
-    fn weight(&self) -> f64 {
-        0.25
-    }
-
-    fn optimize(&self, Task { problem, group }: Task, incumbent: &Incumbent, context: Context) -> Result<()> {
-        context.wait(2 * context.config.heuristic_delay)?;
+    async fn optimize(
+        &self,
+        Task { problem, group }: Task<'_>,
+        incumbent: &Incumbent,
+        context: Context<'_>,
+    ) -> Result<()> {
         let mut random = Rng::with_seed(context.config.seed);
         let all = subgroups(&problem.layout, group, context.config.most_subgroups, &mut random, &|t| {
             context.spend(t)
@@ -46,19 +48,16 @@ impl Engine for Symmetric {
             .into_iter()
             .map(|orbits| Subgroup { orbits, searches: None, best: None, rounds: 0 })
             .collect_vec();
-        let mut last_gain = 0;
         while !incumbent.is_optimal() {
             let best = incumbent.cost();
             let next = open
                 .iter()
                 .position_min_by(|a, b| a.due(best).total_cmp(&b.due(best)))
-                .ok_or(Error::Stopped)?;
-            if open[next].search(problem, incumbent, &mut random, context)? {
+                .ok_or_else(|| Error::declined("no subgroup keeps a better board"))?;
+            if open[next].search(problem, incumbent, &mut random, context).await? {
                 context.count("subgroups exhausted", 1);
                 open.remove(next);
             }
-            last_gain = if incumbent.cost() == best { last_gain } else { context.used() };
-            context.set_weight(share_of_heuristic(self.weight(), last_gain, context));
         }
         Ok(())
     }
@@ -73,22 +72,22 @@ impl Subgroup {
     }
 
     /// One round. Says whether the subgroup has no better board to give.
-    fn search(
+    async fn search(
         &mut self,
         whole: &Problem,
         incumbent: &Incumbent,
         random: &mut Rng,
-        context: Context,
+        context: Context<'_>,
     ) -> Result<bool> {
         let (quotient, walks) = match &mut self.searches {
             Some(searches) => searches,
             searches => {
-                context.spend(200 * whole.size() as Ticks)?;
+                context.pay(200 * whole.size() as Ticks).await?;
                 context.count("subgroups", 1);
                 let mut quotient = whole.quotient(self.orbits.pairs());
                 let Some(simpler) = simplify(&quotient.problem)? else { return Ok(true) };
                 quotient.problem = simpler.into_owned();
-                let walks = walks(&quotient.problem, &Placement::default(), random, context)?;
+                let walks = walks(&quotient.problem, &Placement::default(), random, context).await?;
                 searches.insert((quotient, walks))
             }
         };
@@ -98,21 +97,26 @@ impl Subgroup {
         for (name, walk) in walks {
             let end = context.used() + 2 * ticks;
             while context.used() < end && !incumbent.is_optimal() {
-                if stride(&mut **walk, incumbent, context, expand)? {
+                if stride(&mut **walk, incumbent, context, expand).await? {
                     context.count(name, 1);
                     self.best = incumbent.cost();
                 }
             }
         }
-        for engine in exact_engines().into_iter().take_while(|_| !incumbent.is_optimal()) {
+        for engine in exact_engines() {
+            if incumbent.is_optimal() {
+                break;
+            }
             let problem = &quotient.problem;
             let better = problem
                 .cost
                 .iter()
                 .zip(incumbent.cost())
-                .flat_map(|(sum, best)| problem.limit(sum, best - 1));
+                .flat_map(|(sum, best)| problem.limit(sum, best - 1))
+                .collect_vec();
             let found = Incumbent::default();
-            let is_finished = attempt(&*engine, &problem.clone().restricted(better), &found, ticks, context);
+            let is_finished =
+                attempt(&*engine, &problem.clone().restricted(better), &found, ticks, context).await;
             if let Some((placement, cost)) = found.best() {
                 expand(placement);
                 context.count("boards by exact engines", 1);

@@ -4,7 +4,7 @@ use super::*;
 use crate::compile::translate;
 use crate::engine::samples::samples;
 use crate::model::tests::puzzle;
-use crate::runtime::{Config, Control, Meter};
+use crate::runtime::{Config, Control, Meter, finish};
 use crate::symmetry::detect;
 
 /// Whether a walk meets a placement of a cost within a second's work. Whatever it gives must be right.
@@ -42,7 +42,8 @@ fn the_engine_ends_with_the_optimum_once_a_window_is_the_whole_board() {
     for sample in samples() {
         let (problem, incumbent) = (&translate(&sample.puzzle), &Incumbent::default());
         let task = Task { problem, group: &Group::default() };
-        Local.optimize(task, incumbent, Context::alone(&Control::default(), &Meter::default())).unwrap();
+        finish(Local.optimize(task, incumbent, Context::alone(&Control::default(), &Meter::default())))
+            .unwrap();
         assert_eq!(
             incumbent.cost(),
             sample.valid.iter().map(|each| problem.cost_of(each)).min(),
@@ -69,8 +70,11 @@ fn symmetric_boards_are_found_but_prove_nothing() {
         let (problem, incumbent) = (&translate(&puzzle(text)), &Incumbent::default());
         incumbent.raise_bound(0);
         let task = Task { problem, group: &detect(problem) };
-        let outcome =
-            Symmetric.optimize(task, incumbent, Context::alone(&Control::default(), &Meter::default()));
+        let outcome = finish(Symmetric.optimize(
+            task,
+            incumbent,
+            Context::alone(&Control::default(), &Meter::default()),
+        ));
         assert_eq!(outcome.is_ok(), has_symmetric, "{text}");
         assert_eq!(incumbent.best().is_some_and(|(best, _)| problem.admits(&best)), has_symmetric, "{text}");
     }

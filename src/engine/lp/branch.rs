@@ -6,6 +6,7 @@
 
 use std::collections::HashSet;
 
+use async_trait::async_trait;
 use itertools::Itertools;
 
 use super::domains::{Domains, Matrix, NodeBound};
@@ -16,7 +17,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::logic::{Inequality, Literal, Variable};
 use crate::model::Placement;
-use crate::runtime::{Context, Incumbent, Ticks};
+use crate::runtime::{Context, Incumbent, Outlook, Ticks};
 use crate::symmetry::{Permutation, Task};
 
 /// The simplex method stops this far past the target, so that rounding the multipliers does not undo the proof.
@@ -26,20 +27,18 @@ const PIVOTS: usize = 50;
 
 pub struct BranchAndBound;
 
+#[async_trait]
 impl Engine for BranchAndBound {
     fn name(&self) -> &'static str {
         "branch-and-bound"
     }
 
-    fn weight(&self) -> f64 {
-        0.5
-    }
-
-    fn optimize(&self, task: Task, incumbent: &Incumbent, context: Context) -> Result<()> {
-        context.wait(context.config.heuristic_delay / 3)?;
-        let matrix = &matrix(task.problem, context)?.ok_or(Error::Stopped)?;
+    async fn optimize(&self, task: Task<'_>, incumbent: &Incumbent, context: Context<'_>) -> Result<()> {
+        let matrix = &matrix(task.problem, context)
+            .await?
+            .ok_or_else(|| Error::declined("the relaxation is not small and whole"))?;
         let tree = Tree { task, matrix, incumbent, context };
-        let root = tree.root()?;
+        let root = tree.root().await?;
         let (mut step, mut last_work) = (1, 0);
         while !incumbent.is_optimal() {
             let bound = incumbent.bound().expect("it has been raised");
@@ -47,7 +46,7 @@ impl Engine for BranchAndBound {
                 break;
             }
             let before = context.used();
-            let refuted = tree.search(root.copy(), (bound + step - 1).min(matrix.cost.greatest()))?;
+            let refuted = tree.search(root.copy(), (bound + step - 1).min(matrix.cost.greatest())).await?;
             incumbent.raise_bound(refuted + 1);
             let work = context.used() - before;
             let growth = work as f64 / last_work.max(root.tableau.ticks()) as f64;
@@ -55,9 +54,12 @@ impl Engine for BranchAndBound {
             let steps_left = incumbent.cost().map(|best| (best - refuted - 1) as f64 / step as f64);
             let remaining =
                 steps_left.map_or(f64::INFINITY, |steps| work as f64 * growth.max(4.0).powf(steps));
-            let leads =
-                incumbent.bound() == Some(refuted + 1) && remaining < context.config.branching_reach as f64;
-            context.set_weight(if leads { 3.0 } else { self.weight() });
+            let leads = incumbent.bound() == Some(refuted + 1);
+            context.report(if leads && remaining.is_finite() {
+                Outlook::Guess(remaining as Ticks)
+            } else {
+                Outlook::Unknown
+            });
             // Steps lengthen until the work grows geometrically, so that all together cost little more than the last.
             step = if growth < 1.5 { 2 * step } else { (step / 2).max(1) };
             last_work = work;
@@ -67,11 +69,11 @@ impl Engine for BranchAndBound {
 }
 
 /// The relaxation, unless it leaves out a rule or is too large for a dense tableau.
-fn matrix(problem: &Problem, context: Context) -> Result<Option<Matrix>> {
+async fn matrix(problem: &Problem, context: Context<'_>) -> Result<Option<Matrix>> {
     let (variables, most_cells) = (problem.circuit.variables(), context.config.most_tableau_cells);
     let is_small = variables * variables <= 2 * most_cells && problem.size() <= most_cells;
     let Some(cost) = problem.cost.clone().filter(|_| problem.is_plain() && is_small) else { return Ok(None) };
-    context.spend(200 * problem.size() as Ticks)?;
+    context.pay(200 * problem.size() as Ticks).await?;
     let rows = relaxation(problem)?.into_iter().map(|row| row.inequality);
     let rows = rows.filter(|row| row.as_constant() != Some(true)).unique().collect_vec();
     // A clique implies the clauses between its members.
@@ -113,20 +115,20 @@ impl<'a> Node<'a> {
 
 impl<'a> Tree<'a> {
     /// Also raises the bound to that of the relaxation.
-    fn root(&self) -> Result<Node<'a>> {
+    async fn root(&self) -> Result<Node<'a>> {
         let (cost, tableau) = (&self.matrix.cost, Tableau::new(self.matrix));
         // The first solution takes a pivot or two for each row. Easy puzzles should be over before it is paid for.
-        self.context.wait(4 * self.matrix.inequalities.len() as Ticks * tableau.ticks())?;
+        self.context.pay(self.matrix.inequalities.len() as Ticks * tableau.ticks()).await?;
         let symmetries = self.task.group.boards.iter().collect();
         let mut root = Node { domains: Domains::new(self.matrix), tableau, symmetries };
         let span = cost.greatest() - cost.least();
-        let bound = self.bound(&mut root, span)?;
+        let bound = self.bound(&mut root, span).await?;
         self.incumbent.raise_bound(cost.least() + bound.least_cost().clamp(0, span + 1));
         Ok(root)
     }
 
     /// Offers the placements that cost at most `target`, each better than the last. Gives a cost that none is within.
-    fn search(&self, root: Node<'a>, mut target: i64) -> Result<i64> {
+    async fn search(&self, root: Node<'a>, mut target: i64) -> Result<i64> {
         let mut pending = vec![(root, Vec::new())];
         while let Some((mut node, choices)) = pending.pop() {
             target = target.min(self.incumbent.cost().map_or(target, |best| best - 1));
@@ -134,7 +136,7 @@ impl<'a> Tree<'a> {
                 break;
             }
             self.context.count("nodes", 1);
-            if !self.tighten(&mut node, choices, target)? {
+            if !self.tighten(&mut node, choices, target).await? {
                 continue;
             }
             let Some(literal) = self.branching_literal(&node) else { continue };
@@ -150,14 +152,14 @@ impl<'a> Tree<'a> {
     }
 
     /// Assumes the literals, and all that the relaxation then forces. Says whether the node is still open.
-    fn tighten(&self, node: &mut Node, mut literals: Vec<Literal>, target: i64) -> Result<bool> {
+    async fn tighten(&self, node: &mut Node<'_>, mut literals: Vec<Literal>, target: i64) -> Result<bool> {
         let limit = target - self.matrix.cost.least();
         while node.domains.assume(literals) {
-            let mut bound = self.bound(node, limit)?;
+            let mut bound = self.bound(node, limit).await?;
             if bound.least_cost() <= limit && node.tableau.has_drifted(bound.value()) {
                 self.context.count("tableaus made afresh", 1);
                 node.tableau = Tableau::new(self.matrix);
-                bound = self.bound(node, limit)?;
+                bound = self.bound(node, limit).await?;
             }
             if bound.least_cost() > limit {
                 break;
@@ -171,14 +173,14 @@ impl<'a> Tree<'a> {
     }
 
     /// The relaxation's bound, or any that passes `limit`.
-    fn bound(&self, Node { domains, tableau, .. }: &mut Node, limit: i64) -> Result<NodeBound> {
+    async fn bound(&self, Node { domains, tableau, .. }: &mut Node<'_>, limit: i64) -> Result<NodeBound> {
         let rows = self.matrix.inequalities.len();
         tableau.restrict(domains);
         // Rounding errors could make it cycle.
         let mut rounds = 1 + 4 * rows / PIVOTS;
         loop {
             let (pivots, multipliers) = tableau.solve(limit as f32 + MARGIN, PIVOTS);
-            self.context.spend((pivots as Ticks + 2) * tableau.ticks() + 15 * rows as Ticks)?;
+            self.context.pay((pivots as Ticks + 2) * tableau.ticks() + 15 * rows as Ticks).await?;
             rounds -= 1;
             if pivots < PIVOTS || rounds == 0 {
                 return Ok(domains.bound(&multipliers));

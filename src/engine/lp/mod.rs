@@ -13,7 +13,10 @@ mod tests;
 pub use branch::BranchAndBound;
 pub use dual::DualBound;
 pub use relaxation::{Row, RowReason, relaxation};
+use solve::Reduced;
 pub use solve::dual_bound;
+
+use async_trait::async_trait;
 
 use super::search::Search;
 use super::{Engine, sat::Sat};
@@ -26,18 +29,24 @@ use crate::symmetry::{Group, Task, detect};
 /// multipliers say much about such a placement, and raises the bound by one each time that there is none.
 pub struct Lp;
 
+#[async_trait]
 impl Engine for Lp {
     fn name(&self) -> &'static str {
         "lp"
     }
 
-    fn weight(&self) -> f64 {
-        0.5
-    }
-
-    fn optimize(&self, Task { problem, group }: Task, incumbent: &Incumbent, context: Context) -> Result<()> {
-        context.wait(context.config.heuristic_delay)?;
-        let dual = dual_bound(problem, &|ticks| context.spend(ticks))?.ok_or(Error::Stopped)?;
+    async fn optimize(
+        &self,
+        Task { problem, group }: Task<'_>,
+        incumbent: &Incumbent,
+        context: Context<'_>,
+    ) -> Result<()> {
+        context.pay(Reduced::setup_ticks(problem)).await?;
+        let reduced = Reduced::of(problem, &|ticks| context.spend(ticks))?;
+        context.pay(reduced.ticks).await?;
+        let dual = reduced
+            .solve(&|ticks| context.spend(ticks))?
+            .ok_or_else(|| Error::declined("the relaxation was not solved"))?;
         context.count("rows with a multiplier", dual.rows.len() as u64);
         let cost = problem.cost.clone().unwrap_or_default();
         if dual.least_cost() > cost.greatest() {
@@ -49,24 +58,24 @@ impl Engine for Lp {
             let target = incumbent.bound().expect("it has been raised");
             let consequences = dual.consequences(target);
             if 2 * consequences.len() <= dual.rows.len() || target >= cost.greatest() {
-                return Err(Error::Stopped);
+                return Err(Error::declined("the multipliers say no more"));
             }
             context.count("consequences", consequences.len() as u64);
             let mut tight =
                 problem.clone().restricted(consequences.into_iter().chain(problem.limit(&cost, target)));
             tight.cost = None;
-            context.spend(150 * problem.size() as u64)?;
+            context.pay(150 * problem.size() as u64).await?;
             let (found, tight) = (Incumbent::default(), simplify(&tight)?);
             // The multipliers need not have all the symmetries of the problem.
             let task = tight.as_deref().map(|problem| {
                 (problem, if group.is_trivial() { Group::default() } else { detect(problem) })
             });
-            let decide = |engine: &dyn Engine| match &task {
-                Some((problem, group)) => context
-                    .within(allowance, |context| engine.optimize(Task { problem, group }, &found, context)),
-                None => Ok(Some(())),
-            };
-            let is_decided = decide(&Search)?.is_some() || decide(&Sat::Linear)?.is_some();
+            let mut is_decided = task.is_none();
+            for engine in [&Search as &dyn Engine, &Sat::Linear] {
+                let Some((problem, group)) = task.as_ref().filter(|_| !is_decided) else { break };
+                let (task, attempt) = (Task { problem, group }, context.within(allowance));
+                is_decided = attempt.run(|context| engine.optimize(task, &found, context)).await?.is_some();
+            }
             match found.best() {
                 Some((placement, _)) => incumbent.offer(placement.clone(), problem.cost_of(&placement)),
                 None if is_decided => {
@@ -74,7 +83,6 @@ impl Engine for Lp {
                 }
                 None => allowance *= 4,
             }
-            context.set_weight(if allowance > context.config.late_gain { 0.25 } else { 0.5 } * self.weight());
         }
         Ok(())
     }

@@ -23,29 +23,67 @@ const FINE_SCALE: i64 = 1 << 28;
 
 /// The bound of the problem's linear relaxation, unless the solver fails. With no cost, a bound above 0 refutes it.
 pub fn dual_bound(problem: &Problem, spend: Spend) -> Result<Option<DualBound>> {
-    let terms: usize = problem.inequalities().map(|inequality| inequality.terms().len()).sum();
-    spend(400 * (terms + problem.circuit.wires()) as u64)?;
-    let (rows, cost) = (relaxation(problem)?, problem.cost.clone().unwrap_or_default());
-    let Some(duals) = duals(&rows, &cost, problem.circuit.variables(), spend)? else { return Ok(None) };
-    let at_scale = |scale: i64| {
-        let multipliers = duals.iter().map(|dual| (dual * scale as f64).round() as i64).zip(&rows);
-        DualBound::new(
-            &cost,
-            scale,
-            multipliers.filter(|(times, _)| *times > 0).map(|(m, row)| (m, row.clone())),
-        )
-    };
-    // Of equal bounds the last is taken, which has the small numbers.
-    let scales = [Some(FINE_SCALE), common_denominator(&duals)];
-    Ok(scales.into_iter().flatten().filter_map(at_scale).max_by_key(DualBound::least_cost))
+    spend(Reduced::setup_ticks(problem))?;
+    let reduced = Reduced::of(problem, spend)?;
+    spend(reduced.ticks)?;
+    reduced.solve(spend)
+}
+
+/// A relaxation whose columns and rows have their colours.
+pub struct Reduced {
+    rows: Vec<Row>,
+    cost: Sum,
+    variables: usize,
+    /// Those of the variables, and then those of the rows.
+    colours: Vec<Colour>,
+    /// About what solving it takes.
+    pub ticks: u64,
+}
+
+impl Reduced {
+    pub fn setup_ticks(problem: &Problem) -> u64 {
+        400 * problem.size() as u64
+    }
+
+    pub fn of(problem: &Problem, spend: Spend) -> Result<Reduced> {
+        let (rows, cost) = (relaxation(problem)?, problem.cost.clone().unwrap_or_default());
+        let (signed, variables) =
+            (rows.iter().map(|row| Signed::from(&row.inequality)).collect_vec(), problem.circuit.variables());
+        let colours = equitable_colours(&signed, &Signed::from(&cost), variables, spend)?;
+        let (column_colours, row_colours) = colours.split_at(variables);
+        // A few pivots for each row or column, whichever are fewer, and each reads a part of the matrix.
+        let kept = signed
+            .iter()
+            .zip(row_colours)
+            .unique_by(|(_, colour)| *colour)
+            .map(|(row, _)| 4 + row.coefficients.len())
+            .collect_vec();
+        let pivots = kept.len().min(2 * column_colours.iter().unique().count()) as u64;
+        Ok(Reduced { ticks: 15 * kept.iter().sum::<usize>() as u64 * pivots, rows, cost, variables, colours })
+    }
+
+    pub fn solve(&self, spend: Spend) -> Result<Option<DualBound>> {
+        let Reduced { rows, cost, .. } = self;
+        let Some(duals) = duals(self, spend)? else { return Ok(None) };
+        let at_scale = |scale: i64| {
+            let multipliers = duals.iter().map(|dual| (dual * scale as f64).round() as i64).zip(rows);
+            DualBound::new(
+                cost,
+                scale,
+                multipliers.filter(|(times, _)| *times > 0).map(|(m, row)| (m, row.clone())),
+            )
+        };
+        // Of equal bounds the last is taken, which has the small numbers.
+        let scales = [Some(FINE_SCALE), common_denominator(&duals)];
+        Ok(scales.into_iter().flatten().filter_map(at_scale).max_by_key(DualBound::least_cost))
+    }
 }
 
 /// A dual value for each row.
-fn duals(rows: &[Row], cost: &Sum, variables: usize, spend: Spend) -> Result<Option<Vec<f64>>> {
+fn duals(Reduced { rows, cost, variables, colours, .. }: &Reduced, spend: Spend) -> Result<Option<Vec<f64>>> {
     let (rows, cost) =
         (rows.iter().map(|row| Signed::from(&row.inequality)).collect_vec(), Signed::from(cost));
-    let colours = equitable_colours(&rows, &cost, variables, spend)?;
-    let (column_colours, row_colours) = colours.split_at(variables);
+    let (column_colours, row_colours) = colours.split_at(*variables);
     let mut row_classes = IndexMap::<Colour, (&Signed, f64)>::new();
     rows.iter()
         .zip(row_colours)
@@ -69,9 +107,6 @@ fn duals(rows: &[Row], cost: &Sum, variables: usize, spend: Spend) -> Result<Opt
         model.add_constraint((reduced(row) + shortfall).geq(-row.constant as f64));
     }
 
-    // A few pivots for each row or column, whichever are fewer, and each reads a part of the matrix.
-    let entries: usize = row_classes.values().map(|(row, _)| 4 + row.coefficients.len()).sum();
-    spend((15 * entries * row_classes.len().min(2 * column_of.len())) as u64)?;
     let mut options = microlp::SolveOptions::default();
     options.time_limit = Some(SLICE);
     let mut attempt = model.as_inner().solve_with(options);

@@ -4,7 +4,7 @@ use super::*;
 use crate::compile::translate;
 use crate::engine::samples::samples;
 use crate::model::tests::puzzle;
-use crate::runtime::{Control, Meter};
+use crate::runtime::{Control, Meter, finish};
 
 fn least_cost(text: &str) -> i64 {
     dual_bound(&translate(&puzzle(text)), &|_| Ok(())).unwrap().expect(text).least_cost()
@@ -67,9 +67,12 @@ fn branch_and_bound(text: &str, is_symmetric: bool) -> (Option<i64>, u64) {
     let (problem, incumbent, control) =
         (&translate(&puzzle(text)), &Incumbent::default(), &Control::default());
     let group = &if is_symmetric { detect(problem) } else { Group::default() };
-    BranchAndBound
-        .optimize(Task { problem, group }, incumbent, Context::alone(control, &Meter::default()))
-        .unwrap();
+    finish(BranchAndBound.optimize(
+        Task { problem, group },
+        incumbent,
+        Context::alone(control, &Meter::default()),
+    ))
+    .unwrap();
     assert!(
         incumbent.best().is_none_or(|(best, cost)| problem.admits(&best) && problem.cost_of(&best) == cost)
     );

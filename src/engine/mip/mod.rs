@@ -13,11 +13,13 @@ mod tests;
 
 use std::ops::ControlFlow;
 
+use async_trait::async_trait;
+
 #[cfg(feature = "highs")]
 use self::highs::solve;
 #[cfg(not(feature = "highs"))]
 use self::microlp::solve;
-use super::leaders::{self, Receiver};
+use super::leaders::{self, Lister, Receiver};
 use super::{Engine, Enumeration, Visitor, repeat};
 use crate::compile::Problem;
 use crate::encode::Program;
@@ -30,38 +32,49 @@ use backend::{Ending, Objective, Report};
 
 pub struct Mip;
 
+#[async_trait]
 impl Engine for Mip {
     fn name(&self) -> &'static str {
         "mip"
     }
 
-    fn optimize(&self, task: Task, incumbent: &Incumbent, context: Context) -> Result<()> {
+    async fn optimize(&self, task: Task<'_>, incumbent: &Incumbent, context: Context<'_>) -> Result<()> {
         let problem = &*task.problem.with_connectivity_defined()?;
         let program = Program::new(Task { problem, ..task }, &[])?;
         Relaxation { problem, program, control: context.control }.minimise(&[], incumbent)
     }
 
-    fn enumerate(&self, enumeration: Enumeration, context: Context, visit: Visitor) -> Result<()> {
-        leaders::enumerate(all_solutions, enumeration, context, visit)
+    async fn enumerate(
+        &self,
+        enumeration: Enumeration<'_>,
+        context: Context<'_>,
+        visit: Visitor<'_>,
+    ) -> Result<()> {
+        leaders::enumerate(self, enumeration, context, visit).await
     }
 }
 
-fn all_solutions(
-    task: Task,
-    projection: Option<&[Literal]>,
-    context: Context,
-    receive: Receiver,
-) -> Result<()> {
-    let problem = &Problem { cost: None, ..task.problem.with_connectivity_defined()?.into_owned() };
-    let program = Program::new(Task { problem, ..task }, projection.unwrap_or_default())?;
-    let mut relaxation = Relaxation { problem, program, control: context.control };
-    let mut find = |clauses: &[Vec<Literal>]| {
-        let rows: Vec<_> = clauses.iter().map(|clause| Inequality::clause(clause.iter().copied())).collect();
-        let found = Incumbent::default();
-        relaxation.minimise(&rows, &found)?;
-        Ok(found.best().map(|(placement, _)| placement))
-    };
-    repeat::enumerate(problem, projection, &mut find, receive)
+#[async_trait]
+impl Lister for Mip {
+    async fn list(
+        &self,
+        task: Task<'_>,
+        projection: Option<&[Literal]>,
+        context: Context<'_>,
+        receive: Receiver<'_>,
+    ) -> Result<()> {
+        let problem = &Problem { cost: None, ..task.problem.with_connectivity_defined()?.into_owned() };
+        let program = Program::new(Task { problem, ..task }, projection.unwrap_or_default())?;
+        let mut relaxation = Relaxation { problem, program, control: context.control };
+        let mut find = |clauses: &[Vec<Literal>]| {
+            let rows: Vec<_> =
+                clauses.iter().map(|clause| Inequality::clause(clause.iter().copied())).collect();
+            let found = Incumbent::default();
+            relaxation.minimise(&rows, &found)?;
+            Ok(found.best().map(|(placement, _)| placement))
+        };
+        repeat::enumerate(problem, projection, &mut find, receive)
+    }
 }
 
 /// A program that lets routes fall apart, and gains cuts each time that a solver takes that liberty.

@@ -8,7 +8,7 @@ use crate::compile::{translate, translate_watching};
 use crate::engine::samples::{Sample, samples};
 use crate::logic::Variable;
 use crate::model::tests::puzzle;
-use crate::runtime::Meter;
+use crate::runtime::{Meter, finish};
 use crate::symmetry::{Group, detect};
 
 fn visited(task: Task, shown: Option<&[Literal]>) -> Vec<Placement> {
@@ -17,18 +17,19 @@ fn visited(task: Task, shown: Option<&[Literal]>) -> Vec<Placement> {
         found.push(placement);
         ControlFlow::Continue(())
     };
-    all_solutions(task, shown, Context::alone(&Control::default(), &Meter::default()), &mut visit).unwrap();
+    finish(Mip.list(task, shown, Context::alone(&Control::default(), &Meter::default()), &mut visit))
+        .unwrap();
     found
 }
 
 fn optimize(text: &str, control: &Control) -> (Result<()>, Incumbent) {
     let (problem, incumbent) = (translate(&puzzle(text)), Incumbent::default());
     (
-        Mip.optimize(
+        finish(Mip.optimize(
             Task { problem: &problem, group: &detect(&problem) },
             &incumbent,
             Context::alone(control, &Meter::default()),
-        ),
+        )),
         incumbent,
     )
 }
@@ -44,11 +45,11 @@ fn optima_agree_with_brute_force() {
         for (group, start) in [Group::default(), detect(&problem)].iter().cartesian_product(starts) {
             let incumbent = Incumbent::default();
             start.into_iter().for_each(|&(cost, placement)| incumbent.offer(placement.clone(), cost));
-            Mip.optimize(
+            finish(Mip.optimize(
                 Task { problem: &problem, group },
                 &incumbent,
                 Context::alone(&Control::default(), &Meter::default()),
-            )
+            ))
             .unwrap();
             assert_eq!(incumbent.cost(), costs.first().map(|&(cost, _)| cost), "{text}");
             if let Some((best, cost)) = incumbent.best() {

@@ -56,14 +56,14 @@ pub fn descend_within(
 
 /// Lists every placement, and keeps the cheapest. The solver knows nothing of the cost. `weight` is its share
 /// for as long as the placements may be few.
-pub fn list_all(task: Task, incumbent: &Incumbent, weight: f64, context: Context) -> Result<()> {
+pub fn list_all(task: Task, incumbent: &Incumbent, context: Context) -> Result<()> {
     let rules = rules_alone(task.problem);
     let mut solver = Solver::new(Task { problem: &rules, ..task }, Polarity::Rules, context, &|| {})?;
     let mut listed = 0;
     while let Outcome::Found(placement) = solver.solve(&[])? {
         listed += 1;
         if listed == context.config.long_list {
-            context.set_weight(weight / 10.0);
+            context.report(crate::runtime::Outlook::Guess(u64::MAX));
         }
         solver.block(&placement, None)?;
         let cost = task.problem.cost_of(&placement);

@@ -2,14 +2,12 @@
 
 mod conflicts;
 pub mod cores;
-mod cubes;
 mod linear;
 pub mod solver;
 #[cfg(test)]
 pub mod tests;
 
-use std::cell::Cell;
-
+use async_trait::async_trait;
 use solver::{Outcome, Solver};
 
 use super::leaders::{self, Receiver};
@@ -51,76 +49,66 @@ impl Sat {
     }
 }
 
+#[async_trait]
 impl Engine for Sat {
     fn name(&self) -> &'static str {
         "sat"
     }
 
-    fn weight(&self) -> f64 {
-        match self {
-            Sat::Linear | Sat::CoreGuided { is_covering: true } => 1.0,
-            Sat::CoreGuided { is_covering: false } => 0.1,
-            Sat::Listing => 8.0,
-        }
-    }
-
-    fn optimize(&self, task: Task, incumbent: &Incumbent, context: Context) -> Result<()> {
+    async fn optimize(&self, task: Task<'_>, incumbent: &Incumbent, context: Context<'_>) -> Result<()> {
         let problem = &*task.problem.with_connectivity_defined()?;
         let (task, cost) = (Task { problem, ..task }, &problem.cost.clone().unwrap_or_default());
-        match self {
-            Sat::Linear => {
-                let alone = |context: Context| {
-                    linear::descend(Solver::new(task, Polarity::Cost, context, &|| {})?, cost, incumbent)
-                };
-                if context.threads == 1 {
-                    return alone(context);
-                }
-                context
-                    .within(context.config.lone_solver_work, alone)?
-                    .map_or_else(|| cubes::conquer(task, cost, incumbent, context), Ok)
-            }
-            Sat::Listing => linear::list_all(task, incumbent, self.weight(), context),
-            Sat::CoreGuided { .. } => {
-                // Its share halves each time that it has worked a while without raising the bound.
-                let last_gain = Cell::new((incumbent.bound(), context.used()));
-                let reweigh = || {
-                    if incumbent.bound() > last_gain.get().0 {
-                        last_gain.set((incumbent.bound(), context.used()));
+        // varisat cannot pause, so it starts again with more work each time.
+        let mut allowance = context.config.heuristic_work;
+        loop {
+            let attempt = context.within(allowance);
+            let solve = |context| async move {
+                let solver = || Solver::new(task, Polarity::Cost, context, &|| {});
+                match self {
+                    Sat::Linear => linear::descend(solver()?, cost, incumbent),
+                    Sat::Listing => linear::list_all(task, incumbent, context),
+                    Sat::CoreGuided { .. } => {
+                        cores::search_cores(solver()?, cost, incumbent, ConstraintId::UNSTATED)
                     }
-                    let stalls =
-                        (context.used() - last_gain.get().1) as f64 / context.config.core_patience as f64;
-                    context.set_weight((self.weight().max(0.5) * (-stalls).exp2()).max(0.08));
-                };
-                cores::search_cores(
-                    Solver::new(task, Polarity::Cost, context, &reweigh)?,
-                    cost,
-                    incumbent,
-                    ConstraintId::UNSTATED,
-                )
+                }
+            };
+            if attempt.run(solve).await?.is_some() {
+                return Ok(());
             }
+            context.pay(allowance).await?;
+            allowance *= 4;
         }
     }
 
-    fn enumerate(&self, enumeration: Enumeration, context: Context, visit: Visitor) -> Result<()> {
-        leaders::enumerate(all_solutions, enumeration, context, visit)
+    async fn enumerate(
+        &self,
+        enumeration: Enumeration<'_>,
+        context: Context<'_>,
+        visit: Visitor<'_>,
+    ) -> Result<()> {
+        leaders::enumerate(self, enumeration, context, visit).await
     }
 }
 
 /// By blocking clauses.
-fn all_solutions(
-    task: Task,
-    projection: Option<&[Literal]>,
-    context: Context,
-    receive: Receiver,
-) -> Result<()> {
-    let problem = &*task.problem.with_connectivity_defined()?;
-    let polarity = if projection.is_some() { Polarity::Gates } else { Polarity::Rules };
-    let mut solver = Solver::new(Task { problem, ..task }, polarity, context, &|| {})?;
-    while let Outcome::Found(placement) = solver.solve(&[])? {
-        solver.block(&placement, projection)?;
-        if receive(placement).is_break() {
-            break;
+#[async_trait]
+impl leaders::Lister for Sat {
+    async fn list(
+        &self,
+        task: Task<'_>,
+        projection: Option<&[Literal]>,
+        context: Context<'_>,
+        receive: Receiver<'_>,
+    ) -> Result<()> {
+        let problem = &*task.problem.with_connectivity_defined()?;
+        let polarity = if projection.is_some() { Polarity::Gates } else { Polarity::Rules };
+        let mut solver = Solver::new(Task { problem, ..task }, polarity, context, &|| {})?;
+        while let Outcome::Found(placement) = solver.solve(&[])? {
+            solver.block(&placement, projection)?;
+            if receive(placement).is_break() {
+                break;
+            }
         }
+        Ok(())
     }
-    Ok(())
 }

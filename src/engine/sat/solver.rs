@@ -169,7 +169,7 @@ impl<'a> Solver<'a> {
         let satisfiable = self.varisat.solve();
         clauses.check()?;
         satisfiable.map_err(|cause| match cause {
-            SolverError::ProofIoError { .. } => Error::Stopped,
+            SolverError::ProofIoError { .. } => Error::OutOfWork,
             _ => Error::Fault(format!("varisat failed: {cause}")),
         })
     }

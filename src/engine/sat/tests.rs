@@ -15,7 +15,7 @@ use crate::error::Error;
 use crate::logic::{Inequality, Sum, Variable};
 use crate::model::tests::puzzle;
 use crate::model::{Placement, Puzzle};
-use crate::runtime::{Config, Control, Meter};
+use crate::runtime::{Config, Control, Meter, finish};
 use crate::symmetry::{Group, detect};
 
 fn placements(problem: &Problem) -> impl Iterator<Item = Placement> {
@@ -152,8 +152,8 @@ fn every_way_of_optimising_and_the_listing_agree_with_brute_force() {
         cores::search_cores(solver(), cost, &incumbents[0], crate::encode::proof::ConstraintId::UNSTATED)
             .unwrap();
         linear::descend(solver(), cost, &incumbents[1]).unwrap();
-        Sat::Listing.optimize(task, &incumbents[3], context).unwrap();
-        Sat::CoreGuided { is_covering: false }.optimize(task, &incumbents[2], context).unwrap();
+        finish(Sat::Listing.optimize(task, &incumbents[3], context)).unwrap();
+        finish(Sat::CoreGuided { is_covering: false }.optimize(task, &incumbents[2], context)).unwrap();
         let optimum = cheapest(&problem).map(|best| problem.cost_of(&best));
         for incumbent in incumbents {
             assert_eq!(incumbent.cost(), optimum, "{problem:?}");
@@ -166,10 +166,10 @@ fn every_way_of_optimising_and_the_listing_agree_with_brute_force() {
 
         let canonical = |placement: Placement| group.canonical(&problem.layout, &placement);
         let mut found = BTreeSet::new();
-        all_solutions(task, None, context, &mut |placement| {
+        finish(leaders::Lister::list(&Sat::Linear, task, None, context, &mut |placement| {
             assert!(problem.admits(&placement) && found.insert(placement));
             ControlFlow::Continue(())
-        })
+        }))
         .unwrap();
         assert!(placements(&problem).filter(|p| problem.admits(p)).all(|p| found.contains(&canonical(p))));
     }
@@ -183,7 +183,11 @@ fn a_stop_in_the_middle_of_a_hard_refutation_is_never_an_answer() {
     let task = Task { problem: &problem, group: &Group::default() };
     let control = Control::with_time_limit(Some(std::time::Duration::from_millis(200)));
     assert!(matches!(
-        Sat::Linear.optimize(task, &Incumbent::default(), Context::alone(&control, &Meter::default())),
+        finish(Sat::Linear.optimize(
+            task,
+            &Incumbent::default(),
+            Context::alone(&control, &Meter::default())
+        )),
         Err(Error::Stopped)
     ));
 }
@@ -199,34 +203,4 @@ fn a_tight_count_needs_no_counter() {
         assert!(cnf.clauses.iter().any(|clause| line.literals().all(|literal| clause.contains(&literal))));
     }
     assert!(cnf.clauses.len() < 600, "{} clauses", cnf.clauses.len());
-}
-
-#[test]
-fn a_listing_gives_way_once_it_is_long() {
-    /// Stands for an engine that needs so much work.
-    struct Rival;
-    const WORK: u64 = 50_000_000;
-    impl Engine for Rival {
-        fn name(&self) -> &'static str {
-            "rival"
-        }
-
-        fn optimize(&self, _: Task, _: &Incumbent, context: Context) -> Result<()> {
-            (0..100).try_for_each(|_| context.spend(WORK / 100))
-        }
-    }
-    let problem = &translate(&puzzle("board 8 by 8  piece X  maximize count(X)"));
-    let task = Task { problem, group: &Group::default() };
-    let listing_work = |long_list| {
-        let (choice, control) = (&EngineChoice::Auto, &Control::default());
-        let config = &Config { long_list, head_start: 0, ..Config::DEFAULT };
-        Portfolio { choice, symmetry: false, threads: 1, memory: 1 << 30, control, config }
-            .run_on(&[Box::new(Sat::Listing), Box::new(Rival)], |engine, context| {
-                engine.optimize(task, &Incumbent::default(), context)
-            })
-            .unwrap();
-        control.stats().get("sat", "ticks")
-    };
-    assert!(listing_work(10) < WORK);
-    assert!(listing_work(u64::MAX) > 4 * WORK);
 }

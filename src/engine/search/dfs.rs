@@ -12,7 +12,7 @@ use super::propagators::general::General;
 use super::propagators::linear::weight_in;
 use super::propagators::{Propagators, propagate_into};
 use super::state::{Branch, Remainder, State};
-use super::tree::{Poll, Searcher, Visit};
+use super::tree::{Halt, Searcher, Visit};
 use crate::engine::Polynomial;
 use crate::logic::bits::Bits;
 use crate::logic::{Literal, Variable};
@@ -20,7 +20,7 @@ use crate::model::Placement;
 use crate::presolve::classify::Weighted;
 use crate::runtime::{Context, Ticks};
 
-const TICKS_BETWEEN_POLLS: Ticks = 20_000;
+const TICKS_BETWEEN_PAUSES: Ticks = 20_000;
 
 /// All that the threads of a search share.
 pub struct Kernel<'a, B> {
@@ -59,7 +59,10 @@ struct Frame<B> {
 pub struct Dfs<'a, B> {
     kernel: &'a Kernel<'a, B>,
     general: Option<General<'a, B>>,
-    poll: Poll<'a>,
+    /// The stack is the frames below `height`, and the next holds the node in hand. They are overwritten in place,
+    /// since moving a frame that has just been written stalls the processor. With no frames, the search is over.
+    frames: Vec<Frame<B>>,
+    height: usize,
     /// The height of the stack at which every projected variable was assigned. One solution below is enough.
     projected_at: Option<usize>,
     total: Count,
@@ -67,17 +70,18 @@ pub struct Dfs<'a, B> {
     nodes: u64,
     free_variables: u64,
     counted_leaves: u64,
-    /// The work that the poll has yet to hear of, and that of the general constraints when it last did.
+    /// The work that has not been taken yet, and that of the general constraints when it was last added to.
     unreported: Ticks,
     general_work: Ticks,
 }
 
 impl<'a, B: Bits> Dfs<'a, B> {
-    pub fn new(kernel: &'a Kernel<'a, B>, poll: Poll<'a>) -> Dfs<'a, B> {
+    pub fn new(kernel: &'a Kernel<'a, B>) -> Dfs<'a, B> {
         Dfs {
             kernel,
             general: kernel.general.clone(),
-            poll,
+            frames: Vec::new(),
+            height: 0,
             projected_at: None,
             total: Count::default(),
             by_cost: FxHashMap::default(),
@@ -195,21 +199,21 @@ impl<'a, B: Bits> Dfs<'a, B> {
 }
 
 for_this_processor! {
-    fn search<B: Bits>(dfs: &mut Dfs<B>, root: State<B>, visit: Option<Visit>) -> ControlFlow<()> {
-        let (propagators, mut visit) = (&dfs.kernel.propagators, visit);
-        // The stack is the frames below `height`, and the next holds the node in hand. They are overwritten in
-        // place, since moving a frame that has just been written stalls the processor.
-        let mut frames = vec![Frame { branch: Branch::on(root.open.none()), state: root, doublings: 0 }];
-        let mut height = 0;
+    fn search<B: Bits>(dfs: &mut Dfs<B>, frames: &mut Vec<Frame<B>>, visit: Option<Visit>) -> Halt {
+        let (propagators, mut visit, mut height) = (&dfs.kernel.propagators, visit, dfs.height);
         loop {
-            if dfs.unreported >= TICKS_BETWEEN_POLLS && !(dfs.poll)(std::mem::take(&mut dfs.unreported)) {
-                return ControlFlow::Break(());
+            if dfs.unreported >= TICKS_BETWEEN_PAUSES {
+                dfs.height = height;
+                return Halt::Paused;
             }
             let frame = &mut frames[height];
             let was_exact = propagators.is_exact(&frame.state);
             let has_children = dfs.propagate(frame).is_some() && match &mut visit {
                 None => dfs.count(was_exact, frame),
-                Some(visit) => dfs.visit(frame, &mut height, visit)?,
+                Some(visit) => match dfs.visit(frame, &mut height, visit) {
+                    ControlFlow::Continue(has_children) => has_children,
+                    ControlFlow::Break(()) => return Halt::Broken,
+                },
             };
             if has_children { height += 1 } else { dfs.leave() }
             if height == frames.len() {
@@ -217,7 +221,7 @@ for_this_processor! {
             }
             // The next node: a child of the deepest frame that has one, or that frame's remainder.
             loop {
-                let [.., top, next] = &mut frames[..=height] else { return ControlFlow::Continue(()) };
+                let [.., top, next] = &mut frames[..=height] else { return Halt::Finished };
                 next.doublings = top.doublings;
                 if propagators.next_child(&mut top.state, &mut top.branch, &mut next.state).is_some() {
                     dfs.enter(&next.state);
@@ -245,14 +249,28 @@ for_this_processor! {
 }
 
 impl<B: Bits> Searcher for Dfs<'_, B> {
-    fn search(&mut self, literals: &[Literal], visit: Option<Visit>) -> ControlFlow<()> {
-        let Some(mut state) = self.kernel.propagators.root.clone() else { return ControlFlow::Continue(()) };
-        self.enter(&state);
-        let is_possible =
-            literals.iter().all(|&literal| self.kernel.assume(&mut self.general, &mut state, literal));
-        let flow = if is_possible { search(self, state, visit) } else { ControlFlow::Continue(()) };
+    fn start(&mut self, literals: &[Literal]) {
         self.general.iter_mut().for_each(General::reset);
-        flow
+        self.frames.clear();
+        (self.height, self.projected_at) = (0, None);
+        let Some(mut state) = self.kernel.propagators.root.clone() else { return };
+        self.enter(&state);
+        if literals.iter().all(|&literal| self.kernel.assume(&mut self.general, &mut state, literal)) {
+            self.frames.push(Frame { branch: Branch::on(state.open.none()), state, doublings: 0 });
+        }
+    }
+
+    fn resume(&mut self, visit: Option<Visit>) -> Halt {
+        let mut frames = std::mem::take(&mut self.frames);
+        let halt = if frames.is_empty() { Halt::Finished } else { search(self, &mut frames, visit) };
+        if halt == Halt::Paused {
+            self.frames = frames;
+        }
+        halt
+    }
+
+    fn take_work(&mut self) -> Ticks {
+        std::mem::take(&mut self.unreported)
     }
 
     fn take_counts(&mut self) -> Polynomial {

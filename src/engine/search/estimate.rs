@@ -5,8 +5,6 @@
 //! misses most of the tree; here the dead are replaced by the children of the living. Invariant: the weights of
 //! a level add up, on average, to its number of nodes.
 
-use itertools::Itertools;
-
 use super::state::Remainder;
 use super::tree::{BoxedNode, Expansion, Tree};
 use crate::engine::{Cube, WorkUnit};
@@ -39,16 +37,22 @@ impl<'a> Estimator<'a> {
         Estimator { tree, context, random: fastrand::Rng::with_seed(0), allowance }
     }
 
-    pub fn estimate(&mut self, cubes: &[Cube], population: usize, wants_solution: bool) -> Result<Estimate> {
+    pub async fn estimate(
+        &mut self,
+        cubes: &[Cube],
+        population: usize,
+        wants_solution: bool,
+    ) -> Result<Estimate> {
         let [node_ticks, expansion_ticks] = self.tree.node_ticks();
         let stride = cubes.len().div_ceil(MOST_CHILDREN * population).max(1);
-        let roots = cubes.iter().step_by(stride).take_while(|_| self.allowance > 0);
-        let roots = roots.filter_map(|cube| Some((self.tree.node(&cube.literals)?, stride as f64)));
-        let (mut level, mut nodes) = (roots.collect_vec(), 0.0);
+        let (mut level, mut nodes) = (Vec::new(), 0.0);
+        for cube in cubes.iter().step_by(stride).filter(|_| self.allowance > 0) {
+            level.extend(self.tree.node(&cube.literals).map(|node| (node, stride as f64)));
+        }
         while !level.is_empty() && self.allowance > 0 {
             let work = level.len() as Ticks * expansion_ticks;
             self.allowance = self.allowance.saturating_sub(work);
-            self.context.spend(work)?;
+            self.context.pay(work).await?;
             let mut living = Vec::new();
             for (mut node, weight) in level.drain(..) {
                 nodes += weight;
@@ -93,9 +97,9 @@ impl<'a> Estimator<'a> {
 
     /// Cuts the cubes, keeping their order, until none seems larger than one in `units` of them all. Once the
     /// allowance is spent, children are taken to share their parent's work evenly.
-    pub fn cut(&mut self, cubes: Vec<Cube>, units: usize, population: usize) -> Result<Vec<WorkUnit>> {
+    pub async fn cut(&mut self, cubes: Vec<Cube>, units: usize, population: usize) -> Result<Vec<WorkUnit>> {
         let most = cubes.len() + 8 * units;
-        let mut all = self.measure(cubes, HUGE, population)?;
+        let mut all = self.measure(cubes, HUGE, population).await?;
         // A chain of forced moves makes no new units, so the rounds are limited too.
         for _ in 0..64 {
             let largest = all.iter().map(|unit| unit.ticks).sum::<f64>() / units as f64;
@@ -105,7 +109,7 @@ impl<'a> Estimator<'a> {
                     None => next.push(unit),
                     Some(children) => {
                         (size, is_cut) = (size + children.len() - 1, true);
-                        next.extend(self.measure(children, unit.ticks, population)?);
+                        next.extend(self.measure(children, unit.ticks, population).await?);
                     }
                 }
             }
@@ -118,14 +122,15 @@ impl<'a> Estimator<'a> {
         Ok(all)
     }
 
-    fn measure(&mut self, cubes: Vec<Cube>, together: f64, population: usize) -> Result<Vec<WorkUnit>> {
+    async fn measure(&mut self, cubes: Vec<Cube>, together: f64, population: usize) -> Result<Vec<WorkUnit>> {
         self.context.spend(self.tree.node_ticks()[1])?;
         let even_share = together / cubes.len() as f64;
-        let measure = |cube: Cube| {
-            let ticks = self.estimate(std::slice::from_ref(&cube), population, false)?.ticks;
-            Ok(WorkUnit { cube, ticks: if self.allowance == 0 { even_share } else { ticks } })
-        };
-        cubes.into_iter().map(measure).collect()
+        let mut units = Vec::new();
+        for cube in cubes {
+            let ticks = self.estimate(std::slice::from_ref(&cube), population, false).await?.ticks;
+            units.push(WorkUnit { cube, ticks: if self.allowance == 0 { even_share } else { ticks } });
+        }
+        Ok(units)
     }
 
     /// Cubes that cover this one's solutions exactly once, unless it has nothing left to decide.

@@ -7,7 +7,7 @@ use super::dfs::{Dfs, Kernel};
 use super::propagators::general::General;
 use super::propagators::{Propagators, propagate};
 use super::state::{Remainder, State, width};
-use super::tree::{BoxedNode, Expansion, Node, Poll, Searcher, Tree};
+use super::tree::{BoxedNode, Expansion, Node, Searcher, Tree};
 use crate::compile::{Coloured, Signed};
 use crate::error::Result;
 use crate::logic::bits::{Bits, Fixed, Wide};
@@ -27,9 +27,9 @@ pub struct Blueprint<'a> {
 }
 
 impl<'a> Blueprint<'a> {
-    pub fn build(self) -> Result<Box<dyn Tree + 'a>> {
+    pub async fn build(self) -> Result<Box<dyn Tree + 'a>> {
         let bits = width(self.presolved);
-        self.context.spend((bits * (200 + bits / 8)) as Ticks)?;
+        self.context.pay((bits * (200 + bits / 8)) as Ticks).await?;
         match bits.div_ceil(64) {
             0..=2 => self.at_width::<Fixed<2>>(),
             3..=4 => self.at_width::<Fixed<4>>(),
@@ -85,8 +85,8 @@ impl<B: Bits> Tree for Kernel<'_, B> {
         self.general.is_some()
     }
 
-    fn searcher<'a>(&'a self, poll: Poll<'a>) -> Box<dyn Searcher + 'a> {
-        Box::new(Dfs::new(self, poll))
+    fn searcher(&self) -> Box<dyn Searcher + '_> {
+        Box::new(Dfs::new(self))
     }
 
     fn covering(&self) -> Option<Covering> {

@@ -14,20 +14,23 @@ mod run;
 mod state;
 mod tree;
 
+use async_trait::async_trait;
 use kernel::Blueprint;
 use run::Run;
 
-use super::{Counting, Cube, Engine, Enumeration, Polynomial, Visitor, WorkUnit};
-use super::{count_by_enumeration, tighten_bound};
+use super::count_by_enumeration;
+use super::{Counting, Descent, Engine, Enumeration, Polynomial, Visitor, WorkUnit};
 use crate::compile::{Coloured, Problem};
 use crate::error::Result;
-use crate::logic::{Sum, Term};
+use crate::logic::{Gate, Term};
+use crate::model::Placement;
 use crate::presolve::classify::Presolved;
-use crate::runtime::{Context, Forecast, Incumbent, Ticks};
+use crate::runtime::{Context, Incumbent, Ticks};
 use crate::symmetry::{Task, leave_kinds_unused};
 
 pub struct Search;
 
+#[async_trait]
 impl Engine for Search {
     fn name(&self) -> &'static str {
         "search"
@@ -35,67 +38,79 @@ impl Engine for Search {
 
     /// Each bound `cost <= k` is added as an ordinary constraint, and the counting arguments run again. With at
     /// most 8 queens covering 8 ranks, for example, they then learn that each rank holds exactly one.
-    fn optimize(&self, task: Task, incumbent: &Incumbent, context: Context) -> Result<()> {
-        let Some(coloured) = &prepare(task.problem, context)? else { return Ok(()) };
+    async fn optimize(&self, task: Task<'_>, incumbent: &Incumbent, context: Context<'_>) -> Result<()> {
+        let Some(coloured) = &prepare(task.problem, context).await? else { return Ok(()) };
         let (rules, cost) =
             (Presolved::of(&coloured.problem, context)?, task.problem.cost.clone().unwrap_or_default());
-        tighten_bound(cost.least(), incumbent, context.config, &|| context.used(), &mut |target, is_moot| {
-            let limit = || target.map_or(Vec::new(), |target| coloured.problem.limit(&cost, target));
-            let unused = target.and_then(|target| leave_kinds_unused(task, target));
+        let offer = |placement: Placement| {
+            let cost = task.problem.cost_of(&placement);
+            incumbent.offer(placement, cost);
+        };
+        let mut descent = Descent::new(cost.least(), incumbent, context);
+        while let Some(question) = descent.next_question() {
+            let limit = || question.target.map_or(Vec::new(), |target| coloured.problem.limit(&cost, target));
+            let unused = question.target.and_then(|target| leave_kinds_unused(task, target));
             let (bound, group) =
                 unused.map_or_else(|| (limit(), None), |(units, group)| (units, Some(group)));
             let (task, mut presolved) =
                 (Task { group: group.as_ref().unwrap_or(task.group), ..task }, rules.clone());
             presolved.add_all(bound.iter(), context)?;
             let presolved = &presolved.tightened(context)?;
-            let tree = Blueprint { presolved, coloured, projection: None, cost: None, context }.build()?;
+            let tree =
+                Blueprint { presolved, coloured, projection: None, cost: None, context }.build().await?;
             context.count("bounds tried", 1);
-            Run { tree: &*tree, task, cubes: None, context }.find(is_moot, &|placement| {
-                let cost = task.problem.cost_of(&placement);
-                incumbent.offer(placement, cost);
-            })
-        })
+            let run = Run { tree: &*tree, task, cubes: None, context };
+            let outcome = run.find(&|| descent.is_moot(&question), &offer).await?;
+            descent.record(&question, outcome);
+        }
+        Ok(())
     }
 
-    fn enumerate(&self, enumeration: Enumeration, context: Context, visit: Visitor) -> Result<()> {
+    async fn enumerate(
+        &self,
+        enumeration: Enumeration<'_>,
+        context: Context<'_>,
+        visit: Visitor<'_>,
+    ) -> Result<()> {
         let Enumeration { task, projection, cubes } = enumeration;
         let cone = projection.map(|literals| task.problem.circuit.cone(literals.iter().copied()));
-        with_run(task, cubes, cone.as_deref(), None, context, |run| run.enumerate(visit))
+        let Some(coloured) = &prepare(task.problem, context).await? else { return Ok(()) };
+        let presolved = &Presolved::of(&coloured.problem, context)?.tightened(context)?;
+        let tree = Blueprint { presolved, coloured, projection: cone.as_deref(), cost: None, context }
+            .build()
+            .await?;
+        Run { tree: &*tree, task, cubes, context }.enumerate(visit).await
     }
 
-    fn count(&self, counting: Counting, context: Context) -> Result<Polynomial> {
-        let (Counting { task, cubes, so_far }, is_step) = (counting, counting.task.problem.route_steps());
+    async fn count(&self, counting: Counting<'_>, context: Context<'_>) -> Result<Polynomial> {
+        let Counting { task, cubes, so_far } = counting;
+        let (cost, is_step) = (task.problem.cost.as_ref(), task.problem.route_steps());
         let has_bit = |term: &Term| is_step.get(term.literal.variable().index()) == Some(&false);
-        if !task.problem.cost.iter().flat_map(Sum::terms).all(has_bit) {
-            return count_by_enumeration(self, counting, context);
+        if !cost.is_none_or(|cost| cost.terms().iter().all(has_bit)) {
+            return count_by_enumeration(self, counting, context).await;
         }
-        with_run(task, cubes, None, task.problem.cost.as_ref(), context, |run| run.count(so_far))
+        let Some(coloured) = &prepare(task.problem, context).await? else { return Ok(Polynomial::new()) };
+        let presolved = &Presolved::of(&coloured.problem, context)?.tightened(context)?;
+        let tree = Blueprint { presolved, coloured, projection: None, cost, context }.build().await?;
+        Run { tree: &*tree, task, cubes, context }.count(so_far).await
     }
 
-    fn split(&self, task: Task, units: usize, context: Context) -> Result<Vec<WorkUnit>> {
-        with_run(task, None, None, None, context, |run| run.split(units))
+    async fn split(&self, task: Task<'_>, units: usize, context: Context<'_>) -> Result<Vec<WorkUnit>> {
+        let Some(coloured) = &prepare(task.problem, context).await? else { return Ok(Vec::new()) };
+        let presolved = &Presolved::of(&coloured.problem, context)?.tightened(context)?;
+        let tree = Blueprint { presolved, coloured, projection: None, cost: None, context }.build().await?;
+        Run { tree: &*tree, task, cubes: None, context }.split(units).await
     }
 }
 
 /// The problem with its connectivity gates defined and what follows from its routes stated, unless that refutes it.
-fn prepare(problem: &Problem, context: Context) -> Result<Option<Coloured>> {
-    // Until there is an estimate, rivals get little.
-    context.forecast(Some(Forecast { remaining: context.config.head_start, is_guess: true }));
-    context.spend(if problem.connected.is_empty() { 0 } else { 200 * problem.circuit.wires() as Ticks })?;
+async fn prepare(problem: &Problem, context: Context<'_>) -> Result<Option<Coloured>> {
+    // Spelling out a graph takes about the cube of its width for each of its rows.
+    let spelling = |(_, gate): (_, &Gate)| match gate {
+        Gate::Connected(graph) => 2_000 * graph.vertices().len() * graph.vertices().len().isqrt(),
+        _ => 0,
+    };
+    let ticks = problem.circuit.gates().map(spelling).sum::<usize>() + 200 * problem.circuit.wires();
+    context.pay(ticks as Ticks).await?;
     problem.with_connectivity_defined()?.coloured()
-}
-
-/// Gives the default if presolve shows that there is no placement.
-fn with_run<T: Default>(
-    task: Task,
-    cubes: Option<&[Cube]>,
-    projection: Option<&[bool]>,
-    cost: Option<&Sum>,
-    context: Context,
-    work: impl FnOnce(Run) -> Result<T>,
-) -> Result<T> {
-    let Some(coloured) = &prepare(task.problem, context)? else { return Ok(T::default()) };
-    let presolved = &Presolved::of(&coloured.problem, context)?.tightened(context)?;
-    let tree = Blueprint { presolved, coloured, projection, cost, context }.build()?;
-    work(Run { tree: &*tree, task, cubes, context })
 }

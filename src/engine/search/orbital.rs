@@ -28,12 +28,17 @@ struct Subtree<'a> {
     group: Group,
 }
 
-pub fn cubes(tree: &dyn Tree, task: Task, purpose: Purpose, context: Context) -> Result<Vec<Cube>> {
+pub async fn cubes(
+    tree: &dyn Tree,
+    task: Task<'_>,
+    purpose: Purpose,
+    context: Context<'_>,
+) -> Result<Vec<Cube>> {
     let (layout, config) = (&task.problem.layout, context.config);
     let root = tree.node(&[]).map(|node| Subtree { cube: Cube::whole(), node, group: task.group.clone() });
     let (mut cubes, mut pending) = (Vec::new(), Vec::from_iter(root));
     while let Some(mut subtree) = pending.pop() {
-        context.spend(tree.node_ticks()[1] + 2_000 + 1_000 * subtree.group.boards.len() as Ticks)?;
+        context.pay(tree.node_ticks()[1] + 2_000 + 1_000 * subtree.group.boards.len() as Ticks).await?;
         let Some(expansion) = subtree.node.expand() else { continue };
         let is_found = purpose == Purpose::Find && expansion.solution.is_some();
         let is_done =

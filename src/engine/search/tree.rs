@@ -10,7 +10,7 @@ use crate::logic::{Literal, Variable};
 use crate::model::Placement;
 use crate::runtime::Ticks;
 
-pub trait Tree: Sync {
+pub trait Tree: Send + Sync {
     /// The node in which the literals hold, unless that is plainly impossible.
     fn node(&self, literals: &[Literal]) -> Option<BoxedNode<'_>>;
 
@@ -20,7 +20,7 @@ pub trait Tree: Sync {
     /// Whether it has general constraints, which make an estimate a guess.
     fn is_general(&self) -> bool;
 
-    fn searcher<'a>(&'a self, poll: Poll<'a>) -> Box<dyn Searcher + 'a>;
+    fn searcher(&self) -> Box<dyn Searcher + '_>;
 
     /// The covers and conflicts at the root, if few variables may be true and that is what makes them hard.
     fn covering(&self) -> Option<Covering>;
@@ -29,7 +29,7 @@ pub trait Tree: Sync {
 pub type BoxedNode<'a> = Box<dyn Node<'a> + 'a>;
 
 /// A node to look at. Without routes it ignores the general constraints.
-pub trait Node<'a> {
+pub trait Node<'a>: Send {
     fn fork(&self) -> BoxedNode<'a>;
 
     /// Makes a literal on a decision variable hold, or fails.
@@ -54,15 +54,28 @@ pub struct Expansion {
     pub solution: Option<Placement>,
 }
 
-/// Hears of a search's work every few microseconds, and says whether it should go on.
-pub type Poll<'a> = &'a (dyn Fn(Ticks) -> bool + Sync);
-
 pub type Visit<'a> = &'a mut dyn FnMut(Placement) -> ControlFlow<()>;
+
+/// Why a search has returned.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Halt {
+    /// It has worked for some microseconds, and can be resumed.
+    Paused,
+    Finished,
+    /// The visitor wants no more.
+    Broken,
+}
 
 /// One thread's depth-first search.
 pub trait Searcher: Send {
-    /// Visits or, with no visitor, counts the solutions in which the literals hold. Breaks if it is interrupted.
-    fn search(&mut self, literals: &[Literal], visit: Option<Visit>) -> ControlFlow<()>;
+    /// Leaves any search that is under way, for that of the solutions in which the literals hold.
+    fn start(&mut self, literals: &[Literal]);
+
+    /// Goes on visiting them or, with no visitor, counting them.
+    fn resume(&mut self, visit: Option<Visit>) -> Halt;
+
+    /// The work that has been done since the last call.
+    fn take_work(&mut self) -> Ticks;
 
     /// What has been counted since the last call.
     fn take_counts(&mut self) -> Polynomial;

@@ -46,7 +46,8 @@ fn tight_counts_keep_all_their_placements() {
             cubes: None,
             so_far: &|_| {},
         };
-        let found = portfolio.run(|search, context| search.count(counting, context)).unwrap().value;
+        let found =
+            portfolio.counters().run(|search, context| search.count(counting, context)).unwrap().value;
         let found: num_bigint::BigUint = found.into_values().sum();
         let expected = placements.iter().filter(|placement| problem.admits(placement)).count();
         assert_eq!(found, expected.into(), "seed {seed}: {:?}", problem.constraints);

@@ -41,7 +41,12 @@ pub struct Factors {
 
 impl Factors {
     /// What reads at most `most_inlined` variables is local.
-    pub fn of(network: &Network, order: &Order, most_inlined: usize, context: Context) -> Result<Factors> {
+    pub async fn of(
+        network: &Network<'_>,
+        order: &Order,
+        most_inlined: usize,
+        context: Context<'_>,
+    ) -> Result<Factors> {
         let (circuit, config) = (&network.circuit, context.config);
         let is_narrow = |row: &Inequality| {
             let terms = row.terms().len();
@@ -87,6 +92,7 @@ impl Factors {
             context,
         };
         for (row, scope) in rows {
+            context.pause().await;
             match scope {
                 Some(scope) => builder.inequality(row, true).and_then(|root| builder.require(scope, root))?,
                 None => builder.require_of_variables(row, is_narrow(row))?,
@@ -203,7 +209,7 @@ impl Builder<'_> {
             };
             nodes = needs.iter().map(choose).collect();
             if self.bdds.len() > self.most_nodes {
-                return Err(too_wide(self.context));
+                return Err(too_wide());
             }
         }
         self.context.spend(400 * terms.len() as Ticks + 100 * std::mem::take(&mut self.bdds.steps))?;

@@ -61,7 +61,12 @@ struct Compiler<'a> {
     context: Context<'a>,
 }
 
-pub fn program(network: &Network, order: &Order, factors: Factors, context: Context) -> Result<Program> {
+pub async fn program(
+    network: &Network<'_>,
+    order: &Order,
+    factors: Factors,
+    context: Context<'_>,
+) -> Result<Program> {
     let levels = factors.variables.len();
     let (mut roots_at, mut counters_at) = (vec![Vec::new(); levels], vec![Vec::new(); levels]);
     for (root, (scope, _)) in factors.roots.iter().enumerate() {
@@ -99,10 +104,11 @@ pub fn program(network: &Network, order: &Order, factors: Factors, context: Cont
         && start < levels
     {
         spans.push(compiler.next_span(start, &roots_at, order)?);
+        context.pause().await;
     }
     let mut partitions = Vec::new();
     for graph in &graphs {
-        let (slots, steps) = partition_steps(graph, &spans).ok_or_else(|| too_wide(context))?;
+        let (slots, steps) = partition_steps(graph, &spans).ok_or_else(too_wide)?;
         let bit = compiler.allocate(4 * slots + 2)?;
         partitions.push((PartitionField::new(bit, slots, graph.verdict.is_none()), steps.into_iter()));
     }
@@ -169,7 +175,7 @@ impl Compiler<'_> {
             });
             self.reached[root] = next.filter(|&node| node != Node::FALSE).sorted_unstable().dedup().collect();
             if self.reached[root].len() > 64 * MOST_WORDS {
-                return Err(too_wide(self.context));
+                return Err(too_wide());
             }
         }
         Ok(())
@@ -181,7 +187,7 @@ impl Compiler<'_> {
             (first % 64 == 0 || first % 64 + length <= 64)
                 && (first..first + length).all(|bit| !self.used.has(bit))
         };
-        let first = (0..=64 * MOST_WORDS - length).find(fits).ok_or_else(|| too_wide(self.context))?;
+        let first = (0..=64 * MOST_WORDS - length).find(fits).ok_or_else(too_wide)?;
         (first..first + length).for_each(|bit| self.used.insert(bit));
         Ok(first)
     }

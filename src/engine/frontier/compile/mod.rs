@@ -9,44 +9,58 @@ mod order;
 
 use factors::Factors;
 use network::Network;
+use order::Order;
 
 use super::program::{MOST_WORDS, Program};
 use crate::error::{Error, Result};
-use crate::runtime::{Config, Context, Ticks};
+use crate::runtime::{Config, Context, Outlook, Ticks};
 
 /// A local gate is inlined by recursion, so deeper circuits are not taken.
 const DEEPEST: usize = 200;
 
-pub fn compile(network: &Network, context: Context) -> Result<Program> {
+pub async fn compile(network: &Network<'_>, context: Context<'_>) -> Result<Program> {
     let (circuit, rows) = (&network.circuit, network.constraints.iter().map(|row| row.terms().len()));
-    context.spend(300 * (circuit.variables() + circuit.wires() + rows.sum::<usize>()) as Ticks)?;
+    let size = circuit.variables() + circuit.wires() + rows.sum::<usize>();
+    context.pay(300 * size as Ticks).await?;
     let order = order::best_order(network);
     let is_deep = circuit.depths().iter().any(|&depth| depth > DEEPEST);
     if order.width > 64 * MOST_WORDS || is_deep {
-        return Err(too_wide(context));
+        return Err(too_wide());
     }
     context.control.stats().peak(context.stage, "widest frontier", order.width as u64);
     // The longer the frontier, the less likely it is that the states will be few.
-    let &Config { promising_width, promising_route_width, .. } = context.config;
-    let promising = if network.connected.is_empty() { promising_width } else { promising_route_width };
-    context.set_weight((0.5 * (promising / order.width.max(1) as f64).powi(2)).clamp(0.05, 4.0));
-    let attempt = |most_inlined| {
-        layers::program(network, &order, Factors::of(network, &order, most_inlined, context)?, context)
-    };
-    match attempt(context.config.most_inlined_variables) {
+    let &Config {
+        width_per_doubling,
+        route_width_per_doubling,
+        most_inlined_variables,
+        fewest_inlined_variables,
+        ..
+    } = context.config;
+    let doublings = order.width as f64
+        / if network.connected.is_empty() { width_per_doubling } else { route_width_per_doubling };
+    context.report(Outlook::Guess((20.0 * circuit.inputs() as f64 * doublings.exp2()) as Ticks));
+    match tabulate(network, &order, most_inlined_variables, context).await {
         // On a short frontier it must be some BDD that is too wide, and more variables make smaller ones.
-        Err(Error::Input(_) | Error::Stopped) if order.width <= 64 && context.control.check().is_ok() => {
-            attempt(context.config.fewest_inlined_variables)
+        Err(Error::Declined(_)) if order.width <= 64 => {
+            tabulate(network, &order, fewest_inlined_variables, context).await
         }
         outcome => outcome,
     }
 }
 
-/// In a portfolio this is no news: most rules that reach across the board are not for this engine.
-pub fn too_wide(context: Context) -> Error {
-    let why = format!(
-        "the rules are not local enough for the frontier engine: a state would pass {} bits",
-        64 * MOST_WORDS
-    );
-    if context.seat.is_some() { Error::Stopped } else { Error::Input(why) }
+async fn tabulate(
+    network: &Network<'_>,
+    order: &Order,
+    most_inlined: usize,
+    context: Context<'_>,
+) -> Result<Program> {
+    layers::program(network, order, Factors::of(network, order, most_inlined, context).await?, context).await
+}
+
+/// Most rules that reach across the board are not for this engine.
+pub fn too_wide() -> Error {
+    let bits = 64 * MOST_WORDS;
+    Error::Declined(format!(
+        "the rules are not local enough for the frontier engine: a state would pass {bits} bits"
+    ))
 }
