@@ -63,7 +63,9 @@ fn require(holds: bool, flaw: impl FnOnce() -> String) -> Result<()> {
 
 /// The claim must have the fields that its model and status call for, and no others.
 fn check_shape(claim: &Claim, puzzle: &Puzzle) -> Result<()> {
-    require(claim.variant() == puzzle.variant, || format!("{CLAIM} does not give the model's parameters"))?;
+    require(claim.variant() == puzzle.settled_variant(), || {
+        format!("{CLAIM} does not give the model's parameters")
+    })?;
     require(claim.total.is_some() == claim.fundamental.is_some(), || {
         format!("{CLAIM} gives only one of `total` and `fundamental`")
     })?;

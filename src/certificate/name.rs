@@ -30,7 +30,7 @@ impl Name {
         };
         let is_same = |own: _| is_same_puzzle(&own, puzzle, claim.total.is_some());
         let is_built_in =
-            built_in.text() == model.text() || built_in.stored_puzzle(&puzzle.variant).is_ok_and(is_same);
+            built_in.text() == model.text() || built_in.stored_puzzle(&claim.variant()).is_ok_and(is_same);
         Ok(if is_built_in { Name::BuiltIn } else { Name::Borrowed })
     }
 }

@@ -11,7 +11,7 @@ use super::split::name_command;
 use super::verify::record;
 use super::{Exit, Session};
 use crate::error::{Error, Result};
-use crate::render::Fields;
+use crate::render::{Fields, Look, Report};
 use crate::{Certificate, ProofFormat, limits};
 
 #[derive(Args)]
@@ -45,8 +45,9 @@ impl Prove {
     pub fn run(self, session: &Session) -> Result<Exit> {
         let options = self.engine.options(session.begin("proving"))?;
         let (puzzle, folder) = (self.puzzle.load()?, &self.output_folder);
-        let certificate = match &self.checkpoint {
-            None => puzzle.prove(folder, self.count, self.format, &options)?,
+        session.note_grids(&puzzle);
+        let outcome = match &self.checkpoint {
+            None => puzzle.prove(folder, self.count, self.format, &options),
             Some(_) if self.format == ProofFormat::Drat => {
                 return Err(Error::Input(
                     "a DRAT proof has no parts to save: --checkpoint needs --format veripb".into(),
@@ -57,10 +58,30 @@ impl Prove {
                 let progress = JobProgress::new(session, checkpoint);
                 puzzle
                     .checkpoint(checkpoint, &|event| progress.tell(&event))
-                    .prove(folder, self.count, &options)?
+                    .prove(folder, self.count, &options)
             }
         };
-        announce(session, &certificate, self.output).map(|()| Exit::Answered)
+        if let Err(Error::Stopped) = outcome {
+            let (ground, answer) = (&*puzzle.ground, &puzzle.answer_so_far(&options.control)?.full);
+            let (model, variant, seconds) = (&ground.name, &ground.variant, session.seconds());
+            let report = Report {
+                model,
+                variant,
+                puzzle: Some(ground),
+                asked_for: None,
+                symmetric: &[],
+                answer,
+                seconds,
+            };
+            session.print(if self.output.json {
+                report.json().to_string()
+            } else {
+                report.text(Look::of_stdout())
+            })?;
+            session.note("no certificate was written");
+            return Ok(Exit::Stopped);
+        }
+        announce(session, &outcome?, self.output).map(|()| Exit::Answered)
     }
 }
 

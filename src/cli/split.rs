@@ -62,8 +62,7 @@ impl Split {
         match self.output.json {
             true => session.print(json::about(&puzzle.ground).with("parts", parts))?,
             false => session.print(
-                Fields::default()
-                    .with("model", puzzle.heading())
+                Fields::about(&puzzle.ground)
                     .with("parts", parts)
                     .with("next", format!("dudeney work {folder}"))
                     .with("or", format!("sbatch --wait {}", quoted(&self.folder.join("slurm.sh"))))

@@ -2,15 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
-use itertools::Itertools;
-
 use super::ask::ask;
 use super::options::PictureArgs;
 use super::solve::Printer;
 use super::{Exit, Session};
-use crate::board::Square;
 use crate::error::Result;
-use crate::model::{self, Placement, Variant};
+use crate::model::Variant;
 use crate::render::{Fields, Look, Report, Scene};
 use crate::{Answer, Model, Options, Puzzle, Solution, Status};
 
@@ -54,7 +51,7 @@ pub fn solve(
             printer.print(session, json, || beside(&report, verdict))?;
             return picture.save(session, report.scene().as_slice());
         };
-        let differences = differences(puzzle, first, &second.placement);
+        let differences = first.differences(&second.placement, &puzzle.layout);
         let names = puzzle.layout.board.names(differences.iter().copied());
         let scene = |placement| Scene::new(puzzle, placement).marking(differences.clone());
         let json =
@@ -86,11 +83,4 @@ fn beside(report: &Report, verdict: Option<Fields>) -> String {
         (Some((fields, board)), Some(verdict)) => format!("{fields}\n{verdict}\n{board}"),
         _ => text,
     }
-}
-
-/// The squares of the pieces, tiles and steps that only one of the two has.
-fn differences(puzzle: &model::Puzzle, one: &Placement, other: &Placement) -> Vec<Square> {
-    let all = one.variables().iter().chain(other.variables());
-    let unshared = all.filter(|&&variable| one.holds(variable) != other.holds(variable));
-    unshared.flat_map(|&variable| puzzle.layout.squares(variable)).sorted().dedup().collect()
 }

@@ -40,7 +40,13 @@ impl<'a> Request<'a> {
             }
         }
         let job = Job::open(folder)?;
-        expect_same(folder, &job.manifest.subject, self.model, &self.subject())?;
+        let made = &job.manifest.subject;
+        expect_same(
+            folder,
+            made,
+            self.model,
+            &self.subject().stored_like(made, &self.puzzle.variant.params),
+        )?;
         expect_same_puzzle(folder, job.puzzle(), self.puzzle, self.question == Question::Count)?;
         if self.options.classes && !job.inquiry().classes {
             return Err(other_question(folder, "for the total alone, not for the classes".into()));

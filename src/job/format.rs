@@ -15,7 +15,7 @@ use crate::answer::{Finding, Inquiry, Question, Tally, TallySort, Witness};
 use crate::certificate::is_released;
 use crate::engine::Cube;
 use crate::logic::{Literal, Variable};
-use crate::model::{Model, Params, Placement, Variant};
+use crate::model::{Model, Param, Params, Placement, Variant};
 
 pub const VERSION: u64 = 2;
 pub const MOST_PARTS: usize = 100_000;
@@ -46,6 +46,15 @@ impl Subject {
             || Model::builtins().is_ok_and(|all| all.iter().any(|own| own.text() == model.text()));
         self.model_sha256 == Fingerprint::of(model.text())
             || is_released(model.name(), self.model_sha256.as_str()) && is_built_in()
+    }
+
+    /// With the `given` text of each diagram that `made` has as text, as version 1 stored them all.
+    pub fn stored_like(mut self, made: &Subject, given: &Params) -> Subject {
+        let is_text = |name: &String| matches!(made.params.get(name), Some(Param::Diagram(_)));
+        self.params.extend(
+            given.iter().filter(|(name, _)| is_text(name)).map(|(name, text)| (name.clone(), text.clone())),
+        );
+        self
     }
 
     /// The first way in which this is not what was wanted of `model`, to follow "it was made".

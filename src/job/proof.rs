@@ -68,12 +68,19 @@ impl ProofRequest<'_> {
             return self.create(None, folder);
         }
         let subject = |count: bool, model: &Model, puzzle: &Puzzle| {
-            Subject::new(if count { Question::Count } else { Question::Solve }, model, &puzzle.variant, None)
+            Subject::new(
+                if count { Question::Count } else { Question::Solve },
+                model,
+                &puzzle.settled_variant(),
+                None,
+            )
         };
         let job = ProofJob::open(folder)?;
         let Contents { model, statement, .. } = &job.contents;
         let made = subject(statement.claim.total.is_some(), model, &statement.puzzle);
-        expect_same(folder, &made, self.model, &subject(self.count, self.model, &self.puzzle))?;
+        let wanted =
+            subject(self.count, self.model, &self.puzzle).stored_like(&made, &self.puzzle.variant.params);
+        expect_same(folder, &made, self.model, &wanted)?;
         expect_same_puzzle(folder, &statement.puzzle, &self.puzzle, self.count)?;
         Ok(job)
     }

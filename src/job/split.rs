@@ -61,7 +61,7 @@ impl<'a> Request<'a> {
     }
 
     pub(super) fn subject(self) -> Subject {
-        Subject::new(self.question, self.model, &self.puzzle.variant, self.options.bound)
+        Subject::new(self.question, self.model, &self.puzzle.settled_variant(), self.options.bound)
     }
 
     /// Searches the whole for a board, if one is wanted, for at most so long.

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Kind, Layout, Route, Step, Tile};
@@ -16,6 +17,13 @@ use crate::logic::{Literal, Variable};
 pub struct Placement(Vec<Variable>);
 
 impl Placement {
+    /// The squares of the pieces, tiles and steps that only one of the two has.
+    pub fn differences(&self, other: &Placement, layout: &Layout) -> Vec<Square> {
+        let all = self.variables().iter().chain(other.variables());
+        let unshared = all.filter(|&&variable| self.holds(variable) != other.holds(variable));
+        unshared.flat_map(|&variable| layout.squares(variable)).sorted().dedup().collect()
+    }
+
     pub fn holds(&self, variable: Variable) -> bool {
         self.0.binary_search(&variable).is_ok()
     }

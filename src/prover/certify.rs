@@ -73,7 +73,7 @@ pub fn find_claim(model: &Model, puzzle: Puzzle, request: Request, options: &Opt
             orbits(&puzzle, solution_list, &Options { bound: answer.optimum, ..options.clone() })?
         }
     };
-    let Variant { case, params } = puzzle.variant.clone();
+    let Variant { case, params } = puzzle.settled_variant();
     let claim = Claim {
         version: VERSION,
         format: request.format,

@@ -111,7 +111,7 @@ impl Side {
         let (Some((puzzle, own)), Some((_, others))) = (&self.placed, &other.placed) else {
             return self.stored.differences(&other.stored);
         };
-        let squares = differences(puzzle, own, others);
+        let squares = own.differences(others, &puzzle.layout);
         squares.into_iter().map(|square| puzzle.layout.board.coordinates(square)).collect()
     }
 
@@ -138,11 +138,4 @@ impl Side {
         let more = (squares.len() > MOST_NAMED).then(|| format!("and {} more", squares.len() - MOST_NAMED));
         named.chain(more).join(", ")
     }
-}
-
-/// The squares of the pieces, tiles and steps that only one of the two has.
-pub fn differences(puzzle: &Puzzle, one: &Placement, other: &Placement) -> Vec<Square> {
-    let all = one.variables().iter().chain(other.variables());
-    let unshared = all.filter(|&&variable| one.holds(variable) != other.holds(variable));
-    unshared.flat_map(|&variable| puzzle.layout.squares(variable)).sorted().dedup().collect()
 }

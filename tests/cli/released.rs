@@ -30,12 +30,14 @@ fn every_stored_certificate_verifies() {
         ("1affbab/queen-domination-search", "optimum", json!(5), true),
         ("1affbab/ring-drat", "optimum", json!(8), false),
         ("1affbab/snake-cuts", "optimum", json!(17), false),
+        ("1affbab/sudoku-from-text", "total", json!(1), true),
         ("1affbab/triangle-lp", "optimum", json!(7), false),
         ("1affbab/weights-drat", "status", json!("proved"), false),
         ("format-2/counted-in-parts", "total", json!(2), true),
         ("format-2/domination-drat", "optimum", json!(3), true),
         ("format-2/domination-in-parts", "optimum", json!(3), true),
         ("format-2/five-queens", "status", json!("proved"), true),
+        ("format-2/sudoku-from-cells", "total", json!(1), true),
         ("format-2/three-queens-in-parts", "status", json!("impossible"), true),
     ];
     let releases =

@@ -24,6 +24,14 @@ fn started(desk: &Desk, arguments: &str) -> Child {
 }
 
 #[test]
+fn a_stopped_proof_shows_the_board_that_it_has() {
+    let desk = Desk::new();
+    let run = desk.run("prove 316 -p n=14 -o proof --time-limit 2 --json").exits(3);
+    assert!(run.record()["best"].is_number() && !desk.path("proof/claim.json").exists());
+    run.complains("no certificate was written");
+}
+
+#[test]
 fn a_stopped_solve_gives_its_best_board_and_no_optimum() {
     let desk = Desk::with(ARMIES);
     let answer = desk.run("solve m.puzzle --json --time-limit 5").exits(3).record();

@@ -79,11 +79,18 @@ impl Body<'_> {
             let is_above = at < cut.rows.start;
             // A Markdown table must have a header, if only a blank one.
             let may_be_margin = self.sheet.is_table || at == 0 && self.frames.len() == 1;
-            let may_be_size = is_above && !self.fits(row);
+            // Other numbers, such as how many stars there are, would be lost if a file's were skipped.
+            let is_size = match self.sought {
+                Sought::Given => notes::is_size(&row.line.text, size),
+                _ => {
+                    notes::is_size(&row.line.text, size)
+                        || notes::numbers(&row.line.text).is_some_and(|all| all.len() + 1 < self.width)
+                }
+            };
             let role = match labels::of_files(&row.line.words, size[0], self.sides != Sides::Neither) {
                 Some(found) if *header.get_or_insert(found) == found => "labels",
                 None if may_be_margin && row.line.words.iter().all(String::is_empty) => "margin",
-                None if self.is_note(row) || may_be_size && notes::is_size(&row.line.text, size) => "note",
+                None if self.is_note(row) || is_size && !self.fits(row) => "note",
                 _ => return None,
             };
             margins[if is_above { 0 } else { 2 }] |= role == "margin";

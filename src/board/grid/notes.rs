@@ -62,7 +62,12 @@ impl<'a> Alphabet<'a> {
         let is_about_as_long = cells.len().abs_diff(width) <= 1;
         let has_long_word =
             line.contains(' ') && line.split(' ').any(|word| word.len() > 3 && !self.has(word));
-        let is_worded = is_prose(line) && (has_foreign_letter || has_long_word && !is_about_as_long);
+        let has_short_word =
+            letter_runs(line).any(|word| word.chars().filter(|&c| self.is_foreign(c)).count() > 1);
+        let is_worded = match is_prose(line) {
+            true => has_foreign_letter || has_long_word && !is_about_as_long,
+            false => has_short_word && !is_about_as_long && line.contains(' '),
+        };
         let words = if is_about_as_long { cells.to_vec() } else { line.split_whitespace().collect() };
         let filled = words.into_iter().filter(|word| !word.is_empty()).collect_vec();
         let known = filled.iter().filter(|word| self.has(word) && !word.starts_with(char::is_numeric));
@@ -70,12 +75,19 @@ impl<'a> Alphabet<'a> {
     }
 }
 
+/// The one or two small numbers that are all that a line has.
+pub fn numbers(line: &str) -> Option<Vec<usize>> {
+    let words = line.split([' ', '\t', ',', ';', 'x', '×']).filter(|word| !["", "by"].contains(word));
+    let numbers: Vec<usize> =
+        words.map(|word| word.parse().ok().filter(|_| word.len() <= 3)).collect::<Option<_>>()?;
+    Some(numbers).filter(|numbers| (1..=2).contains(&numbers.len()))
+}
+
 /// Whether a line gives just the grid's size, as the input of a programming contest starts.
 pub fn is_size(line: &str, [files, ranks]: [usize; 2]) -> bool {
-    let numbers = line.split([' ', '\t', ',', ';', 'x', '×']).filter(|word| !["", "by"].contains(word));
-    match numbers.map(str::parse).collect::<Result<Vec<usize>, _>>().as_deref() {
-        Ok(&[side]) => [side, side] == [files, ranks],
-        Ok(&[one, other]) => [one, other] == [files, ranks] || [other, one] == [files, ranks],
+    match numbers(line).as_deref() {
+        Some(&[side]) => [side, side] == [files, ranks],
+        Some(&[one, other]) => [one, other] == [files, ranks] || [other, one] == [files, ranks],
         _ => false,
     }
 }

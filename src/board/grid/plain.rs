@@ -115,7 +115,7 @@ pub fn characters(word: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The cells of a row that should have so many: its words or, if it is one word, its characters.
-pub fn spread<'a>(words: Vec<&'a str>, files: usize) -> Vec<&'a str> {
+pub fn spread(words: Vec<&str>, files: usize) -> Vec<&str> {
     match words[..] {
         [run] if files > 1 => characters(run).collect(),
         _ => words,
