@@ -16,6 +16,7 @@
 
 mod answer;
 mod board;
+mod cdcl;
 mod certificate;
 #[cfg(feature = "cli")]
 mod cli;

@@ -124,6 +124,7 @@ impl Options {
         use EngineChoice::*;
         let engines = [
             ("auto", Auto),
+            ("cdcl", Cdcl),
             ("sat", Sat),
             ("mip", Mip),
             ("search", Search),

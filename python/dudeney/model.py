@@ -45,7 +45,7 @@ class Model:
     - `params`: a dictionary of parameters, for a name that clashes with an option;
     - `time_limit`: in seconds, grounding included;
     - `bound`: asks for an objective of this value or better, in place of the best;
-    - `engine` ("auto", "sat", "mip", "search", "frontier" or "local");
+    - `engine` ("auto", "cdcl", "sat", "mip", "search", "frontier" or "local");
     - `threads`, `memory` (in bytes) and `symmetry`.
     """
 

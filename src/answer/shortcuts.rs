@@ -235,7 +235,7 @@ fn one_thread_gives_the_same_board_and_counters_each_time() {
     };
     let first = run();
     assert!(
-        first.0.is_some() && ["search", "sat"].iter().all(|engine| first.1[engine]["ticks"] > 0),
+        first.0.is_some() && ["search", "cdcl"].iter().all(|engine| first.1[engine]["ticks"] > 0),
         "{first:?}"
     );
     assert!((0..3).all(|_| run() == first));

@@ -115,6 +115,7 @@ pub struct EngineArgs {
 #[derive(Clone, Copy, ValueEnum)]
 enum EngineName {
     Auto,
+    Cdcl,
     Sat,
     Mip,
     Search,
@@ -127,6 +128,7 @@ impl EngineArgs {
         let engine = match (self.engine, &self.solver) {
             (EngineName::Auto, None) => EngineChoice::Auto,
             (EngineName::Sat, None) => EngineChoice::Sat,
+            (EngineName::Cdcl, None) => EngineChoice::Cdcl,
             (EngineName::Mip, None) => EngineChoice::Mip,
             (EngineName::Search, None) => EngineChoice::Search,
             (EngineName::Local, None) => EngineChoice::Local,

@@ -2,12 +2,11 @@
 //!
 //! Every encoder tells its reasons to a [`Proof`]. One that is switched off ignores them at no cost.
 
-use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
 use std::fmt::{self, Display};
 use std::fs::File;
 use std::io::{self, Write};
 use std::ops::Range;
+use std::sync::{Mutex, MutexGuard};
 
 use itertools::Itertools;
 
@@ -19,7 +18,7 @@ use crate::model::Placement;
 const BUFFER: usize = 1 << 16;
 
 /// The numbers that a proof's formula gives to a problem's rows.
-pub trait Numbering {
+pub trait Numbering: Sync {
     fn rows(&self) -> usize;
     fn constraint(&self, index: usize) -> usize;
     /// In the order of [`Gate::rows`](crate::logic::Gate::rows).
@@ -58,93 +57,102 @@ pub struct Threshold {
 }
 
 /// Where a proof goes, and how far it has come.
-pub struct ProofLog {
-    text: RefCell<Vec<u8>>,
-    file: RefCell<Option<File>>,
-    failure: RefCell<Option<io::Error>>,
-    last_id: Cell<usize>,
+pub struct ProofLog(Mutex<Writer>);
+
+struct Writer {
+    text: Vec<u8>,
+    file: Option<File>,
+    failure: Option<io::Error>,
+    last_id: usize,
     /// The last id before a part. The part's own steps are referred to backwards, as -1, -2 and so on, so it
     /// can follow any number of other parts.
-    last_shared: Cell<usize>,
-    /// The reasons for the clauses that are on their way to the solver, in order.
-    pub reasons: RefCell<VecDeque<ConstraintId>>,
-    /// The clause that negates the solver's latest core.
-    pub core: Cell<ConstraintId>,
+    last_shared: usize,
 }
 
 impl ProofLog {
     /// Continues a proof whose checker has numbered so many constraints.
     pub fn in_memory(constraints: usize) -> ProofLog {
-        ProofLog {
-            text: RefCell::default(),
-            file: RefCell::default(),
-            failure: RefCell::default(),
-            last_id: Cell::new(constraints),
-            last_shared: Cell::new(usize::MAX),
-            reasons: RefCell::default(),
-            core: Cell::new(ConstraintId::UNSTATED),
-        }
+        let writer = Writer {
+            text: Vec::new(),
+            file: None,
+            failure: None,
+            last_id: constraints,
+            last_shared: usize::MAX,
+        };
+        ProofLog(Mutex::new(writer))
     }
 
     pub fn in_file(file: File, constraints: usize) -> ProofLog {
-        ProofLog { file: RefCell::new(Some(file)), ..ProofLog::in_memory(constraints) }
+        let log = ProofLog::in_memory(constraints);
+        log.writer().file = Some(file);
+        log
     }
 
     /// Drops the steps so far, which are written elsewhere, and logs a part in a file of its own.
     pub fn start_part(&self, file: File) {
-        self.text.borrow_mut().clear();
-        self.file.replace(Some(file));
-        self.last_shared.set(self.last_id.get());
+        let mut writer = self.writer();
+        writer.text.clear();
+        writer.file = Some(file);
+        writer.last_shared = writer.last_id;
     }
 
     pub fn last_id(&self) -> usize {
-        self.last_id.get()
+        self.writer().last_id
     }
 
     /// The steps of a log that has no file.
     pub fn into_text(self) -> String {
-        String::from_utf8(self.text.into_inner()).expect("steps are plain text")
+        String::from_utf8(std::mem::take(&mut self.writer().text)).expect("steps are plain text")
     }
 
     /// Gives the first failure to write, if there was one.
     pub fn close(self) -> io::Result<()> {
-        self.flush(&mut self.text.borrow_mut());
-        self.failure.into_inner().map_or(Ok(()), Err)
+        let mut writer = self.writer();
+        writer.flush();
+        writer.failure.take().map_or(Ok(()), Err)
     }
 
-    fn line(&self, fill: impl FnOnce(&mut Vec<u8>)) {
-        let mut text = self.text.borrow_mut();
-        fill(&mut text);
-        text.push(b'\n');
-        if text.len() >= BUFFER {
-            self.flush(&mut text);
+    fn writer(&self) -> MutexGuard<'_, Writer> {
+        self.0.lock().expect("no holder panics")
+    }
+
+    /// Writes a line that takes so many ids, and gives the last.
+    fn line(&self, ids: usize, fill: impl FnOnce(&mut Writer)) -> ConstraintId {
+        let mut writer = self.writer();
+        fill(&mut writer);
+        writer.text.push(b'\n');
+        if writer.text.len() >= BUFFER {
+            writer.flush();
         }
+        writer.last_id += ids;
+        ConstraintId::Number(writer.last_id)
     }
+}
 
-    fn flush(&self, text: &mut Vec<u8>) {
-        if let Some(file) = self.file.borrow_mut().as_mut() {
-            if let Err(failure) = file.write_all(text) {
-                self.failure.borrow_mut().get_or_insert(failure);
+impl Writer {
+    fn flush(&mut self) {
+        if let Some(file) = &mut self.file {
+            if let Err(failure) = file.write_all(&self.text) {
+                self.failure.get_or_insert(failure);
             }
-            text.clear();
+            self.text.clear();
         }
     }
 
-    fn push_id(&self, text: &mut Vec<u8>, id: ConstraintId) {
-        text.push(b' ');
+    fn push(&mut self, text: &str) {
+        self.text.extend_from_slice(text.as_bytes());
+    }
+
+    fn push_id(&mut self, id: ConstraintId) {
+        self.push(" ");
         match id {
-            ConstraintId::Number(number) if number > self.last_shared.get() => {
-                text.push(b'-');
-                push_number(text, self.last_id.get() + 1 - number);
+            ConstraintId::Number(number) if number > self.last_shared => {
+                self.push("-");
+                push_number(&mut self.text, self.last_id + 1 - number);
             }
-            ConstraintId::Number(number) => push_number(text, number),
-            ConstraintId::Axiom(literal) => push_literal(text, literal),
+            ConstraintId::Number(number) => push_number(&mut self.text, number),
+            ConstraintId::Axiom(literal) => push_literal(&mut self.text, literal),
         }
-    }
-
-    fn take_ids(&self, numbers: usize) -> ConstraintId {
-        self.last_id.set(self.last_id.get() + numbers);
-        ConstraintId::Number(self.last_id.get())
     }
 }
 
@@ -177,18 +185,18 @@ impl Proof<'_> {
     }
 
     pub fn has_failed(self) -> bool {
-        self.0.is_some_and(|log| log.failure.borrow().is_some())
+        self.0.is_some_and(|log| log.writer().failure.is_some())
     }
 
     /// Writes a line that derives nothing.
     pub fn write(self, line: impl Display) {
-        self.0.inspect(|log| log.line(|text| write!(text, "{line}").expect("memory takes any text")));
+        self.step(0, line);
     }
 
     /// Writes a line that takes so many ids, and gives the last.
     pub fn step(self, numbers: usize, line: impl Display) -> ConstraintId {
-        self.write(line);
-        self.0.map_or(ConstraintId::UNSTATED, |log| log.take_ids(numbers))
+        let Some(log) = self.0 else { return ConstraintId::UNSTATED };
+        log.line(numbers, |out| write!(out.text, "{line}").expect("memory takes any text"))
     }
 
     /// The sum of one or more multiples of constraints.
@@ -209,51 +217,48 @@ impl Proof<'_> {
     /// A constraint with its weights cut to its degree, and then divided with rounding up.
     pub fn saturate_and_divide(self, id: ConstraintId, by: i64) -> ConstraintId {
         let Some(log) = self.0 else { return ConstraintId::UNSTATED };
-        log.line(|text| {
-            text.extend(b"pol");
-            log.push_id(text, id);
-            text.extend(format!(" s {by} d;").bytes());
-        });
-        log.take_ids(1)
+        log.line(1, |out| {
+            out.push("pol");
+            out.push_id(id);
+            out.push(&format!(" s {by} d;"));
+        })
     }
 
     fn write_sum(log: &ProofLog, parts: &[(i128, ConstraintId)], by: usize) -> ConstraintId {
         if let ([(1, only)], 1) = (parts, by) {
             return *only;
         }
-        log.line(|text| {
-            text.extend(b"pol");
+        log.line(1, |out| {
+            out.push("pol");
             for (index, &(factor, id)) in parts.iter().enumerate() {
-                log.push_id(text, id);
+                out.push_id(id);
                 if factor != 1 {
-                    text.extend(format!(" {factor} *").bytes());
+                    out.push(&format!(" {factor} *"));
                 }
                 if index > 0 {
-                    text.extend(b" +");
+                    out.push(" +");
                 }
             }
             if by != 1 {
-                text.extend(format!(" {by} d").bytes());
+                out.push(&format!(" {by} d"));
             }
-            text.push(b';');
-        });
-        log.take_ids(1)
+            out.push(";");
+        })
     }
 
     /// A clause whose negation unit propagation refutes: on the hints if there are any, else on everything.
     pub fn rup(self, clause: &[Literal], hints: &[ConstraintId]) -> ConstraintId {
         let Some(log) = self.0 else { return ConstraintId::UNSTATED };
-        log.line(|text| {
-            text.extend_from_slice(b"rup");
+        log.line(1, |out| {
+            out.push("rup");
             for &literal in clause {
-                text.extend_from_slice(b" 1 ");
-                push_literal(text, literal);
+                out.push(" 1 ");
+                push_literal(&mut out.text, literal);
             }
-            text.extend_from_slice(if hints.is_empty() { b" >= 1" } else { b" >= 1 : ~" });
-            hints.iter().for_each(|&hint| log.push_id(text, hint));
-            text.push(b';');
-        });
-        log.take_ids(1)
+            out.push(if hints.is_empty() { " >= 1" } else { " >= 1 : ~" });
+            hints.iter().for_each(|&hint| out.push_id(hint));
+            out.push(";");
+        })
     }
 
     /// That a sum is at least 0, where unit propagation refutes the opposite.
@@ -282,10 +287,10 @@ impl Proof<'_> {
 
     pub fn delete_all(self, ids: &[ConstraintId]) {
         if let Some(log) = self.0.filter(|_| !ids.is_empty()) {
-            log.line(|text| {
-                text.extend_from_slice(b"deld");
-                ids.iter().for_each(|&id| log.push_id(text, id));
-                text.push(b';');
+            log.line(0, |out| {
+                out.push("deld");
+                ids.iter().for_each(|&id| out.push_id(id));
+                out.push(";");
             });
         }
     }

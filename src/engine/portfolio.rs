@@ -13,7 +13,7 @@ use super::local::{Local, Symmetric};
 use super::lp::{BranchAndBound, Lp};
 use super::mip::Mip;
 use super::race::{Member, Race};
-use super::sat::Sat;
+use super::sat::{Sat, Varisat};
 use super::search::Search;
 use super::{Engine, Enumeration, WorkUnit};
 use crate::compile::Problem;
@@ -29,7 +29,7 @@ pub enum EngineChoice {
     /// A portfolio of engines that share bounds and boards.
     #[default]
     Auto,
-    /// Clause learning, by varisat.
+    /// The plain way through CNF, to the SAT solver varisat.
     Sat,
     /// Integer programming, by microlp or HiGHS.
     Mip,
@@ -41,6 +41,8 @@ pub enum EngineChoice {
     Frontier,
     /// Local search alone, which finds boards but cannot count, and proves only small problems.
     Local,
+    /// Our own clause learning.
+    Cdcl,
 }
 
 impl EngineChoice {
@@ -53,12 +55,13 @@ impl EngineChoice {
             EngineChoice::External(_) => "external",
             EngineChoice::Frontier => Frontier.name(),
             EngineChoice::Local => Local.name(),
+            EngineChoice::Cdcl => "cdcl",
         }
     }
 
     /// Whether it counts only by meeting each solution.
     pub(crate) fn counts_by_listing(&self) -> bool {
-        matches!(self, EngineChoice::Sat | EngineChoice::Mip | EngineChoice::External(_))
+        matches!(self, EngineChoice::Sat | EngineChoice::Cdcl | EngineChoice::Mip | EngineChoice::External(_))
     }
 }
 
@@ -99,10 +102,11 @@ impl<'a> Portfolio<'a> {
         let (is_auto, optimizes) = (is(EngineChoice::Auto), optimized.is_some());
         let is_hard = is_auto && optimizes;
         let is_symmetric = self.symmetry && optimizes;
-        let sat = |wanted| (is_hard || is(EngineChoice::Sat)) && Sat::strategies(optimized).contains(&wanted);
+        let sat =
+            |wanted| (is_auto || is(EngineChoice::Cdcl)) && Sat::strategies(optimized).contains(&wanted);
         // Whether it takes part; its share, early and late in a run; and how many delays go by before it starts.
         #[rustfmt::skip]
-        let table: [(bool, Box<dyn Engine>, [f64; 2], u64); 14] = [
+        let table: [(bool, Box<dyn Engine>, [f64; 2], u64); 15] = [
             (is_auto || is(EngineChoice::Search),         Box::new(Search),                                 [1.0, 1.0],   0),
             (self.has_frontier(),                         Box::new(Frontier),                               [0.5, 0.5],   1),
             (sat(Sat::Linear),                            Box::new(Sat::Linear),                            [1.0, 1.0],   1),
@@ -116,6 +120,7 @@ impl<'a> Portfolio<'a> {
             (is_hard,                                     Box::new(Bands),                                  [0.06, 0.1],  16),
             (is_hard,                                     Box::new(Lines),                                  [0.4, 0.4],   8),
             (is_hard && is_symmetric,                     Box::new(LexLeader),                              [0.4, 0.4],   8),
+            (is(EngineChoice::Sat),                       Box::new(Varisat),                                [1.0, 1.0],   0),
             (is(EngineChoice::Mip),                       Box::new(Mip),                                    [1.0, 1.0],   0),
         ];
         let chosen = table.into_iter().filter(|row| row.0);

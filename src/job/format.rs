@@ -153,7 +153,10 @@ impl ResultRecord {
     }
 
     pub fn engine(&self) -> &'static str {
-        ["search", "sat", "mip", "external"].into_iter().find(|&name| name == self.engine).unwrap_or("")
+        ["search", "cdcl", "sat", "mip", "external"]
+            .into_iter()
+            .find(|&name| name == self.engine)
+            .unwrap_or("")
     }
 }
 

@@ -1,20 +1,20 @@
-//! A refutation by clause learning: the encoder logs a reason for each clause, and the tracer varisat's steps.
+//! A refutation by clause learning: the encoder logs a reason for each clause, and the tracer the core's steps.
 
 use std::fs::File;
 
 use itertools::Itertools;
 
 use super::goal::{Goal, has_solution, unwritable};
-use super::tracer::Tracer;
+use super::tracer::VeriPb;
 use crate::encode::cnf::encoder::Encoder;
 use crate::encode::cnf::lex::{Breaker, break_symmetries};
 use crate::encode::cnf::polarity::Polarity;
 use crate::encode::proof::{ConstraintId, Proof, ProofLog};
 use crate::engine::sat::cores::search_cores;
-use crate::engine::sat::solver::Solver;
-use crate::error::{Error, Result};
+use crate::engine::sat::solver::{Outcome, Solver};
+use crate::error::Result;
 use crate::logic::Literal;
-use crate::runtime::{Control, Incumbent};
+use crate::runtime::{self, Context, Control, Incumbent, Meter, Ticks};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tactic {
@@ -29,8 +29,8 @@ impl Tactic {
         if goal.best.is_some() { &[Tactic::Cores, Tactic::Direct] } else { &[Tactic::Direct] }
     }
 
-    /// Writes a whole refutation, and says whether `effort` learnt clauses were enough for it.
-    pub fn attempt(self, goal: Goal, effort: u64, file: File, control: &Control) -> Result<bool> {
+    /// Writes a whole refutation, and says whether `effort` was enough for it.
+    pub fn attempt(self, goal: Goal, effort: Ticks, file: File, control: &Control) -> Result<bool> {
         let log = ProofLog::in_file(file, goal.numbering.rows());
         let cheaper = goal.suppose_cheaper(Proof(Some(&log)));
         self.finish(goal, log, cheaper, effort, control)
@@ -42,45 +42,49 @@ impl Tactic {
         goal: Goal,
         log: ProofLog,
         cheaper: ConstraintId,
-        effort: u64,
+        effort: Ticks,
         control: &Control,
     ) -> Result<bool> {
-        let mut tracer = Tracer::new(&log, control, effort);
-        let outcome = self.refute(goal, Proof(Some(&log)), cheaper, &mut tracer, control);
-        let is_spent = tracer.effort == 0;
+        let meter = Meter::default();
+        let attempt = Context::alone(control, &meter).within(effort);
+        let outcome =
+            runtime::finish(attempt.run(|context| self.refute(goal, Proof(Some(&log)), cheaper, context)));
         log.close().map_err(unwritable)?;
-        match outcome {
-            Err(Error::Fault(_)) if is_spent => Ok(false),
-            _ => outcome.map(|()| true),
-        }
+        Ok(outcome?.is_some())
     }
 
-    fn refute<'a>(
+    async fn refute(
         self,
-        goal: Goal<'a>,
-        proof: Proof<'a>,
+        goal: Goal<'_>,
+        proof: Proof<'_>,
         cheaper: ConstraintId,
-        tracer: &'a mut Tracer,
-        control: &'a Control,
+        context: Context<'_>,
     ) -> Result<()> {
+        let (tracer, control) = (&mut VeriPb::new(proof), context.control);
         match (self, goal.best.zip(goal.problem.cost.as_ref())) {
             (Tactic::Cores, Some((best, cost))) => {
                 let encoder = encode_rules(goal, proof, control)?;
                 let incumbent = Incumbent::default();
                 incumbent.offer(best.clone(), goal.problem.cost_of(best));
-                search_cores(Solver::proving(encoder, tracer), cost, &incumbent, cheaper)?;
+                search_cores(Solver::proving(encoder, tracer, context), cost, &incumbent, cheaper).await?;
                 if incumbent.cost() <= goal.most() {
                     return Err(has_solution());
                 }
             }
-            _ => drop(
-                Solver::proving(encode(goal, proof, cheaper, control)?, tracer)
-                    .refute(&[])?
-                    .ok_or_else(has_solution)?,
-            ),
+            _ => {
+                let encoder = encode(goal, proof, cheaper, control)?;
+                refute_cube(&mut Solver::proving(encoder, tracer, context), &[]).await?;
+            }
         }
         proof.rup(&[], &[]);
         Ok(())
+    }
+}
+
+async fn refute_cube(solver: &mut Solver<'_>, cube: &[Literal]) -> Result<()> {
+    match solver.solve(cube).await? {
+        Outcome::Found(_) => Err(has_solution()),
+        Outcome::Refuted(_) => Ok(()),
     }
 }
 
@@ -113,11 +117,13 @@ pub fn encode<'a>(
 /// Cube and conquer: writes a part that follows the steps of [`encode`], with a lemma against each cube.
 pub fn refute_cubes(goal: Goal, cubes: &[&[Literal]], file: File, control: &Control) -> Result<()> {
     let log = ProofLog::in_memory(goal.numbering.rows());
-    let (proof, mut tracer) = (Proof(Some(&log)), Tracer::new(&log, control, u64::MAX));
-    let mut solver = Solver::proving(encode(goal, proof, goal.suppose_cheaper(proof), control)?, &mut tracer);
+    let proof = Proof(Some(&log));
+    let (mut tracer, meter) = (VeriPb::new(proof), Meter::default());
+    let encoder = encode(goal, proof, goal.suppose_cheaper(proof), control)?;
+    let mut solver = Solver::proving(encoder, &mut tracer, Context::alone(control, &meter));
     log.start_part(file);
     let refute = |cube: &&[Literal]| {
-        solver.refute(cube)?.ok_or_else(has_solution)?;
+        runtime::finish(refute_cube(&mut solver, cube))?;
         proof.rup(&cube.iter().map(|&literal| !literal).collect_vec(), &[]);
         Ok(())
     };

@@ -6,37 +6,32 @@
 //! such cuts with all their images. The proof then derives each cut by `rup`, deletes the rows of the elimination, and
 //! refutes what is left, which is symmetric.
 
-use std::cell::Cell;
 use std::fs::File;
-use std::io;
 use std::ops::Range;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
-use varisat::ProofFormat;
 
 use super::clauses::{Tactic, encode};
 use super::goal::{Goal, Routes, has_solution};
 use super::row::Row;
 use super::search::{Database, Propagator};
+use crate::cdcl::{ClauseId, Core, Status};
 use crate::compile::{Constraint, Problem, Source};
 use crate::encode::Numbering;
 use crate::encode::proof::{ConstraintId, Proof, ProofLog};
-use crate::engine::sat::solver::{Interruptible, load, placement, tuned_varisat};
 use crate::error::{Error, Result};
 use crate::logic::{Inequality, Literal, Variable};
 use crate::model::Placement;
 use crate::runtime::Control;
 
-/// Effort is counted in learnt clauses. varisat counts its work only in the bytes of its own proof, and the
-/// propagator in ticks.
-const BYTES_PER_CLAUSE: u64 = 300;
-const TICKS_PER_BYTE: u64 = 100;
+/// The ticks between two looks at the stop.
+const SLICE: u64 = 1_000_000;
 
 /// Sorted literals, each against a step.
 type Cut = Vec<Literal>;
 
-/// Writes a whole refutation, and says whether about `effort` learnt clauses were enough for it.
+/// Writes a whole refutation, and says whether about `effort` ticks were enough for it.
 pub fn attempt(goal: Goal, routes: Routes, effort: u64, file: File, control: &Control) -> Result<bool> {
     let Some(mut relaxed) = Relaxed::find(goal, routes, effort, control)? else { return Ok(false) };
     let log = ProofLog::in_file(file, goal.numbering.rows());
@@ -75,25 +70,27 @@ impl<'a> Relaxed<'a> {
         let (propagator, None) = Propagator::new(&database) else { return Ok(None) };
         let mut separator = Separator { routes, propagator, cuts: IndexSet::new() };
 
-        let bytes = Cell::new(effort.saturating_mul(BYTES_PER_CLAUSE));
-        let spend = |spent: u64| {
-            bytes.set(bytes.get().saturating_sub(spent));
-            bytes.get() > 0 && control.check().is_ok()
-        };
-        let mut varisat = tuned_varisat();
-        varisat.write_proof(Interruptible(io::sink(), |spent| spend(spent as u64)), ProofFormat::Varisat);
         let clauses = encode(relaxed.goal(), Proof(None), ConstraintId::UNSTATED, control)?.clauses;
-        load(&mut varisat, &clauses.fresh);
+        let mut core = Core::default();
+        core.grow(clauses.variables);
+        clauses.fresh.iter().for_each(|clause| core.add_clause(clause, ClauseId::default()));
+        let mut spent = 0;
         loop {
-            match varisat.solve() {
-                Ok(false) => break,
-                Ok(true) if spend(clauses.variables as u64) => {}
-                _ => return control.check().map(|()| None),
+            control.check()?;
+            spent += core.take_effort().ticks + std::mem::take(&mut separator.propagator.ticks);
+            if spent > effort {
+                return Ok(None);
             }
-            let known = separator.cuts.len();
-            separator.separate(&placement(&varisat, routes.problem.layout.decisions()))?;
-            load(&mut varisat, &separator.cuts[known..].iter().cloned().collect_vec());
-            spend(std::mem::take(&mut separator.propagator.ticks) / TICKS_PER_BYTE);
+            match core.solve(&[], SLICE) {
+                Status::Refuted { .. } => break,
+                Status::Paused => {}
+                Status::Satisfiable => {
+                    let known = separator.cuts.len();
+                    let held = routes.problem.layout.variables().filter(|v| core.holds(v.positive()));
+                    separator.separate(&held.collect())?;
+                    separator.cuts[known..].iter().for_each(|cut| core.add_clause(cut, ClauseId::default()));
+                }
+            }
         }
         let cuts = separator.cuts.into_iter().map(Inequality::clause);
         let source = Source::Connected(routes.problem.connected[0]);

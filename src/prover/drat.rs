@@ -1,23 +1,25 @@
-//! A refutation in the DRAT format: clauses, the VeriPB steps that derive them from the plain translation, and varisat's
+//! A refutation in the DRAT format: clauses, the VeriPB steps that derive them from the plain translation, and the core's
 //! proof that they are contradictory. So the clauses may be whatever suits the solver.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::path::Path;
-
-use varisat::ProofFormat;
 
 use super::certify::with_goal;
 use super::clauses::encode;
 use super::goal::{has_solution, unwritable};
+use super::tracer::Drat;
+use crate::cdcl::{ClauseId, Core, Status};
 use crate::certificate::{Format, Formula};
 use crate::encode::Cnf;
 use crate::encode::proof::{Name, Proof, ProofLog};
-use crate::engine::sat::solver::{Interruptible, tuned_varisat};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::export::Clausal;
 use crate::lang::printable;
 use crate::runtime::Control;
+
+/// The ticks between two looks at the stop.
+const SLICE: u64 = 1_000_000;
 
 /// Writes the steps in `encoding`, and the clauses and any proof in `folder`.
 pub fn write_drat(formula: &Formula, encoding: &File, folder: &Path, control: &Control) -> Result<()> {
@@ -25,12 +27,11 @@ pub fn write_drat(formula: &Formula, encoding: &File, folder: &Path, control: &C
     let clauses = derive_clauses(formula, encoding, control)?;
     let mut out = BufWriter::new(File::create(&dimacs).map_err(unwritable)?);
     clauses.write_dimacs(&mut out).and_then(|()| out.flush()).map_err(unwritable)?;
-    drop(clauses);
     if formula.contents.statement.claim.is_existence() {
         return Ok(());
     }
     let proof = File::create(folder.join(Format::Drat.proof())).map_err(unwritable)?;
-    refute(File::open(&dimacs).map_err(Error::file("read", &dimacs))?, &proof, control)
+    refute(clauses.cnf, &proof, control)
 }
 
 fn derive_clauses<'a>(formula: &Formula<'a>, encoding: &File, control: &Control) -> Result<Clausal<'a>> {
@@ -52,19 +53,19 @@ fn derive_clauses<'a>(formula: &Formula<'a>, encoding: &File, control: &Control)
     })
 }
 
-/// Refutes a DIMACS formula in the DRAT format, as text.
-fn refute(dimacs: impl io::Read, mut file: &File, control: &Control) -> Result<()> {
-    let mut varisat = tuned_varisat();
-    varisat.write_proof(Interruptible(file, |_| control.check().is_ok()), ProofFormat::Drat);
-    varisat
-        .add_dimacs_cnf(dimacs)
-        .map_err(|cause| Error::Fault(format!("varisat cannot read the formula: {cause}")))?;
-    let outcome = varisat.solve().and_then(|satisfiable| varisat.close_proof().map(|()| satisfiable));
-    control.check()?;
-    match outcome {
-        // varisat leaves the empty clause out when unit clauses clash.
-        Ok(false) => writeln!(file, "0").map_err(unwritable),
-        Ok(true) => Err(has_solution()),
-        Err(cause) => Err(unwritable(io::Error::other(cause.to_string()))),
+/// Refutes the clauses in the DRAT format, as text.
+fn refute(cnf: Cnf, file: &File, control: &Control) -> Result<()> {
+    let mut drat = Drat { out: BufWriter::new(file), outcome: Ok(()) };
+    let mut core = Core::traced(&mut drat);
+    core.grow(cnf.variables);
+    cnf.clauses.into_iter().for_each(|clause| core.add_clause(&clause, ClauseId::default()));
+    loop {
+        match core.solve(&[], SLICE) {
+            Status::Satisfiable => return Err(has_solution()),
+            Status::Refuted { .. } => break,
+            Status::Paused => control.check()?,
+        }
     }
+    // An empty clause that was given has not been written.
+    drat.outcome.and_then(|()| writeln!(drat.out, "0")).and_then(|()| drat.out.flush()).map_err(unwritable)
 }

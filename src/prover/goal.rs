@@ -15,7 +15,7 @@ pub struct Goal<'a> {
     pub problem: &'a Problem,
     /// Permutations that keep the problem, and generate the group that a proof may use.
     pub symmetries: &'a [Permutation],
-    pub numbering: &'a (dyn Numbering + Sync),
+    pub numbering: &'a dyn Numbering,
     /// A cheapest placement, if the problem has a cost and a placement.
     pub best: Option<&'a Placement>,
     /// Given if it is only the encoding of its routes that hides some of the problem's symmetries.

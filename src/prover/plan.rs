@@ -113,7 +113,13 @@ impl Planner<'_> {
                 if effort > 2.0 * tried_cuts {
                     tried_cuts = effort;
                     let (draft, file) = self.draft()?;
-                    if cuts::attempt(self.goal, routes, effort as u64, file, self.control)? {
+                    if cuts::attempt(
+                        self.goal,
+                        routes,
+                        (effort * TICKS_PER_CLAUSE) as u64,
+                        file,
+                        self.control,
+                    )? {
                         return Ok(Plan::Proved(draft));
                     }
                 }
@@ -123,7 +129,7 @@ impl Planner<'_> {
                 break;
             }
             tried = fair.min(FIRST_EFFORT * 4f64.powi(round));
-            if let Some(steps) = self.learn_clauses(tried as u64)? {
+            if let Some(steps) = self.learn_clauses((tried * TICKS_PER_CLAUSE) as u64)? {
                 return Ok(Plan::Proved(steps));
             }
             // Few paths tend to underestimate a tree, so it is sampled again before more is staked on it.

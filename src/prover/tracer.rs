@@ -1,80 +1,75 @@
-//! The proof tracer: logs each clause that varisat learns, with the clauses that it was learnt from as hints.
+//! Writes what the clause-learning core derives as the steps of a proof.
 
-use anyhow::{Context, ensure};
+use std::io::{self, Write};
+
 use itertools::Itertools;
-use varisat::Lit;
-use varisat::checker::{CheckedProofStep as Step, CheckerData, ProofProcessor};
+use rustc_hash::FxHashSet;
 
-use crate::encode::proof::{ConstraintId, Proof, ProofLog};
-use crate::engine::sat::solver::from_varisat;
-use crate::runtime::Control;
+use crate::cdcl::{ClauseId, Tracer};
+use crate::encode::proof::{ConstraintId, Proof};
+use crate::encode::write_clause;
+use crate::logic::Literal;
 
 /// A step with more hints than this is left for the checker to propagate, which keeps the file small.
 const MOST_HINTS: usize = 1000;
 
-pub struct Tracer<'a> {
-    log: &'a ProofLog,
-    control: &'a Control,
-    /// For each of varisat's clause numbers, a constraint that propagates as the clause does, and whether it is
-    /// a learnt clause that has not been deleted.
-    ids: Vec<(ConstraintId, bool)>,
-    /// How many more clauses may be learnt before the solver is stopped.
-    pub effort: u64,
+/// Each clause is a `rup` step, with the constraints that it was learnt from as hints.
+pub struct VeriPb<'a> {
+    proof: Proof<'a>,
+    /// The derived clauses that have not been deleted. A given clause never is: others may share its constraint.
+    live: FxHashSet<ClauseId>,
 }
 
-impl<'a> Tracer<'a> {
-    pub fn new(log: &'a ProofLog, control: &'a Control, effort: u64) -> Tracer<'a> {
-        Tracer { log, control, ids: Vec::new(), effort }
+impl<'a> VeriPb<'a> {
+    pub fn new(proof: Proof<'a>) -> VeriPb<'a> {
+        VeriPb { proof, live: FxHashSet::default() }
     }
 
-    /// Deletes the learnt clauses that are left.
+    /// Deletes the derived clauses that are left.
     pub fn finish(self) {
-        let live = self.ids.iter().filter(|(_, is_live)| *is_live);
-        Proof(Some(self.log)).delete_all(&live.map(|&(id, _)| id).collect_vec());
-    }
-
-    fn next_reason(&self) -> anyhow::Result<ConstraintId> {
-        self.log.reasons.borrow_mut().pop_front().context("a clause has no reason")
-    }
-
-    fn record(&mut self, number: u64, id: ConstraintId, is_learnt: bool) {
-        self.ids.resize(self.ids.len().max(number as usize + 1), (ConstraintId::UNSTATED, false));
-        self.ids[number as usize] = (id, is_learnt);
-    }
-
-    fn learn(&mut self, clause: impl Iterator<Item = Lit>, hints: &[u64]) -> anyhow::Result<ConstraintId> {
-        let proof = Proof(Some(self.log));
-        ensure!(self.effort > 0 && !proof.has_failed(), "the proof was given up");
-        self.effort -= 1;
-        if self.effort.is_multiple_of(32) {
-            self.control.check()?;
-        }
-        let hints = if hints.len() <= MOST_HINTS { hints } else { &[] };
-        let hints = hints.iter().map(|&number| self.ids[number as usize].0).dedup().collect_vec();
-        Ok(proof.rup(&clause.map(from_varisat).collect_vec(), &hints))
+        let live = self.live.into_iter().sorted_by_key(|id| id.0);
+        self.proof.delete_all(&live.map(ConstraintId::from).collect_vec());
     }
 }
 
-impl ProofProcessor for Tracer<'_> {
-    fn process_step(&mut self, step: &Step, _: CheckerData) -> anyhow::Result<()> {
-        match *step {
-            Step::AddClause { id, .. } => self.record(id, self.next_reason()?, false),
-            Step::DuplicatedClause { .. } | Step::TautologicalClause { .. } => drop(self.next_reason()?),
-            Step::AtClause { id, clause, propagations, .. } => {
-                let learnt = self.learn(clause.iter().copied(), propagations)?;
-                self.record(id, learnt, true);
-            }
-            Step::FailedAssumptions { failed_core, propagations } => {
-                self.log.core.set(self.learn(failed_core.iter().map(|&lit| !lit), propagations)?);
-            }
-            Step::DeleteClause { id, .. } | Step::DeleteAtClause { id, keep_as_redundant: false, .. } => {
-                let (learnt, is_live) = &mut self.ids[id as usize];
-                if std::mem::take(is_live) {
-                    Proof(Some(self.log)).delete(*learnt);
-                }
-            }
-            _ => {}
+impl Tracer for VeriPb<'_> {
+    fn derive(&mut self, clause: &[Literal], hints: &[ClauseId]) -> ClauseId {
+        let hints = if hints.len() <= MOST_HINTS { hints } else { &[] };
+        let hints = hints.iter().dedup().map(|&hint| ConstraintId::from(hint)).collect_vec();
+        let id = self.proof.rup(clause, &hints).into();
+        self.live.insert(id);
+        id
+    }
+
+    fn delete(&mut self, _: &[Literal], id: ClauseId) {
+        if self.live.remove(&id) {
+            self.proof.delete(id.into());
         }
-        Ok(())
+    }
+}
+
+/// The DRAT format, as text.
+pub struct Drat<W> {
+    pub out: W,
+    /// The first failure to write.
+    pub outcome: io::Result<()>,
+}
+
+impl<W: Write> Drat<W> {
+    fn write(&mut self, prefix: &[u8], clause: &[Literal]) {
+        if self.outcome.is_ok() {
+            self.outcome = self.out.write_all(prefix).and_then(|()| write_clause(&mut self.out, clause));
+        }
+    }
+}
+
+impl<W: Write + Send> Tracer for Drat<W> {
+    fn derive(&mut self, clause: &[Literal], _: &[ClauseId]) -> ClauseId {
+        self.write(b"", clause);
+        ClauseId::default()
+    }
+
+    fn delete(&mut self, clause: &[Literal], _: ClauseId) {
+        self.write(b"d ", clause);
     }
 }

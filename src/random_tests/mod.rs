@@ -37,6 +37,7 @@ fn ways(seed: Option<u64>) -> Vec<Way> {
         EngineChoice::Search,
         EngineChoice::Frontier,
         EngineChoice::Sat,
+        EngineChoice::Cdcl,
         EngineChoice::Mip,
         EngineChoice::Auto,
     ];

@@ -13,8 +13,8 @@ fn the_total_alone_skips_the_classes() {
         (None, &json!(64))
     );
     run("count queens --stats").exits(0).prints("symmetric counts").prints("nodes");
-    let answer = run("count queens --engine sat --stats --json").exits(0).record();
-    assert!(answer["stats"]["sat"]["conflicts"].as_u64() > Some(0));
+    let answer = run("count queens --engine cdcl --stats --json").exits(0).record();
+    assert!(answer["stats"]["cdcl"]["conflicts"].as_u64() > Some(0));
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn totals_by_a_value() {
         "board 3 by 3 case kings { piece K = king require peaceful(K) claim \"c\": totals_by(count(K)) is [1, 9, 16, 8, 1] }",
     );
     desk.run("check m.puzzle").exits(0);
-    for engine in ["auto", "search", "frontier", "sat"] {
+    for engine in ["auto", "search", "frontier", "cdcl", "sat"] {
         let words = format!("count m.puzzle --case kings --by 2*count(K)-4 --engine {engine} --json");
         let answer = desk.run(&words).exits(0).record();
         assert_eq!(answer["totals_by"], json!({"-4": 1, "-2": 9, "0": 16, "2": 8, "4": 1}), "{engine}");

@@ -109,5 +109,5 @@ fn the_steps_of_a_route_do_not_cost_the_frontier_engine_its_share() {
     let answer = run("solve 323 --threads 1 --json --stats").exits(0).record();
     assert_eq!((&answer["optimum"], &answer["engine"]), (&json!(57), &json!("frontier"))); // Dudeney's answer
     let ticks = |engine: &str| answer["stats"][engine]["ticks"].as_u64().unwrap();
-    assert!(ticks("sat") < 4 * ticks("frontier"));
+    assert!(ticks("cdcl") < 4 * ticks("frontier"));
 }

@@ -13,13 +13,15 @@ pub struct Clauses<'a> {
     pub variables: usize,
     /// The clauses that no solver has taken yet.
     pub fresh: Vec<Vec<Literal>>,
+    /// Their reasons, if a proof is written.
+    pub reasons: Vec<ConstraintId>,
     added: usize,
     control: &'a Control,
 }
 
 impl<'a> Clauses<'a> {
     pub fn new(variables: usize, proof: Proof<'a>, control: &'a Control) -> Clauses<'a> {
-        Clauses { proof, variables, fresh: Vec::new(), added: 0, control }
+        Clauses { proof, variables, fresh: Vec::new(), reasons: Vec::new(), added: 0, control }
     }
 
     /// A helper that the proof knows as "the terms add up to at least `value`". Adds no clause.
@@ -39,7 +41,9 @@ impl<'a> Clauses<'a> {
             return Ok(());
         }
         self.fresh.push(clause);
-        self.proof.0.inspect(|log| log.reasons.borrow_mut().push_back(reason));
+        if self.proof.is_on() {
+            self.reasons.push(reason);
+        }
         self.added += 1;
         if self.added > MOST_CLAUSES {
             return Err(Error::Input(format!(
@@ -49,7 +53,11 @@ impl<'a> Clauses<'a> {
         if self.added.is_multiple_of(1 << 12) { self.check() } else { Ok(()) }
     }
 
+    /// Fails if the run is stopped, or if the proof cannot be written.
     pub fn check(&self) -> Result<()> {
+        if self.proof.has_failed() {
+            return Err(Error::Stopped);
+        }
         self.control.check()
     }
 }

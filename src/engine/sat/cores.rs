@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::solver::{Outcome, Solver};
+use super::solver::{Outcome, Refutation, Solver};
 use crate::encode::cnf::counter::Counter;
 use crate::encode::proof::ConstraintId;
 use crate::error::Result;
@@ -36,8 +36,8 @@ struct Oll<'a> {
 }
 
 /// Raises the bound to the optimum. A proof also adds up the bound, to contradict the id `is_cheaper`.
-pub fn search_cores(
-    mut solver: Solver,
+pub async fn search_cores(
+    mut solver: Solver<'_>,
     cost: &Sum,
     incumbent: &Incumbent,
     is_cheaper: ConstraintId,
@@ -56,7 +56,7 @@ pub fn search_cores(
     for (counter, (weight, block)) in blocks.into_iter().zip(&partition.blocks) {
         oll.open(counter, *weight, block.least as i64);
     }
-    oll.run(incumbent)?;
+    oll.run(incumbent).await?;
     let encoder = &oll.solver.encoder;
     let totalizers = oll.totalizers.iter().map(|totalizer| (totalizer.weight, totalizer.id));
     encoder.clauses.proof.add(std::iter::once((1, encoder.unfold(partition, is_cheaper))).chain(totalizers));
@@ -64,7 +64,7 @@ pub fn search_cores(
 }
 
 impl Oll<'_> {
-    fn run(&mut self, incumbent: &Incumbent) -> Result<()> {
+    async fn run(&mut self, incumbent: &Incumbent) -> Result<()> {
         // Only penalties of this weight or more are assumed, so that heavy cores come first.
         let mut least_weight = i64::MAX;
         loop {
@@ -73,10 +73,13 @@ impl Oll<'_> {
                 return Ok(());
             }
             let heavy = self.penalties.iter().filter(|&(_, &weight)| weight >= least_weight);
-            match self.solver.solve(&heavy.map(|(&penalty, _)| !penalty).collect_vec())? {
-                Outcome::Core(core) if core.is_empty() => return Ok(()),
-                Outcome::Core(core) => {
-                    self.relax(&core);
+            match self.solver.solve(&heavy.map(|(&penalty, _)| !penalty).collect_vec()).await? {
+                Outcome::Refuted(refutation) => {
+                    let refutation = self.solver.trim(refutation).await?;
+                    if refutation.failed.is_empty() {
+                        return Ok(());
+                    }
+                    self.relax(refutation);
                 }
                 Outcome::Found(placement) => {
                     let cost = self.solver.encoder.problem.cost_of(&placement);
@@ -92,7 +95,7 @@ impl Oll<'_> {
         }
     }
 
-    fn relax(&mut self, core: &[Literal]) {
+    fn relax(&mut self, Refutation { failed: core, id }: Refutation) {
         let weight = core.iter().map(|&avoided| self.penalties[&!avoided]).min().expect("a core has members");
         self.bound += weight;
         let terms = core.iter().map(|&avoided| Term { literal: !avoided, weight: 1 }).collect_vec();
@@ -102,7 +105,6 @@ impl Oll<'_> {
         }
         self.penalties.retain(|_, left| *left > 0);
         let encoder = &mut self.solver.encoder;
-        let id = encoder.clauses.proof.0.map_or(ConstraintId::UNSTATED, |log| log.core.get());
         let counter = encoder.counters.block(&mut encoder.clauses, &encoder.locality, terms, 1, id);
         self.open(counter, weight, 1);
     }

@@ -1,5 +1,6 @@
 //! Linear search on the bound, in one incremental solver: ask for a placement that beats the best so far, until there is none.
 
+use super::cubes::conquer;
 use super::solver::{Outcome, Solver};
 use crate::encode::cnf::encoder::Budget;
 use crate::encode::cnf::polarity::{Polarity, rules_alone};
@@ -7,68 +8,86 @@ use crate::encode::proof::ConstraintId;
 use crate::error::Result;
 use crate::logic::{Literal, Sum};
 use crate::presolve::floors;
-use crate::runtime::{Context, Incumbent};
+use crate::runtime::{Context, Incumbent, Outlook, Ticks};
 use crate::symmetry::Task;
 
-pub fn descend(mut solver: Solver, cost: &Sum, incumbent: &Incumbent) -> Result<()> {
-    let mut budgets = budgets(&solver, cost);
-    incumbent.raise_bound(cost.least() + budgets[0].tightest().floor());
-    descend_within(&mut solver, &mut budgets, cost, &[], incumbent)?;
-    incumbent.cost().inspect(|&best| incumbent.raise_bound(best));
-    Ok(())
-}
-
-/// The cost's, and then those of the sums that cannot exceed it.
-pub fn budgets(solver: &Solver, cost: &Sum) -> Vec<Budget> {
-    let sums = std::iter::once(cost.terms().to_vec()).chain(floors(solver.encoder.problem, cost));
-    sums.map(|terms| solver.encoder.budget(&terms)).collect()
-}
-
-/// Returns once no placement in which the literals hold beats the incumbent.
-pub fn descend_within(
-    solver: &mut Solver,
-    budgets: &mut [Budget],
-    cost: &Sum,
-    literals: &[Literal],
-    incumbent: &Incumbent,
-) -> Result<()> {
-    while !incumbent.is_optimal() {
-        if let Some(best) = incumbent.cost() {
-            for budget in budgets.iter_mut() {
-                solver.encoder.limit(
-                    budget,
-                    best - 1 - cost.least(),
-                    Literal::FALSE,
-                    ConstraintId::UNSTATED,
-                )?;
-            }
+/// With more threads than one, a problem that one solver does not soon finish is cut into cubes.
+pub async fn optimize(task: Task<'_>, cost: &Sum, incumbent: &Incumbent, context: Context<'_>) -> Result<()> {
+    let mut descent = Descent::new(task, cost, context).await?;
+    incumbent.raise_bound(cost.least() + descent.budgets[0].tightest().floor());
+    let lone_until = context.used().saturating_add(context.config.lone_solver_work);
+    while !descent.step(&[], incumbent).await? {
+        if context.threads > 1 && context.used() > lone_until {
+            conquer(descent, task, cost, incumbent, context).await?;
+            break;
         }
-        match solver.solve(literals)? {
-            Outcome::Found(placement) => {
-                let cost = solver.encoder.problem.cost_of(&placement);
-                incumbent.offer(placement, cost);
-            }
-            Outcome::Core(_) => break,
-        }
+    }
+    if let Some(best) = incumbent.cost() {
+        incumbent.raise_bound(best);
     }
     Ok(())
 }
 
-/// Lists every placement, and keeps the cheapest. The solver knows nothing of the cost. `weight` is its share
-/// for as long as the placements may be few.
-pub fn list_all(task: Task, incumbent: &Incumbent, context: Context) -> Result<()> {
+pub struct Descent<'a> {
+    solver: Solver<'a>,
+    cost: &'a Sum,
+    /// The cost's, and then those of the sums that cannot exceed it.
+    budgets: Vec<Budget>,
+    /// The cost that the solver has been told to beat.
+    beaten: Option<i64>,
+}
+
+impl<'a> Descent<'a> {
+    pub async fn new(task: Task<'a>, cost: &'a Sum, context: Context<'a>) -> Result<Descent<'a>> {
+        let solver = Solver::new(task, Polarity::Cost, context).await?;
+        let sums = std::iter::once(cost.terms().to_vec()).chain(floors(task.problem, cost));
+        let budgets = sums.map(|terms| solver.encoder.budget(&terms)).collect();
+        Ok(Descent { solver, cost, budgets, beaten: None })
+    }
+
+    /// Works a little, and says whether it is now proved that no placement in which the literals hold beats the
+    /// incumbent. A better placement from another engine takes effect at once.
+    pub async fn step(&mut self, literals: &[Literal], incumbent: &Incumbent) -> Result<bool> {
+        if incumbent.is_optimal() {
+            return Ok(true);
+        }
+        if let Some(best) = incumbent.cost()
+            && self.beaten.replace(best) != Some(best)
+        {
+            let most = best - 1 - self.cost.least();
+            for budget in &mut self.budgets {
+                self.solver.encoder.limit(budget, most, Literal::FALSE, ConstraintId::UNSTATED)?;
+            }
+        }
+        match self.solver.step(literals).await? {
+            Some(Outcome::Refuted(_)) => return Ok(true),
+            Some(Outcome::Found(placement)) => {
+                let cost = self.solver.encoder.problem.cost_of(&placement);
+                incumbent.offer(placement, cost);
+            }
+            None => {}
+        }
+        Ok(false)
+    }
+}
+
+/// Lists every placement, and keeps the cheapest. The solver knows nothing of the cost.
+pub async fn list_all(task: Task<'_>, incumbent: &Incumbent, context: Context<'_>) -> Result<()> {
     let rules = rules_alone(task.problem);
-    let mut solver = Solver::new(Task { problem: &rules, ..task }, Polarity::Rules, context, &|| {})?;
+    let mut solver = Solver::new(Task { problem: &rules, ..task }, Polarity::Rules, context).await?;
     let mut listed = 0;
-    while let Outcome::Found(placement) = solver.solve(&[])? {
+    while let Outcome::Found(placement) = solver.solve(&[]).await? {
         listed += 1;
         if listed == context.config.long_list {
-            context.report(crate::runtime::Outlook::Guess(u64::MAX));
+            context.report(Outlook::Guess(Ticks::MAX));
         }
         solver.block(&placement, None)?;
+        context.spend(5 * task.problem.size() as Ticks)?;
         let cost = task.problem.cost_of(&placement);
         incumbent.offer(placement, cost);
     }
-    incumbent.cost().inspect(|&best| incumbent.raise_bound(best));
+    if let Some(best) = incumbent.cost() {
+        incumbent.raise_bound(best);
+    }
     Ok(())
 }

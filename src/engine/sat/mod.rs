@@ -1,15 +1,17 @@
-//! Clause learning: the engine on varisat.
+//! Clause learning: the engine on our own core, and the adapter to varisat.
 
-mod conflicts;
 pub mod cores;
+mod cubes;
 mod linear;
 pub mod solver;
 #[cfg(test)]
 pub mod tests;
+mod varisat;
 
 use async_trait::async_trait;
 use solver::{Outcome, Solver};
 
+pub use self::varisat::Varisat;
 use super::leaders::{self, Receiver};
 use super::{Engine, Enumeration, Visitor};
 use crate::compile::Problem;
@@ -52,31 +54,19 @@ impl Sat {
 #[async_trait]
 impl Engine for Sat {
     fn name(&self) -> &'static str {
-        "sat"
+        "cdcl"
     }
 
     async fn optimize(&self, task: Task<'_>, incumbent: &Incumbent, context: Context<'_>) -> Result<()> {
         let problem = &*task.problem.with_connectivity_defined()?;
         let (task, cost) = (Task { problem, ..task }, &problem.cost.clone().unwrap_or_default());
-        // varisat cannot pause, so it starts again with more work each time.
-        let mut allowance = context.config.heuristic_work;
-        loop {
-            let attempt = context.within(allowance);
-            let solve = |context| async move {
-                let solver = || Solver::new(task, Polarity::Cost, context, &|| {});
-                match self {
-                    Sat::Linear => linear::descend(solver()?, cost, incumbent),
-                    Sat::Listing => linear::list_all(task, incumbent, context),
-                    Sat::CoreGuided { .. } => {
-                        cores::search_cores(solver()?, cost, incumbent, ConstraintId::UNSTATED)
-                    }
-                }
-            };
-            if attempt.run(solve).await?.is_some() {
-                return Ok(());
+        match self {
+            Sat::Linear => linear::optimize(task, cost, incumbent, context).await,
+            Sat::Listing => linear::list_all(task, incumbent, context).await,
+            Sat::CoreGuided { .. } => {
+                let solver = Solver::new(task, Polarity::Cost, context).await?;
+                cores::search_cores(solver, cost, incumbent, ConstraintId::UNSTATED).await
             }
-            context.pay(allowance).await?;
-            allowance *= 4;
         }
     }
 
@@ -102,8 +92,8 @@ impl leaders::Lister for Sat {
     ) -> Result<()> {
         let problem = &*task.problem.with_connectivity_defined()?;
         let polarity = if projection.is_some() { Polarity::Gates } else { Polarity::Rules };
-        let mut solver = Solver::new(Task { problem, ..task }, polarity, context, &|| {})?;
-        while let Outcome::Found(placement) = solver.solve(&[])? {
+        let mut solver = Solver::new(Task { problem, ..task }, polarity, context).await?;
+        while let Outcome::Found(placement) = solver.solve(&[]).await? {
             solver.block(&placement, projection)?;
             if receive(placement).is_break() {
                 break;

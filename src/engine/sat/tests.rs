@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
+use ::varisat::ExtendFormula;
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::solver::{load, to_varisat};
+use super::varisat::lits;
 use super::*;
 use crate::compile::{Source, translate};
 use crate::encode::Cnf;
-use crate::engine::{EngineChoice, Portfolio};
 use crate::error::Error;
 use crate::logic::{Inequality, Sum, Variable};
 use crate::model::tests::puzzle;
@@ -24,15 +24,15 @@ fn placements(problem: &Problem) -> impl Iterator<Item = Placement> {
 
 /// Under each placement, the clauses have a solution exactly if it is `expected`, with the gates' right values.
 fn assert_truth_table(problem: &Problem, cnf: &Cnf, expected: impl Fn(&Placement) -> bool) {
-    let mut varisat = varisat::Solver::new();
-    load(&mut varisat, &cnf.clauses);
+    let mut varisat = ::varisat::Solver::new();
+    cnf.clauses.iter().for_each(|clause| varisat.add_clause(&lits(clause)));
     for placement in placements(problem) {
-        let inputs = problem.layout.variables().map(|v| to_varisat(v.is(placement.holds(v))));
-        varisat.assume(&inputs.collect_vec());
+        let inputs = problem.layout.variables().map(|v| v.is(placement.holds(v)));
+        varisat.assume(&lits(&inputs.collect_vec()));
         assert_eq!(varisat.solve().unwrap(), expected(&placement), "{placement:?} in {problem:?}");
         let (model, values) = (varisat.model().unwrap_or_default(), problem.evaluate(&placement));
         let mut gates = model.into_iter().filter(|lit| lit.index() < problem.circuit.variables());
-        assert!(gates.all(|lit| values.holds(solver::from_varisat(lit))));
+        assert!(gates.all(|lit| values.holds(Variable::new(lit.index()).is(lit.is_positive()))));
     }
 }
 
@@ -145,13 +145,14 @@ fn every_way_of_optimising_and_the_listing_agree_with_brute_force() {
     let context = Context::alone(&control, &meter);
     for _ in 0..200 {
         let problem = translate(&random_puzzle(&mut rng));
-        let (group, cost) = (detect(&problem), problem.cost.as_ref().unwrap());
+        let group = detect(&problem);
         let task = Task { problem: &problem, group: &group };
-        let incumbents = [(); 4].map(|()| Incumbent::default());
-        let solver = || Solver::new(task, Polarity::Cost, context, &|| {}).unwrap();
-        cores::search_cores(solver(), cost, &incumbents[0], crate::encode::proof::ConstraintId::UNSTATED)
+        let incumbents = [(); 5].map(|()| Incumbent::default());
+        finish(Sat::Linear.optimize(task, &incumbents[0], context)).unwrap();
+        let config = &Config { lone_solver_work: 0, ..Config::DEFAULT };
+        finish(Sat::Linear.optimize(task, &incumbents[1], Context { threads: 2, config, ..context }))
             .unwrap();
-        linear::descend(solver(), cost, &incumbents[1]).unwrap();
+        finish(Varisat.optimize(task, &incumbents[4], context)).unwrap();
         finish(Sat::Listing.optimize(task, &incumbents[3], context)).unwrap();
         finish(Sat::CoreGuided { is_covering: false }.optimize(task, &incumbents[2], context)).unwrap();
         let optimum = cheapest(&problem).map(|best| problem.cost_of(&best));

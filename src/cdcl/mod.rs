@@ -1,0 +1,161 @@
+//! Conflict-driven clause learning: a solver that can be paused, is metered in ticks, takes more constraints
+//! between calls, and can tell a [`Tracer`] why each clause that it derives holds.
+//!
+//! It reads no clock and starts no thread, and where it is paused has no effect on what it does.
+
+mod analyze;
+mod arena;
+mod order;
+mod phases;
+mod propagate;
+mod reduce;
+mod restart;
+mod search;
+#[cfg(test)]
+mod tests;
+mod trace;
+mod trail;
+mod vivify;
+
+use std::cmp::Reverse;
+
+use crate::logic::Literal;
+use analyze::Analysis;
+use arena::{Arena, ClauseRef};
+use order::Order;
+use phases::Phases;
+use propagate::Watches;
+use reduce::Reductions;
+use restart::Restarts;
+pub use trace::{ClauseId, Tracer};
+use trail::{Reason, Trail};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// [`Core::holds`] gives the solution, until a constraint is added.
+    Satisfiable,
+    /// These assumptions cannot all hold, as the clause of their negations says. There are none if the constraints
+    /// alone have no solution.
+    Refuted { failed: Vec<Literal>, id: ClauseId },
+    /// The budget is spent. A call with the same assumptions goes on from here.
+    Paused,
+}
+
+/// What has been done since [`Core::take_effort`] was last called.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Effort {
+    /// Each is about a nanosecond.
+    pub ticks: u64,
+    pub conflicts: u64,
+}
+
+#[derive(Default)]
+pub struct Core<'a> {
+    trail: Trail,
+    arena: Arena,
+    watches: Watches,
+    order: Order,
+    phases: Phases,
+    analysis: Analysis,
+    restarts: Restarts,
+    reductions: Reductions,
+    /// The clauses that wait to be vivified.
+    candidates: Vec<ClauseRef>,
+    /// The one at index i is decided on level i + 1.
+    assumptions: Vec<Literal>,
+    /// The empty clause, once it has been derived.
+    contradiction: Option<ClauseId>,
+    tracer: Option<&'a mut dyn Tracer>,
+    ticks: u64,
+    conflicts: u64,
+    reported: Effort,
+    /// Kept for its memory.
+    spare: Vec<Literal>,
+}
+
+impl<'a> Core<'a> {
+    pub fn traced(tracer: &'a mut dyn Tracer) -> Core<'a> {
+        Core { tracer: Some(tracer), ..Core::default() }
+    }
+
+    /// Makes the variables below this number known. No other may be used.
+    pub fn grow(&mut self, variables: usize) {
+        if variables > self.trail.variables() {
+            self.ticks += 60 * (variables - self.trail.variables()) as u64;
+            self.trail.grow(variables);
+            self.watches.grow(variables);
+            self.order.grow(variables);
+            self.phases.grow(variables);
+            self.analysis.grow(variables);
+        }
+    }
+
+    /// Adds a clause, which a tracer knows by `id`. Only the decisions that falsify it are undone, so the search for
+    /// one more solution starts near the last.
+    pub fn add_clause(&mut self, literals: &[Literal], id: ClauseId) {
+        self.ticks += 60 + 15 * literals.len() as u64;
+        let mut clause = std::mem::take(&mut self.spare);
+        clause.clear();
+        clause.extend(literals);
+        clause.sort_unstable();
+        clause.dedup();
+        let is_satisfied = clause.windows(2).any(|pair| pair[0] == !pair[1])
+            || clause.iter().any(|&literal| self.trail.is_fixed(literal));
+        if !is_satisfied && self.contradiction.is_none() {
+            let id = self.drop_fixed_literals(&mut clause, id);
+            if self.trail.level() > 0 {
+                self.undo_until_watchable(&mut clause);
+            }
+            self.insert(&clause, id, None);
+        }
+        self.spare = clause;
+    }
+
+    /// Puts the two literals to be watched first, and backtracks until the first is not false.
+    fn undo_until_watchable(&mut self, clause: &mut [Literal]) {
+        let trail = &self.trail;
+        let false_from = |literal: Literal| match trail.is_false(literal) {
+            true => trail.level_of(literal.variable()),
+            false => u32::MAX,
+        };
+        clause.sort_by_key(|&literal| Reverse(false_from(literal)));
+        let level = match *clause {
+            [] | [_] => 0,
+            [first, second, ..] if false_from(first) == false_from(second) => false_from(second) - 1,
+            [_, second, ..] => false_from(second),
+        };
+        self.backtrack(level);
+    }
+
+    /// Stores a clause whose first literal is not false, and propagates it if the second is. It has a glue if it may
+    /// be forgotten.
+    fn insert(&mut self, clause: &[Literal], id: ClauseId, glue: Option<u32>) {
+        let reason = match *clause {
+            [] => return self.contradiction = Some(id),
+            [_] => Reason::Unit(id),
+            [first, second] => {
+                self.watches.add_binary(first, second, id);
+                Reason::Binary(second, id)
+            }
+            [first, second, ..] => {
+                let stored = self.arena.add(clause, id, glue);
+                self.watches.add_long(first, second, stored);
+                Reason::Long(stored)
+            }
+        };
+        if self.trail.is_open(clause[0]) && clause.get(1).is_none_or(|&second| self.trail.is_false(second)) {
+            self.trail.assign(clause[0], reason);
+        }
+    }
+
+    /// Whether a literal holds in the solution just found.
+    pub fn holds(&self, literal: Literal) -> bool {
+        self.trail.is_true(literal)
+    }
+
+    pub fn take_effort(&mut self) -> Effort {
+        let total = Effort { ticks: self.ticks, conflicts: self.conflicts };
+        let before = std::mem::replace(&mut self.reported, total);
+        Effort { ticks: total.ticks - before.ticks, conflicts: total.conflicts - before.conflicts }
+    }
+}

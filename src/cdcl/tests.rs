@@ -1,0 +1,168 @@
+//! The core against brute force and against varisat, with every derived clause checked from its hints.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use itertools::Itertools;
+use varisat::ExtendFormula;
+
+use super::*;
+use crate::logic::Variable;
+
+/// No test needs nearly so much.
+const MOST_TICKS: u64 = 20_000_000_000;
+
+fn literals(rng: &mut Rng, variables: usize, length: usize) -> Vec<Literal> {
+    (0..length).map(|_| Variable::new(rng.usize(..variables)).is(rng.bool())).collect()
+}
+
+/// In slices of so many ticks.
+fn finish(core: &mut Core, assumptions: &[Literal], slice: u64) -> Status {
+    loop {
+        match core.solve(assumptions, slice) {
+            Status::Paused => assert!(core.ticks < MOST_TICKS),
+            status => return status,
+        }
+    }
+}
+
+fn holds_in(bits: u32, literal: Literal) -> bool {
+    (bits >> literal.variable().index() & 1 == 1) == literal.is_positive()
+}
+
+/// Holds the solutions of what has been added to a core, and checks its answers by them.
+struct BruteForce {
+    variables: usize,
+    solutions: Vec<u32>,
+}
+
+impl BruteForce {
+    fn new(variables: usize) -> BruteForce {
+        BruteForce { variables, solutions: (0..1 << variables).collect() }
+    }
+
+    fn require(&mut self, rule: impl Fn(&dyn Fn(Literal) -> bool) -> bool) {
+        self.solutions.retain(|&bits| rule(&|l| l.as_constant().unwrap_or_else(|| holds_in(bits, l))));
+    }
+
+    /// Gives the solution, if there is one.
+    fn check(&self, core: &mut Core, assumptions: &[Literal], slice: u64) -> Option<Vec<Literal>> {
+        let agrees = |bits: u32, literals: &[Literal]| literals.iter().all(|&l| holds_in(bits, l));
+        if let Status::Refuted { failed, .. } = finish(core, assumptions, slice) {
+            assert!(failed.iter().all(|literal| assumptions.contains(literal)));
+            assert!(!self.solutions.iter().any(|&bits| agrees(bits, &failed)), "{failed:?} can hold");
+            return None;
+        }
+        let variables = (0..self.variables).map(Variable::new);
+        let found = variables.map(|variable| variable.is(core.holds(variable.positive()))).collect_vec();
+        assert!(assumptions.iter().all(|literal| found.contains(literal)));
+        assert!(self.solutions.iter().any(|&bits| agrees(bits, &found)), "{found:?} is no solution");
+        Some(found)
+    }
+}
+
+#[test]
+fn clauses_that_come_between_calls_and_pauses_agree_with_brute_force() {
+    let mut answers = [0, 0];
+    for seed in 0..400 {
+        let rng = &mut Rng::with_seed(seed);
+        let variables = rng.usize(1..=10);
+        let (mut core, mut truth) = (Core::default(), BruteForce::new(variables));
+        core.grow(variables);
+        for _ in 0..40 {
+            let length = if rng.u8(..20) == 0 { rng.usize(..3) } else { rng.usize(3..6) };
+            let clause = literals(rng, variables, length);
+            core.add_clause(&clause, ClauseId::default());
+            truth.require(|holds| clause.iter().any(|&literal| holds(literal)));
+            let assumed = rng.usize(..4);
+            let assumptions = literals(rng, variables, assumed);
+            if rng.bool() {
+                core.solve(&assumptions, rng.u64(..300));
+            } else {
+                answers[usize::from(truth.check(&mut core, &assumptions, rng.u64(..100)).is_some())] += 1;
+            }
+        }
+    }
+    assert!(answers.iter().all(|&count| count > 1000), "{answers:?}");
+}
+
+/// Checks each derived clause by one pass of unit propagation over its hints.
+#[derive(Default)]
+struct Checker {
+    clauses: Vec<Option<Vec<Literal>>>,
+    deleted: usize,
+}
+
+impl Tracer for Checker {
+    fn derive(&mut self, clause: &[Literal], hints: &[ClauseId]) -> ClauseId {
+        let mut falsified: BTreeSet<Literal> = clause.iter().copied().collect();
+        let is_tautology = clause.iter().any(|&literal| falsified.contains(&!literal));
+        let is_refuted = hints.iter().any(|hint| {
+            let hint = self.clauses[hint.0 as usize].as_ref().expect("no hint has been deleted");
+            let left = hint.iter().filter(|literal| !falsified.contains(literal)).unique().collect_vec();
+            assert!(left.len() <= 1, "{hint:?} does not propagate");
+            falsified.extend(left.first().map(|&&literal| !literal));
+            left.is_empty()
+        });
+        assert!(is_tautology || is_refuted, "{clause:?} does not follow");
+        self.clauses.push(Some(clause.to_vec()));
+        ClauseId(self.clauses.len() as u32 - 1)
+    }
+
+    fn delete(&mut self, _: &[Literal], id: ClauseId) {
+        assert!(self.clauses[id.0 as usize].take().is_some());
+        self.deleted += 1;
+    }
+}
+
+/// Random 3-SAT at the threshold, which is hard enough for reductions, vivification and both modes.
+fn hard_formula(rng: &mut Rng, variables: usize) -> Vec<Vec<Literal>> {
+    (0..variables * 426 / 100).map(|_| literals(rng, variables, 3)).collect()
+}
+
+#[test]
+fn hard_formulas_agree_with_varisat_and_every_step_follows_from_its_hints() {
+    let (mut answers, mut deleted) = ([0, 0], 0);
+    for seed in 0..12 {
+        let (rng, variables) = (&mut Rng::with_seed(seed), 170);
+        let formula = hard_formula(rng, variables);
+        let mut checker = Checker { clauses: formula.iter().cloned().map(Some).collect(), deleted: 0 };
+        let (mut core, mut varisat) = (Core::traced(&mut checker), varisat::Solver::new());
+        let convert = |literals: &[Literal]| {
+            literals.iter().map(|literal| varisat::Lit::from_dimacs(literal.dimacs() as isize)).collect_vec()
+        };
+        core.grow(variables);
+        for (index, clause) in formula.iter().enumerate() {
+            core.add_clause(clause, ClauseId(index as u32));
+            varisat.add_clause(&convert(clause));
+        }
+        for assumed in [4, 2, 0] {
+            let assumptions = literals(rng, variables, assumed);
+            let status = finish(&mut core, &assumptions, 10_000);
+            answers[usize::from(status == Status::Satisfiable)] += 1;
+            if let Status::Refuted { failed, .. } = status {
+                varisat.assume(&convert(&failed));
+                assert!(!varisat.solve().unwrap());
+            } else {
+                assert!(formula.iter().all(|clause| clause.iter().any(|&literal| core.holds(literal))));
+                assert!(assumptions.iter().all(|&literal| core.holds(literal)));
+            }
+        }
+        deleted += checker.deleted;
+    }
+    assert!(answers.iter().all(|&count| count > 5) && deleted > 1000, "{answers:?}, {deleted}");
+}
+
+#[test]
+fn pauses_change_nothing() {
+    let formula = hard_formula(&mut Rng::with_seed(1), 170);
+    let run = |slice| {
+        let mut core = Core::default();
+        core.grow(170);
+        formula.iter().for_each(|clause| core.add_clause(clause, ClauseId::default()));
+        (finish(&mut core, &[], slice), core.take_effort())
+    };
+    let whole = run(MOST_TICKS);
+    assert!(whole.1.conflicts > 100);
+    assert_eq!([run(0), run(5000)], [whole.clone(), whole]);
+}
