@@ -34,6 +34,7 @@ mod lang;
 mod library;
 mod limits;
 mod logic;
+mod memory;
 mod model;
 mod presolve;
 mod prover;
@@ -68,6 +69,7 @@ pub use library::{
     Model, Picture, Progress, ProofFormat, Proving, Puzzle, Review, Rule, Snapshots, Solution, Verdict,
     Weights, verify, verify_with,
 };
+pub use memory::Allocator;
 pub use model::{GridRead, Param};
 pub use num_bigint::{BigInt, BigUint};
 pub use render::Palette;

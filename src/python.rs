@@ -17,6 +17,9 @@ use crate::answer::Outsider;
 use crate::render::escapes::for_terminal;
 use crate::{BigInt, Control, EngineChoice, Error, Explanation, ExportFormat, Palette, Param, ProofFormat};
 
+#[global_allocator]
+static ALLOCATOR: crate::Allocator = crate::Allocator;
+
 pyo3::import_exception!(dudeney.errors, ModelError);
 pyo3::import_exception!(dudeney.errors, InputError);
 pyo3::import_exception!(dudeney.errors, Rejected);
@@ -204,7 +207,7 @@ impl Model {
         settings: BTreeMap<String, Setting>,
         options: &Options,
     ) -> PyResult<Puzzle> {
-        Ok(Puzzle(py.detach(|| self.0.puzzle_within(case, &params(&settings)?, &options.0.control))?))
+        Ok(Puzzle(py.detach(|| self.0.puzzle_under(case, &params(&settings)?, &options.0))?))
     }
 
     fn snapshot(&self, py: Python<'_>, pin_time: Option<f64>, options: &Options) -> PyResult<String> {

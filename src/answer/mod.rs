@@ -43,8 +43,9 @@ pub use unique::another;
 pub use weights::{Weights, weigh};
 
 use crate::engine::Portfolio;
+use crate::memory;
 use crate::model::Placement;
-use crate::runtime::{Config, Control, default_memory};
+use crate::runtime::{Config, Control};
 
 /// How to work an answer out.
 #[derive(Clone, Debug)]
@@ -62,7 +63,8 @@ pub struct Options {
     pub control: Control,
     /// Whether a count also sorts its solutions into classes, which can take far longer than the total.
     pub classes: bool,
-    /// The most bytes that an engine's tables may take. By default, half of what the machine or container has.
+    /// The most bytes for the process, as `--memory` gives them: see [`Allocator`](crate::Allocator). By default,
+    /// what the machine's limits allow.
     pub memory: Option<usize>,
     /// The names of symmetries that must keep the board that `solve` gives.
     pub(crate) symmetric: Vec<String>,
@@ -91,8 +93,21 @@ impl Default for Options {
 impl Options {
     fn portfolio(&self) -> Portfolio<'_> {
         let Options { engine: choice, control, config, .. } = self;
-        let memory = self.memory.unwrap_or_else(default_memory);
-        Portfolio { choice, symmetry: self.symmetry, threads: self.threads, memory, control, config }
+        let threads = self.threads.min(memory::most_threads());
+        Portfolio { choice, symmetry: self.symmetry, threads, memory: self.allowance(), control, config }
+    }
+
+    /// The bytes that work may have in use.
+    fn allowance(&self) -> usize {
+        self.memory.map_or_else(memory::process_allowance, memory::allowance)
+    }
+
+    /// Stops the run, and says why, unless so many more bytes fit.
+    pub(crate) fn reserve(&self, bytes: usize, purpose: &str) -> crate::error::Result<()> {
+        memory::expect_room(bytes, self.allowance()).map_err(|why| {
+            self.control.warn(format!("cannot {purpose}: {why}"));
+            crate::Error::Stopped
+        })
     }
 }
 

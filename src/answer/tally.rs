@@ -217,10 +217,19 @@ impl SolutionSet<'_> {
             shown.iter_mut().for_each(|literals| literals.extend(by.terms().iter().map(|term| term.literal)));
         }
         let (task, clash) = (Task { problem: &self.problem, group: &group }, OnceLock::new());
+        let shortage = OnceLock::new();
         let keep = |solutions: &Mutex<FxHashMap<Placement, i64>>, placement, _: &_| {
             let value = self.count_by.as_ref().map_or(0, |by| by.value(&self.problem.evaluate(&placement)));
             let solution = projection.solution(&self.problem, placement);
             let mut solutions = solutions.lock().expect("no holder panics");
+            // A full table is copied into one of twice the size.
+            if solutions.capacity() - solutions.len() < boards.len() {
+                let table = 2 * solutions.capacity() * size_of::<(Placement, i64)>() / 7 * 8;
+                if let Err(stop) = self.options.reserve(table, "remember more solutions") {
+                    let _ = shortage.set(stop);
+                    return ControlFlow::Break(());
+                }
+            }
             match solutions.get(&solution) {
                 None => solutions
                     .extend(projection.images(&boards, &solution).into_iter().map(|image| (image, value))),
@@ -237,6 +246,9 @@ impl SolutionSet<'_> {
         let Found { value, engine } = self.options.portfolio().enumerate(enumeration, keep, |solutions| {
             floor.raise(solutions.lock().expect("no holder panics").len().into());
         })?;
+        if let Some(stop) = shortage.into_inner() {
+            return Err(stop);
+        }
         if let Some([one, other]) = clash.get() {
             return Err(Error::Input(format!(
                 "what the totals are counted by must have one value for each solution, but it is both {one} and \

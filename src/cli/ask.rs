@@ -47,7 +47,10 @@ pub fn ask(
             None => tell(session, None),
         }
     };
-    let puzzle = session.guard(last_report(None), || model.ground(variant))?;
+    let puzzle = match session.guard(last_report(None), || model.ground_under(variant, options)) {
+        Err(Error::Stopped) => return tell(session, None),
+        puzzle => puzzle?,
+    };
     let answer = match session.guard(last_report(Some(puzzle.clone())), || measure(&puzzle)) {
         Err(Error::Stopped) => so_far(&puzzle)?,
         answer => answer?,

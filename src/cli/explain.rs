@@ -41,7 +41,10 @@ impl Explain {
                 command.unsettled(session, unground, Fields::default().with("model", heading))
             }
         };
-        let puzzle = session.guard(last_report, || model.ground(&variant))?;
+        let puzzle = match session.guard(last_report.clone(), || model.ground_under(&variant, &options)) {
+            Err(Error::Stopped) => return last_report(session),
+            puzzle => puzzle?,
+        };
         let last_report = {
             let (command, model, puzzle) = (command.clone(), model.clone(), puzzle.clone());
             let control = options.control.clone();

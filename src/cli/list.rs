@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::render::Look;
 use crate::render::json::{self, Record};
 use crate::scratch::locked;
-use crate::{Options, Progress, Puzzle, Solution};
+use crate::{Model, Options, Progress, Puzzle, Solution};
 
 /// Beyond this, a picture is of no use and a viewer may not open it.
 const MOST_DRAWN: usize = 1000;
@@ -63,7 +63,11 @@ impl List {
                 command.close(session, &mut locked(&listed), Exit::Stopped, so_far)
             }
         };
-        let puzzle = session.guard(last_report(None), || command.puzzle.load())?;
+        let ground = || Model::find(&command.puzzle.model)?.ground_under(&command.puzzle.variant(), &options);
+        let puzzle = match session.guard(last_report(None), ground) {
+            Err(Error::Stopped) => return last_report(None)(session),
+            puzzle => puzzle?,
+        };
         session.note_grids(&puzzle);
         let mut printed = Ok(());
         let mut visit = |solution, class_size| {

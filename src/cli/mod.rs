@@ -54,7 +54,7 @@ Exit status:
   0    answered, \"no solution\" included
   1    a claim, snapshot, position, decoded board or certificate failed
   2    bad input
-  3    stopped by --time-limit (130 after Ctrl-C, 143 after SIGTERM)
+  3    stopped by --time-limit or --memory (130 after Ctrl-C, 143 after SIGTERM)
   4    a fault in dudeney"
 )]
 struct Cli {
@@ -69,6 +69,10 @@ struct Cli {
     /// Allow this much work to spell out the rules
     #[arg(long, global = true, value_name = "STEPS", value_parser = crate::limits::steps, display_order = 101)]
     work_limit: Option<usize>,
+
+    /// Stay within this much memory, such as 500M or 8G [default: 3/4 of what there is]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = options::size, display_order = 102)]
+    memory: Option<usize>,
 }
 
 #[derive(Subcommand)]
@@ -175,10 +179,10 @@ pub fn run() -> ExitCode {
 
 /// Runs a command, and gives its exit status. The first argument is the program's name.
 pub fn run_with(arguments: Vec<std::ffi::OsString>) -> u8 {
-    let Cli { command, time_limit, work_limit } = options::parse(arguments);
+    let Cli { command, time_limit, work_limit, memory } = options::parse(arguments);
     work_limit.into_iter().for_each(crate::limits::set_work);
     output::choose_colours();
-    let session = Session::start(time_limit);
+    let session = Session::start(time_limit, memory);
     exit::hold_panic_messages();
     let outcome = exit::catching_panics(|| command.run(session));
     session.conclude(outcome)

@@ -103,10 +103,6 @@ pub struct EngineArgs {
     #[arg(long, value_name = "N", value_parser = positive, help_heading = "Solving")]
     threads: Option<NonZeroUsize>,
 
-    /// The most memory for the engines' tables, such as 500M or 8G [default: half of what there is]
-    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Solving")]
-    memory: Option<usize>,
-
     /// Start the random choices of local search from this number
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Solving")]
     seed: u64,
@@ -140,7 +136,7 @@ impl EngineArgs {
         };
         let usual = Options::default().with_seed(self.seed);
         let threads = self.threads.map_or(usual.threads, NonZeroUsize::get);
-        Ok(Options { engine, symmetry: !self.no_symmetry, threads, memory: self.memory, control, ..usual })
+        Ok(Options { engine, symmetry: !self.no_symmetry, threads, control, ..usual })
     }
 }
 
@@ -222,7 +218,7 @@ pub fn positive(text: &str) -> Result<NonZeroUsize, &'static str> {
 }
 
 /// K, M, G and T are powers of 1024, whether or not `B` or `iB` follows.
-fn size(text: &str) -> Result<usize, &'static str> {
+pub fn size(text: &str) -> Result<usize, &'static str> {
     let text = text.trim().to_ascii_uppercase();
     let number = text.trim_end_matches(char::is_alphabetic);
     let unit = text[number.len()..].trim_end_matches('B').trim_end_matches('I');

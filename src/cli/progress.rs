@@ -29,7 +29,7 @@ impl ProgressLine {
             return;
         }
         let started = Instant::now();
-        thread::spawn(move || {
+        super::session::in_background(move || {
             thread::sleep(QUIET_START);
             loop {
                 locked(&self.0).draw(started.elapsed());

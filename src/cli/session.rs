@@ -1,12 +1,16 @@
-//! One run of the program, which says what it knows and ends after the time limit or a signal, whatever it is doing.
+//! One run of the program, which says what it knows and ends after the time limit or a signal, or when its memory
+//! is used up, whatever it is doing.
 //!
-//! The command runs on the main thread and is asked to stop through its [`Control`]. Some work, such as grounding,
-//! never looks there, so a watchdog thread reports for a command that is late, and ends the process. No clock cuts a
-//! report short, since a machine may be busy. Only a reader that does not read, or a second Ctrl-C, can.
+//! The command runs on the main thread and is asked to stop through its [`Control`]. Some work, such as a library's,
+//! never looks there, so a watchdog thread reports for a command that is late, and ends the process. It does the same
+//! for a command that meets the allocator's ceiling, and is held there. No clock cuts a report short, since a machine
+//! may be busy. Only a reader that does not read, or a second Ctrl-C, can.
 
-use std::sync::atomic::AtomicBool;
+use std::cell::Cell;
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Mutex, Once, OnceLock};
-use std::thread;
+use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
 #[cfg(unix)]
@@ -19,6 +23,7 @@ use super::exit::{Exit, Signal, catching_panics, complaint};
 use super::output::Stall;
 use super::progress::ProgressLine;
 use crate::error::{Error, Result};
+use crate::memory::{self, Exhaustion};
 use crate::scratch::{self, locked};
 use crate::{Control, Model};
 
@@ -30,8 +35,17 @@ const POLL: Duration = Duration::from_millis(20);
 const MOST_STALLED: u32 = 100;
 /// A later Ctrl-C is a second one. `timeout` sends its signal twice at once.
 const ECHO: Duration = Duration::from_secs(1);
+/// How long a thread is held at the ceiling. It may have a lock that the report needs, so it must go on in the end.
+const HOLD: Duration = Duration::from_secs(10);
+/// That of a thread that only waits.
+const SMALL_STACK: usize = 256 << 10;
 
 static SESSION: OnceLock<&Session> = OnceLock::new();
+
+thread_local! {
+    /// Whether this thread may pass the allocator's ceiling.
+    static IS_EXEMPT: Cell<bool> = const { Cell::new(false) };
+}
 
 /// Prints what a command knows so far.
 type LastReport = Box<dyn FnOnce(&Session) -> Result<Exit> + Send>;
@@ -40,7 +54,12 @@ pub struct Session {
     started: Instant,
     time_limit: Option<Duration>,
     signal: OnceLock<(Signal, Instant)>,
-    watchdog: Once,
+    /// It is started early, since there may be no memory for it when it is needed.
+    watchdog: OnceLock<Thread>,
+    stop: Once,
+    is_out_of_memory: AtomicBool,
+    /// Whether there is a last report. The allocator cannot wait for its lock.
+    is_guarded: AtomicBool,
     control: Mutex<Control>,
     /// `None` while the command is reporting for itself.
     last_report: Mutex<Option<LastReport>>,
@@ -51,21 +70,29 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn start(time_limit: Option<Duration>) -> &'static Session {
+    pub fn start(time_limit: Option<Duration>, memory: Option<usize>) -> &'static Session {
+        memory::limit_process(memory, on_exhaustion);
         let session: &Session = Box::leak(Box::new(Session {
             started: Instant::now(),
             time_limit,
             signal: OnceLock::new(),
             control: Mutex::default(),
-            watchdog: Once::new(),
+            watchdog: OnceLock::new(),
+            stop: Once::new(),
+            is_out_of_memory: AtomicBool::new(false),
+            is_guarded: AtomicBool::new(true),
             last_report: Mutex::new(Some(Box::new(|_| Err(Error::Stopped)))),
             stall: Stall::default(),
             progress: ProgressLine::default(),
             unheard: AtomicBool::new(false),
         }));
+        // The referee needs as deep a stack as a main thread has.
+        if let Ok(watchdog) = thread::Builder::new().stack_size(Model::STACK).spawn(|| session.watch()) {
+            let _ = session.watchdog.set(watchdog.thread().clone());
+        }
         session.listen();
         if let Some(limit) = time_limit {
-            thread::spawn(move || {
+            in_background(move || {
                 thread::sleep(limit);
                 session.enforce_stop();
             });
@@ -91,16 +118,16 @@ impl Session {
             SESSION.get().into_iter().for_each(|session| session.note(format!("warning: {warning}")))
         });
         *locked(&self.control) = control.clone();
-        if self.signal.get().is_some() {
+        if self.is_stopping() {
             control.stop();
         }
         self.progress.follow(activity, &control);
         control
     }
 
-    /// Whether the time is up, or a signal has come.
+    /// Whether the time or the memory is used up, or a signal has come.
     pub fn is_stopping(&self) -> bool {
-        self.signal.get().is_some() || self.time_left() == Some(Duration::ZERO)
+        self.stop.is_completed() || self.signal.get().is_some() || self.time_left() == Some(Duration::ZERO)
     }
 
     /// Does the work. If it is told to stop and does not, `last_report` runs instead and the process ends.
@@ -112,7 +139,9 @@ impl Session {
         work: impl FnOnce() -> T,
     ) -> T {
         *locked(&self.last_report) = Some(Box::new(last_report));
+        self.is_guarded.store(true, SeqCst);
         let outcome = work();
+        self.is_guarded.store(false, SeqCst);
         // A last report that has begun holds this lock until the process ends, so only one thread prints.
         *locked(&self.last_report) = None;
         outcome
@@ -150,7 +179,7 @@ impl Session {
         }
         if let Ok(mut signals) = Signals::new([SIGTERM, SIGHUP].into_iter().filter(|&it| !is_ignored(it))) {
             let named = |number| if number == SIGHUP { Signal::Hangup } else { Signal::Terminate };
-            thread::spawn(move || signals.forever().for_each(|number| self.obey(named(number))));
+            in_background(move || signals.forever().for_each(|number| self.obey(named(number))));
         }
     }
 
@@ -169,15 +198,29 @@ impl Session {
 
     fn enforce_stop(&'static self) {
         locked(&self.control).stop();
-        self.watchdog.call_once(|| {
-            thread::spawn(|| self.end_if_stalled());
-            // The referee needs as deep a stack as a main thread has.
-            let _ = thread::Builder::new().stack_size(Model::STACK).spawn(|| self.report_if_late());
-        });
+        self.stop.call_once(|| in_background(|| self.end_if_stalled()));
+        self.wake_watchdog();
     }
 
-    fn report_if_late(&self) {
-        thread::sleep(GRACE);
+    fn wake_watchdog(&self) {
+        self.watchdog.get().inspect(|watchdog| watchdog.unpark());
+    }
+
+    /// The watchdog's work: waits until the run must stop, and reports for a command that does not.
+    fn watch(&'static self) {
+        IS_EXEMPT.set(true);
+        while !self.stop.is_completed() && !self.is_out_of_memory.load(SeqCst) {
+            thread::park();
+        }
+        if self.is_out_of_memory.load(SeqCst) {
+            self.enforce_stop();
+            self.note(format!(
+                "warning: cannot go on: {}",
+                memory::shortage(memory::process_allowance(), None)
+            ));
+        } else {
+            thread::sleep(GRACE);
+        }
         loop {
             let mut slot = locked(&self.last_report);
             if let Some(last_report) = slot.take() {
@@ -195,6 +238,31 @@ impl Session {
             thread::sleep(POLL);
         }
         scratch::exit(self.status(Exit::Stopped));
+    }
+}
+
+/// Does without the thread if it cannot be started.
+pub(super) fn in_background(wait: impl FnOnce() + Send + 'static) {
+    let _ = thread::Builder::new().stack_size(SMALL_STACK).spawn(move || {
+        IS_EXEMPT.set(true);
+        wait();
+    });
+}
+
+/// Holds this thread while the watchdog reports. It runs within the allocator, so until then it allocates nothing.
+fn on_exhaustion(exhaustion: Exhaustion) {
+    if let Some(session) = SESSION.get()
+        && session.is_guarded.load(SeqCst)
+        && !IS_EXEMPT.replace(true)
+    {
+        session.is_out_of_memory.store(true, SeqCst);
+        session.wake_watchdog();
+        thread::sleep(HOLD);
+    }
+    if exhaustion == Exhaustion::Refused {
+        // Clearing the scratch away would take memory. The next run in that folder does it.
+        let _ = io::stderr().write_all(b"error: the system has no more memory, even for a report\n");
+        std::process::exit(Exit::Stopped.status(None).into());
     }
 }
 

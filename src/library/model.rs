@@ -1,12 +1,11 @@
 //! A model, before its case and parameters are settled.
 
 use std::path::Path;
-use std::sync::{Arc, mpsc};
-use std::thread;
-use std::time::Duration;
+use std::sync::Arc;
 
 use super::Puzzle;
-use crate::error::{Error, Result};
+use crate::answer::Options;
+use crate::error::Result;
 use crate::model::{self, Param, Params, Variant};
 use crate::runtime::Control;
 use crate::{lang, limits, render};
@@ -16,7 +15,7 @@ use crate::{lang, limits, render};
 pub struct Model(pub(crate) model::Model);
 
 impl Model {
-    /// That of a main thread, which the limits on a model's depth assume.
+    /// That of a main thread. The limits on a model's depth need a quarter of it in an optimised build.
     pub(crate) const STACK: usize = 8 << 20;
 
     /// Reads a model from its text. `name` stands for it in messages.
@@ -81,30 +80,33 @@ impl Model {
         self.ground(&Variant { case: case.map(str::to_owned), params: owned(params) })
     }
 
-    /// The same, but if `control` stops first this gives [`Error::Stopped`] at once, and the grounding runs on to
-    /// its end unseen.
+    /// The same, but if `control` stops first, or the memory runs out, this gives [`Error::Stopped`](crate::Error::Stopped).
     pub fn puzzle_within(
         &self,
         case: Option<&str>,
         params: &[(&str, Param)],
         control: &Control,
     ) -> Result<Puzzle> {
-        let (model, variant) =
-            (self.clone(), Variant { case: case.map(str::to_owned), params: owned(params) });
-        let (sender, grounded) = mpsc::channel();
-        let spawned = thread::Builder::new()
-            .stack_size(Model::STACK)
-            .spawn(move || _ = sender.send(model.ground(&variant)));
-        spawned.map_err(|cause| Error::Input(format!("cannot start a thread: {cause}")))?;
-        loop {
-            match grounded.recv_timeout(Duration::from_millis(20)) {
-                Ok(puzzle) => return puzzle,
-                Err(mpsc::RecvTimeoutError::Timeout) => control.check()?,
-                Err(mpsc::RecvTimeoutError::Disconnected) => {
-                    return Err(Error::Fault("grounding panicked".into()));
-                }
-            }
-        }
+        self.puzzle_under(case, params, &Options { control: control.clone(), ..Options::default() })
+    }
+
+    pub(crate) fn puzzle_under(
+        &self,
+        case: Option<&str>,
+        params: &[(&str, Param)],
+        options: &Options,
+    ) -> Result<Puzzle> {
+        self.ground_under(&Variant { case: case.map(str::to_owned), params: owned(params) }, options)
+    }
+
+    /// Grounds under the options' control, and within their memory.
+    pub(crate) fn ground_under(&self, variant: &Variant, options: &Options) -> Result<Puzzle> {
+        let options = options.clone();
+        let stop_check = move || {
+            options.control.check()?;
+            options.reserve(0, "spell out the rules")
+        };
+        Ok(Puzzle { model: self.0.clone(), ground: Arc::new(self.0.puzzle_until(variant, stop_check)?) })
     }
 
     pub(crate) fn ground(&self, variant: &Variant) -> Result<Puzzle> {

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::step::{give_way, on_threads};
 use super::{Config, Control, Meter, Outlook, Ticks, Work, step};
 use crate::error::{Error, Result};
+use crate::memory;
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
@@ -12,7 +13,7 @@ pub struct Context<'a> {
     pub config: &'a Config,
     /// The most threads that may work at once.
     pub threads: usize,
-    /// The most bytes that the engine's tables may take.
+    /// The allowance: the most bytes that the process may have in use.
     pub memory: usize,
     /// The name under which its statistics go.
     pub stage: &'static str,
@@ -24,16 +25,20 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     /// One thread with the default thresholds, outside any portfolio.
     pub fn alone(control: &'a Control, meter: &'a Meter) -> Context<'a> {
-        let (config, memory) = (&Config::DEFAULT, super::default_memory());
+        let (config, memory) = (&Config::DEFAULT, memory::process_allowance());
         Context { control, config, threads: 1, memory, stage: "", meter, deadline: None }
     }
 
-    /// Counts some work. Fails once the run should stop, or if an attempt cannot afford it.
+    /// Counts some work. Fails once the run should stop, if an attempt cannot afford it, or if this step has taken
+    /// the memory past its allowance. What grows more slowly is left to the portfolio, which knows who has most.
     pub fn spend(&self, ticks: Ticks) -> Result<()> {
         if self.deadline.is_some_and(|deadline| self.used().saturating_add(ticks) > deadline) {
             return Err(Error::OutOfWork);
         }
         self.meter.add(ticks);
+        if memory::in_use() > self.memory && memory::growth() > (self.memory / 16) as isize {
+            return Err(self.out_of_memory(None));
+        }
         self.control.check()
     }
 
@@ -58,13 +63,15 @@ impl<'a> Context<'a> {
         self.meter.used()
     }
 
-    /// Fails, with the size that would do, if so many bytes are too many.
-    pub fn expect_memory(&self, bytes: f64) -> Result<()> {
-        if bytes <= self.memory as f64 {
-            return Ok(());
-        }
-        let [needed, allowed] = [bytes, self.memory as f64].map(super::size_in_words);
-        Err(Error::TooLarge(format!("it needs more than {allowed} of memory; `--memory {needed}` should do")))
+    /// Fails unless so many more bytes fit. It comes before any allocation that may be far larger than the problem.
+    pub fn reserve(&self, bytes: usize) -> Result<()> {
+        let needed = memory::in_use().saturating_add(bytes);
+        if needed <= self.memory { Ok(()) } else { Err(self.out_of_memory(Some(1.25 * needed as f64))) }
+    }
+
+    /// `needed` is the allowance that should do, if that is known.
+    pub fn out_of_memory(&self, needed: Option<f64>) -> Error {
+        Error::TooLarge(memory::shortage(self.memory, needed))
     }
 
     /// The context of an attempt at part of the problem: on one thread, for at most `ticks`, and with no outlook or

@@ -14,6 +14,8 @@ mod imports;
 mod jobs;
 mod judge;
 mod manual;
+#[cfg(target_os = "linux")]
+mod memory;
 mod optima;
 mod pictures;
 mod released;

@@ -13,6 +13,7 @@ use super::compile::too_wide;
 use super::program::{Key, Program, Table, at_key_width};
 use crate::error::Result;
 use crate::logic::Variable;
+use crate::memory;
 use crate::runtime::{Context, Outlook, Ticks};
 
 const NODES_PER_CHECK: usize = 1024;
@@ -105,8 +106,9 @@ async fn grow<const W: usize>(program: &Program, context: Context<'_>) -> Result
             if (from as usize).is_multiple_of(NODES_PER_CHECK) {
                 context.pay((ticks * states.len().min(NODES_PER_CHECK)) as Ticks).await?;
                 let layer_bytes = 2 * size_of_val(&arcs[..]) + (states.len() + next.len()) * (32 + 16 * W);
-                if bytes + layer_bytes > context.memory {
-                    context.expect_memory((bytes + layer_bytes * layers_left) as f64)?;
+                if memory::in_use().max(bytes) + layer_bytes > context.memory {
+                    let needed = memory::in_use().max(bytes) as f64 + layer_bytes as f64 * layers_left as f64;
+                    return Err(context.out_of_memory(Some(needed)));
                 }
             }
             table.successors(key, |choice, _, key| {

@@ -12,6 +12,7 @@ use itertools::Itertools;
 use super::bucket::{Advance, Format, Scratch, scatter, table};
 use super::program::{Layer, Mask, Program, at_key_width};
 use crate::error::Result;
+use crate::memory;
 use crate::runtime::{Context, Ticks};
 
 /// The low half of a trace numbers an entry of an earlier layer, and the high half holds the choices since.
@@ -82,13 +83,13 @@ impl Epoch<'_> {
             .in_parallel(buckets.len(), start, |(tables, scratch, output), bucket| {
                 scratch.entries.clear();
                 for chunk in std::mem::take(&mut *buckets[bucket].lock().expect("no holder panics")) {
-                    self.expect_memory(held.load(Relaxed) + 8 * (chunk.len() / from.words()) * to.words())?;
+                    self.reserve(held.load(Relaxed), 8 * (chunk.len() / from.words()) * to.words())?;
                     reformat(&chunk, from, to, &mut scratch.entries);
                     held.fetch_sub(bytes(chunk.len()), Relaxed);
                 }
                 let threads = context.threads.min(buckets.len());
                 self.advance(tables, scratch, output, &|own| {
-                    self.expect_memory(held.load(Relaxed) + threads * own)
+                    self.reserve(held.load(Relaxed), threads * own)
                 })?;
                 output.measure(&scratch.entries, to);
                 held.fetch_add(bytes(scratch.entries.len()), Relaxed);
@@ -131,13 +132,14 @@ impl Epoch<'_> {
         Ok(())
     }
 
-    fn expect_memory(&self, bytes: usize) -> Result<()> {
-        let context = self.context;
-        if bytes <= context.memory {
-            Ok(())
-        } else {
-            context.expect_memory(self.needed.max(8.0 * bytes as f64))
+    /// The pass counts what it holds, since not every program counts its whole heap.
+    fn reserve(&self, held: usize, more: usize) -> Result<()> {
+        let bytes = memory::in_use().max(held) + more;
+        if bytes <= self.context.memory {
+            return Ok(());
         }
+        let others = memory::in_use().saturating_sub(held) as f64;
+        Err(self.context.out_of_memory(Some(others + self.needed.max(8.0 * (held + more) as f64))))
     }
 }
 

@@ -69,7 +69,7 @@ impl<'a> Forecaster<'a> {
             context.control.report_share(1.0 - rest / whole);
         }
         if states >= 64 * context.config.telling_states && bytes > 16.0 * growth * context.memory as f64 {
-            context.expect_memory(self.last.1)?;
+            return Err(context.out_of_memory(Some(self.last.1)));
         }
         Ok(self.last.1)
     }

@@ -9,6 +9,7 @@ use itertools::Itertools;
 
 use super::{Engine, EngineChoice, Found, Portfolio};
 use crate::error::{Error, Result};
+use crate::memory;
 use crate::runtime::{Context, Control, Incumbent, Meter, Outlook, Ticks, Work, on_threads, step};
 
 pub struct Member {
@@ -41,6 +42,8 @@ struct Runner<'r, T> {
     outcome: Option<Result<T>>,
     /// Its own work when it last improved the board or the bound.
     last_gain: Option<Ticks>,
+    /// The bytes by which its steps have grown the heap.
+    growth: isize,
 }
 
 impl<'a> Race<'a> {
@@ -68,7 +71,14 @@ impl<'a> Race<'a> {
             let (control, stage) = (&self.control, member.engine.name());
             let context =
                 Context { control, config, threads: threads.max(1), memory, stage, meter, deadline: None };
-            Runner { member, meter, work: work(&*member.engine, context), outcome: None, last_gain: None }
+            Runner {
+                member,
+                meter,
+                work: work(&*member.engine, context),
+                outcome: None,
+                last_gain: None,
+                growth: 0,
+            }
         };
         let found = self.race(self.members.iter().map(runner).collect(), incumbent);
         for (member, meter) in &self.members {
@@ -78,14 +88,16 @@ impl<'a> Race<'a> {
     }
 
     fn race<T: Send>(&self, mut runners: Vec<Runner<T>>, incumbent: &Incumbent) -> Result<Found<T>> {
-        let mut excuse = None;
+        let (mut excuse, mut was_too_large) = (None, false);
         while !runners.is_empty() && self.portfolio.control.check().is_ok() {
             self.round(&mut runners, incumbent);
+            self.relieve_memory(&mut runners);
             let ended = runners.extract_if(.., |runner| runner.outcome.is_some());
             let ended =
                 ended.filter_map(|runner| Some((runner.member.engine.name(), runner.outcome?))).collect_vec();
             let mut found = None;
             for (name, outcome) in ended {
+                was_too_large |= matches!(outcome, Err(Error::TooLarge(_)));
                 match outcome {
                     Ok(value) => found = found.or(Some(self.won(name, value))),
                     Err(Error::Stopped) => {}
@@ -109,8 +121,25 @@ impl<'a> Race<'a> {
             step(runner.work.as_mut());
         }
         self.portfolio.control.check()?;
-        Err(excuse
-            .map_or_else(|| Error::Fault("every engine stopped of its own accord".into()), Error::Input))
+        match excuse {
+            // The refusal of one chosen engine is an error, unless that would lose a board.
+            Some(why) if was_too_large && (self.members.len() > 1 || incumbent.cost().is_some()) => {
+                self.control.warn(format!("cannot go on: {why}"));
+                Err(Error::Stopped)
+            }
+            Some(why) => Err(Error::Input(why)),
+            None => Err(Error::Fault("every engine stopped of its own accord".into())),
+        }
+    }
+
+    /// Past the allowance, drops the member that has grown most. One that has ended is about to free its memory.
+    fn relieve_memory<T>(&self, runners: &mut [Runner<T>]) {
+        if let Err(why) = memory::expect_room(0, self.portfolio.memory)
+            && runners.iter().all(|runner| runner.outcome.is_none())
+            && let Some(largest) = runners.iter_mut().max_by_key(|runner| runner.growth)
+        {
+            largest.outcome = Some(Err(Error::TooLarge(why)));
+        }
     }
 
     fn won<T>(&self, name: &'static str, value: T) -> Found<T> {
@@ -151,8 +180,12 @@ impl<'a> Race<'a> {
     fn step<T>(&self, runner: &mut Runner<T>, budget: Ticks, threads: usize, incumbent: &Incumbent) {
         let before = (incumbent.cost(), incumbent.bound());
         runner.meter.begin_step(budget, threads);
+        let in_use = memory::in_use() as isize;
+        memory::reset_growth();
         runner.outcome =
             self.control.stats().timing(runner.member.engine.name(), || step(runner.work.as_mut()));
+        // A member that has several threads has the round to itself.
+        runner.growth += if threads > 1 { memory::in_use() as isize - in_use } else { memory::growth() };
         if before.0.is_some() && incumbent.cost() != before.0
             || before.1.is_some() && incumbent.bound() != before.1
         {

@@ -1,11 +1,21 @@
 //! Adds gates to the circuit, and keeps account of the work done, so that no model can run away.
 
+use std::rc::Rc;
+
 use super::set::RecentOperations;
+use crate::error::{Error, Result};
 use crate::lang::{Mistake, Span};
 use crate::limits::{self, Limit};
 use crate::logic::{Circuit, Inequality, Literal};
+use crate::memory;
 
 pub type Outcome<T> = Result<T, Mistake>;
+
+/// Fails once grounding should stop.
+pub type StopCheck = Rc<dyn Fn() -> Result<()>>;
+
+/// The steps of work between two looks at the stop check and the memory.
+const LOOK_EVERY: usize = 1 << 12;
 
 /// What storing a gate costs in steps of work, besides one for each of its inputs.
 const GATE: usize = 12;
@@ -15,7 +25,12 @@ pub struct Builder {
     /// The expression at work, which is blamed if a limit other than that on work is passed.
     pub here: Span,
     pub recent: RecentOperations,
+    pub stop_check: Option<StopCheck>,
+    /// Why the work was cut short, through no mistake of the model's.
+    pub interruption: Option<Error>,
     work: usize,
+    /// The work up to which nothing need be checked.
+    next_look: usize,
     most_work: Limit,
     /// The statement being read, and the work done before it.
     statement: (Span, usize),
@@ -29,7 +44,10 @@ impl Builder {
             circuit: Circuit::new(0),
             here: Span::default(),
             recent: RecentOperations::default(),
+            stop_check: None,
+            interruption: None,
             work: 0,
+            next_look: 0,
             most_work: limits::work(),
             statement: Default::default(),
             costliest: Default::default(),
@@ -50,7 +68,26 @@ impl Builder {
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Outcome<()> {
         self.work = self.work.saturating_add(steps);
-        if self.work <= self.most_work.most { Ok(()) } else { Err(self.overwork()) }
+        if self.work <= self.next_look { Ok(()) } else { self.look() }
+    }
+
+    #[cold]
+    fn look(&mut self) -> Outcome<()> {
+        if self.is_overworked() {
+            return Err(self.overwork());
+        }
+        if let Some(Err(error)) = self.stop_check.as_ref().map(|check| check()) {
+            let mistake = self.here.mistake(error.to_string());
+            self.interruption = Some(error);
+            return Err(mistake);
+        }
+        if let Err(why) = memory::expect_room(0, memory::process_allowance()) {
+            let message = format!("cannot spell out the rules: {why}");
+            self.interruption = Some(Error::Input(message.clone()));
+            return Err(self.costliest().0.mistake(message));
+        }
+        self.next_look = self.work.saturating_add(LOOK_EVERY).min(self.most_work.most);
+        Ok(())
     }
 
     pub fn is_overworked(&self) -> bool {
@@ -70,6 +107,7 @@ impl Builder {
     /// Takes over another's account, so that the work on a measure's arguments counts towards the claim.
     pub fn account_with(&mut self, other: &Builder) {
         (self.work, self.statement, self.costliest) = (other.work, other.statement, other.costliest);
+        self.next_look = 0;
     }
 
     #[inline]

@@ -3,13 +3,14 @@
 //! The model is ground once for each combination of readings. A reading is allowed if every `expect` holds and no
 //! cell would be dropped. Exactly one must be.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::Grounder;
-use super::builder::Outcome;
+use super::builder::{Outcome, StopCheck};
 use super::diagrams::Drawing;
 use crate::board::{self, Board, EMPTY, HOLE, Reading, Sought, canonical_cell};
 use crate::error::Result;
@@ -84,13 +85,27 @@ impl Attempt {
 impl Model {
     /// The rules of one case, with its parameters settled.
     pub(crate) fn puzzle(&self, variant: &Variant) -> Result<Puzzle> {
+        self.puzzle_until(variant, || Ok(()))
+    }
+
+    /// The same, unless `stop_check` fails first. It is called about every millisecond.
+    pub(crate) fn puzzle_until(
+        &self,
+        variant: &Variant,
+        stop_check: impl Fn() -> Result<()> + 'static,
+    ) -> Result<Puzzle> {
+        let stop_check: StopCheck = Rc::new(stop_check);
         let mut allowed: Option<(Puzzle, String)> = None;
         let mut refused = Vec::new();
         let mut pending = Some(Attempt::default());
         while let Some(attempt) = pending {
             let mut grounder = Grounder::new(self, variant)?;
             grounder.attempt = Some(attempt);
+            grounder.builder.stop_check = Some(stop_check.clone());
             let outcome = grounder.declare().and_then(|()| grounder.ground());
+            if let Some(interruption) = grounder.builder.interruption.take() {
+                return Err(interruption);
+            }
             let attempt = grounder.attempt.take().expect("it was set above");
             let description = attempt.describe(self);
             match (outcome, &allowed) {

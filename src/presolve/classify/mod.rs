@@ -112,7 +112,7 @@ impl<'a> Presolved<'a> {
         }
         // This matrix, a copy, and the search's own.
         let bytes = 3 * variables * variables / 8;
-        context.expect_memory(bytes as f64)?;
+        context.reserve(bytes)?;
         context.spend(bytes as Ticks)?;
         for (_, gate) in problem.circuit.gates() {
             reads_steps.push(gate.inputs().any(|input| reads_steps[input.variable().index()]));
