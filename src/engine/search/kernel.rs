@@ -91,7 +91,7 @@ impl<B: Bits> Tree for Kernel<'_, B> {
 
     fn covering(&self) -> Option<Covering> {
         let Propagators { masks, covers, root, .. } = &self.propagators;
-        let mut root = root.clone().filter(|_| covers.is_scarce && self.general.is_none())?;
+        let mut root = root.clone().filter(|_| covers.has_tight_piece_limit && self.general.is_none())?;
         propagate(&self.propagators, &mut root)?;
         let (unmet, unassigned) =
             (root.open.and(&covers.bits).members().collect_vec(), masks.unassigned(&root));

@@ -139,7 +139,8 @@ impl<B: Bits> Masks<B> {
         masks
     }
 
-    /// Where many sets may hold only two, it is less work to look at the few true variables than at those sets.
+    /// A fast path for limits of exactly two, as in "no three in line". Where many sets have one, it is
+    /// less work to look at the few true variables than at those sets.
     fn tabulate_pairs(&mut self) {
         let (count, is_two) = (self.variables.len(), |limit: &&AtMost<B>| limit.most == 2);
         let memberships: usize = self.limits.iter().filter(is_two).map(|limit| limit.members.count()).sum();
@@ -228,26 +229,50 @@ impl<B: Bits> Masks<B> {
     }
 }
 
-/// The smallest of some sets, as its size and number in one word, so that there is no branch to mispredict.
+/// Two numbers below 2^32 in one word, which orders them by the first and then the second with no branch to mispredict.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Packed(u64);
+
+impl Packed {
+    pub const LEAST: Packed = Packed(0);
+    pub const GREATEST: Packed = Packed(u64::MAX);
+
+    #[inline(always)]
+    pub fn new(high: u32, low: u32) -> Packed {
+        Packed(u64::from(high) << 32 | u64::from(low))
+    }
+
+    #[inline(always)]
+    pub fn high(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    #[inline(always)]
+    pub fn low(self) -> u32 {
+        self.0 as u32
+    }
+}
+
+/// The smallest of some sets, as its size less one and its number.
 #[derive(Clone, Copy)]
-pub struct Smallest(usize);
+pub struct Smallest(Packed);
 
 impl Smallest {
-    pub const NONE: Smallest = Smallest(usize::MAX);
+    pub const NONE: Smallest = Smallest(Packed::GREATEST);
 
     /// An empty set wraps round to the greatest size, and so is passed over.
     #[inline(always)]
     pub fn consider(&mut self, size: usize, number: usize) {
-        self.0 = self.0.min(size.wrapping_sub(1) << 32 | number);
+        self.0 = self.0.min(Packed::new((size as u32).wrapping_sub(1), number as u32));
     }
 
     #[inline(always)]
     pub fn number(self) -> usize {
-        self.0 & u32::MAX as usize
+        self.0.low() as usize
     }
 
     #[inline(always)]
     pub fn size(self) -> usize {
-        (self.0 >> 32) + 1
+        (self.0.high() as usize).saturating_add(1)
     }
 }

@@ -31,7 +31,7 @@ impl<B: Bits> AtLeast<B> {
 }
 
 impl<B: Bits> Propagate<B> for AtLeast<B> {
-    const IS_EXACT_AT_LAST: bool = true;
+    const FILTERS_LAST_PIECE: bool = true;
 
     fn scope(&self, _: &Masks<B>) -> B {
         self.members.clone()

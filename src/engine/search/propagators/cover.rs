@@ -3,7 +3,7 @@
 use std::iter::zip;
 use std::ops::Range;
 
-use crate::engine::search::state::{AtMost, Branch, Masks, Remainder, State};
+use crate::engine::search::state::{AtMost, Branch, Masks, Packed, Remainder, State};
 use crate::logic::bits::Bits;
 
 /// In sets of more words than this, skipping words and covers saves more than its branches cost.
@@ -12,25 +12,26 @@ const MOST_DENSE_WORDS: usize = 16;
 pub struct Covers<B> {
     pub bits: B,
     /// Whether so few variables may be true that bounds from their number are worth their cost.
-    pub is_scarce: bool,
+    pub has_tight_piece_limit: bool,
     /// The most covers that one variable hits.
     widest: usize,
     /// Limits on only some of the variables, each with the covers that those alone can hit.
-    confined: Vec<(AtMost<B>, B)>,
+    sublimits: Vec<(AtMost<B>, B)>,
     /// By cover, the words from its first member to its last.
     spans: Vec<Range<usize>>,
 }
 
 impl<B: Bits> Covers<B> {
     pub fn new(masks: &Masks<B>, bits: B) -> Covers<B> {
-        let confined = masks.limits.iter().filter(|limit| limit.most < masks.most_true).map(|limit| {
+        let sublimits = masks.limits.iter().filter(|limit| limit.most < masks.most_true).map(|limit| {
             let own = bits.members().filter(|&cover| masks.members_of(cover).is_within(&limit.members));
             (limit.clone(), masks.set(own))
         });
         Covers {
-            is_scarce: !bits.is_empty() && masks.limits.iter().any(|limit| limit.most * 2 > masks.most_true),
+            has_tight_piece_limit: !bits.is_empty()
+                && masks.limits.iter().any(|limit| limit.most * 2 > masks.most_true),
             widest: masks.closes.iter().map(|closes| closes.count_in(&bits)).max().unwrap_or(0),
-            confined: confined.filter(|(limit, own)| own.count() > limit.most).collect(),
+            sublimits: sublimits.filter(|(limit, own)| own.count() > limit.most).collect(),
             spans: bits.members().map(|cover| span(masks.members_of(cover).words())).collect(),
             bits,
         }
@@ -42,7 +43,7 @@ impl<B: Bits> Covers<B> {
         if left == 1 {
             keep_hitting_all(masks, state, &masks.all_variables, &self.bits)?;
         }
-        for (limit, covers) in &self.confined {
+        for (limit, covers) in &self.sublimits {
             if limit.members.count_in(&state.ones) + 1 == limit.most {
                 keep_hitting_all(masks, state, &limit.members, covers)?;
             }
@@ -60,11 +61,11 @@ impl<B: Bits> Covers<B> {
         left: usize,
         branch: &mut Branch<B>,
     ) -> Option<()> {
-        if self.is_scarce && state.open.count_in(&self.bits) > left * self.widest {
+        if self.has_tight_piece_limit && state.open.count_in(&self.bits) > left * self.widest {
             return None;
         }
         let smallest = self.smallest(masks, &state.open);
-        let (tries, cover) = (smallest >> 32, smallest & u32::MAX as usize);
+        let (tries, cover) = (smallest.high() as usize, smallest.low() as usize);
         if tries == 0 {
             return None;
         }
@@ -72,7 +73,8 @@ impl<B: Bits> Covers<B> {
         branch.candidates.keep(&state.open);
         (branch.tries, branch.remainder) = (tries, Remainder::Nothing);
         // Covers that share no variable need one each. When each has many candidates, hardly any two are disjoint.
-        if self.is_scarce && left > 1 && tries * left <= state.open.count_in(&masks.all_variables) {
+        if self.has_tight_piece_limit && left > 1 && tries * left <= state.open.count_in(&masks.all_variables)
+        {
             let (mut taken, mut needed) = (branch.candidates.clone(), 1);
             for cover in state.open.and(&self.bits).members() {
                 if !masks.members_of(cover).meets(&taken) {
@@ -87,14 +89,14 @@ impl<B: Bits> Covers<B> {
         Some(())
     }
 
-    /// The size and the bit of the cover to branch on, in one word, so that the least is found without a branch
-    /// to mispredict.
+    /// The size and the bit of the cover to branch on.
     #[inline(always)]
-    fn smallest(&self, masks: &Masks<B>, open: &B) -> usize {
-        let mut smallest = usize::MAX;
+    fn smallest(&self, masks: &Masks<B>, open: &B) -> Packed {
+        let mut smallest = Packed::GREATEST;
         if open.words().len() <= MOST_DENSE_WORDS {
             for cover in open.and(&self.bits).members() {
-                smallest = smallest.min(masks.members_of(cover).count_in(open) << 32 | cover);
+                smallest =
+                    smallest.min(Packed::new(masks.members_of(cover).count_in(open) as u32, cover as u32));
             }
             return smallest;
         }
@@ -106,7 +108,7 @@ impl<B: Bits> Covers<B> {
             let words = start..own.end.min(live.end).max(start);
             let pairs = zip(&masks.members_of(cover).words()[words.clone()], &open.words()[words]);
             let size: usize = pairs.map(|(members, open)| (members & open).count_ones() as usize).sum();
-            smallest = smallest.min(size << 32 | cover);
+            smallest = smallest.min(Packed::new(size as u32, cover as u32));
             // A forced move may be made at once: any cover that is empty now will still be empty after it.
             if size <= 1 {
                 break;

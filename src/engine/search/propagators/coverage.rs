@@ -21,7 +21,7 @@ fn hitters<B: Bits>(masks: &Masks<B>, cover_bits: &B) -> B {
 }
 
 impl<B: Bits> Propagate<B> for CoverageAtMost<B> {
-    const IS_EXACT_AT_LAST: bool = true;
+    const FILTERS_LAST_PIECE: bool = true;
     const ONLY_FILTERS: bool = true;
 
     fn scope(&self, masks: &Masks<B>) -> B {

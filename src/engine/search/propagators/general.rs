@@ -165,8 +165,8 @@ impl<'a, B: Bits> General<'a, B> {
         if self.routes.is_none() && !level.is_entailed {
             level.trial = (work >= self.lazy_until).then_some((depth, work));
             level.propagates = level.trial.is_some() && self.records[depth].should_propagate();
-            // Skipping one node would only put its work off, so the whole subtree goes without, unless that
-            // turns out much dearer.
+            // Propagation goes off for the whole subtree, since skipping one node would only put its work off. It
+            // comes on again after twice the mean work of a subtree that had it.
             if level.trial.is_some() && !level.propagates {
                 self.lazy_until = work + 2 * self.records[depth].work[1] as Ticks;
             }

@@ -17,7 +17,7 @@ use coverage::{CoverageAtLeast, CoverageAtMost};
 use linear::Linears;
 use pairs::AtMostOnePair;
 
-use super::state::{Branch, Masks, Remainder, State};
+use super::state::{Branch, Masks, Packed, Remainder, State};
 use crate::logic::Variable;
 use crate::logic::bits::Bits;
 use crate::presolve::classify::Presolved;
@@ -25,8 +25,8 @@ use crate::runtime::Ticks;
 
 /// A kind of constraint.
 trait Propagate<B> {
-    /// Whether, when only one more variable may be true, it falsifies each that would not satisfy it.
-    const IS_EXACT_AT_LAST: bool = false;
+    /// Whether, with one piece left to place, every variable that survives its propagation satisfies it.
+    const FILTERS_LAST_PIECE: bool = false;
     /// Whether it never branches, and so should come before those that do.
     const ONLY_FILTERS: bool = false;
 
@@ -69,14 +69,14 @@ kinds!(AtLeast, AtMostOnePair, CoverageAtMost, CoverageAtLeast, Linears);
 struct Summary<B> {
     scope: B,
     sets_read: usize,
-    is_exact_at_last: bool,
+    filters_last_piece: bool,
     only_filters: bool,
 }
 
 impl<B> Summary<B> {
     fn of<P: Propagate<B>>(constraint: &P, masks: &Masks<B>) -> Summary<B> {
         let (scope, sets_read) = (constraint.scope(masks), constraint.sets_read(masks));
-        Summary { scope, sets_read, is_exact_at_last: P::IS_EXACT_AT_LAST, only_filters: P::ONLY_FILTERS }
+        Summary { scope, sets_read, filters_last_piece: P::FILTERS_LAST_PIECE, only_filters: P::ONLY_FILTERS }
     }
 }
 
@@ -129,7 +129,7 @@ impl<B: Bits> Propagators<B> {
         masks.limits.iter().for_each(|limit| scoped.add(&limit.members));
         for summary in constraints.iter().map(|constraint| constraint.summary(&masks)) {
             scoped.add(&summary.scope);
-            if !summary.is_exact_at_last {
+            if !summary.filters_last_piece {
                 inexact.add(&summary.scope);
             }
             (filters, sets_read) =
@@ -140,7 +140,7 @@ impl<B: Bits> Propagators<B> {
         let is_possible = !presolved.is_refuted && forced.all(|literal| masks.assume(&mut root, literal));
         Propagators {
             node_ticks: (30 + sets_read * (2 + scoped.words().len()) * 2 / 3) as Ticks,
-            is_ranked: covers.is_scarce || !presolved.coverages.is_empty(),
+            is_ranked: covers.has_tight_piece_limit || !presolved.coverages.is_empty(),
             root: is_possible.then_some(root),
             masks,
             covers,
@@ -174,8 +174,8 @@ impl<B: Bits> Propagators<B> {
 
     /// The greatest goes first. The candidate is the low half, complemented.
     #[inline(always)]
-    fn rank(&self, bit: usize, cover_bits: &B) -> usize {
-        self.masks.closes[bit].count_in(cover_bits) << 32 | !bit & u32::MAX as usize
+    fn rank(&self, bit: usize, cover_bits: &B) -> Packed {
+        Packed::new(self.masks.closes[bit].count_in(cover_bits) as u32, !(bit as u32))
     }
 
     /// All the candidates, in the order of their turns.
@@ -183,7 +183,7 @@ impl<B: Bits> Propagators<B> {
         let Some(cover_bits) = self.ranking_bits(state) else { return branch.candidates.members().collect() };
         let mut ranks: Vec<_> = branch.candidates.members().map(|bit| self.rank(bit, &cover_bits)).collect();
         ranks.sort_unstable();
-        ranks.into_iter().rev().map(|rank| !rank & u32::MAX as usize).collect()
+        ranks.into_iter().rev().map(|rank| !rank.low() as usize).collect()
     }
 
     /// Takes the branch's next candidate, if any is left to try. It may have become false in the meantime.
@@ -192,11 +192,11 @@ impl<B: Bits> Propagators<B> {
         branch.tries = branch.tries.checked_sub(1)?;
         let bit = match self.ranking_bits(state) {
             Some(cover_bits) => {
-                let mut best = 0;
+                let mut best = Packed::LEAST;
                 for bit in branch.candidates.members() {
                     best = best.max(self.rank(bit, &cover_bits));
                 }
-                !best & u32::MAX as usize
+                !best.low() as usize
             }
             None => branch.candidates.first()?,
         };
