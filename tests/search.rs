@@ -1,19 +1,20 @@
-//! The search engine's shortcuts, on boards too large for brute force, against published figures and formulas.
+//! Counts on boards too large for brute force, by whichever engine is first, against published figures and formulas.
+//! `src/answer/shortcuts.rs` tests the shortcuts one by one.
 
-use dudeney::{Answer, BigUint, EngineChoice, Model, Options, Puzzle};
+use dudeney::{Answer, BigUint, Model, Options, Puzzle};
 
 fn puzzle(text: &str) -> Puzzle {
     Model::parse("test", text).and_then(|model| model.puzzle(None, &[])).unwrap_or_else(|e| panic!("{e}"))
 }
 
-fn on(engine: EngineChoice, threads: usize) -> Options {
+fn on(threads: usize) -> Options {
     let mut options = Options::default();
-    (options.engine, options.threads) = (engine, threads);
+    options.threads = threads;
     options
 }
 
 fn count(text: &str) -> Answer {
-    let [one, three] = [1, 3].map(|threads| puzzle(text).count(&on(EngineChoice::Search, threads)).unwrap());
+    let [one, three] = [1, 3].map(|threads| puzzle(text).count(&on(threads)).unwrap());
     assert_eq!(one.classes_of, three.classes_of, "{text}");
     one
 }
@@ -59,27 +60,6 @@ fn classes_of_huge_counts_even_when_the_rules_are_lopsided() {
     let no_corner = (power(77) + power(20) * 2u8 + power(39) + power(43) * 2u8 + power(42) * 2u8) / 8u8;
     let lopsided = count("board 9 by 9 piece P require a1 in P");
     assert_eq!((lopsided.total, lopsided.fundamental), (Some(power(80)), Some(all - no_corner)));
-}
-
-/// Independent parts, local search and the bounds from a budget, against an engine that has none of them.
-#[test]
-fn optima_agree_with_sat() {
-    let pieces = ["knight", "bishop", "king", "leaper(1, 3)", "leaper(2, 3) | leaper(0, 1)", "nightrider"];
-    let questions = [
-        "require P | attacks(P) == squares minimize count(P)",
-        "require attacks(P) == squares minimize count(P)",
-        "require P | attacks(P) == squares and peaceful(P) minimize count(P)",
-        "require peaceful(P) maximize count(P) + count(P & edge)",
-        "require count(P) == 3 maximize count(attacks(P))",
-    ];
-    for board in ["5 by 6", "5 by 4 cylinder"] {
-        for (piece, question) in itertools::iproduct!(pieces, questions) {
-            let text = format!("board {board} piece P = {piece} {question}");
-            let solve =
-                |engine| puzzle(&text).solve(&on(engine, 1)).map(|answer| (answer.status, answer.optimum));
-            assert_eq!(solve(EngineChoice::Search).unwrap(), solve(EngineChoice::Sat).unwrap(), "{text}");
-        }
-    }
 }
 
 #[test]

@@ -12,11 +12,11 @@ use num_integer::binomial;
 use num_traits::Zero;
 
 use super::{Floor, SolutionSet, Tally};
-use crate::board::Symmetries;
+use crate::board::{Symmetries, Symmetry};
 use crate::compile::Problem;
 use crate::engine::{Cube, Found};
 use crate::error::{Error, Result};
-use crate::logic::Literal;
+use crate::model::Placement;
 use crate::symmetry::{Lattice, Permutation, Subgroup};
 
 /// Every subset of the images may need a count.
@@ -26,15 +26,16 @@ const MOST_IMAGES: usize = 11;
 pub struct DeclaredGroup {
     lattice: Lattice,
     /// How many of them keep the rules.
-    keepers: usize,
+    stabiliser_order: usize,
     /// For each other coset of those, a symmetry that makes its image of the rules.
-    movers: Vec<Permutation>,
+    coset_representatives: Vec<Permutation>,
 }
 
 impl DeclaredGroup {
     /// Roughly how many sets of fixed solutions must be counted: one for each subgroup and subset of the images.
     pub fn counts(&self) -> usize {
-        ((1 + self.movers.len()) * self.keepers) << self.movers.len()
+        let images = self.coset_representatives.len();
+        ((1 + images) * self.stabiliser_order) << images
     }
 }
 
@@ -42,22 +43,43 @@ impl SolutionSet<'_> {
     /// `None` if the group is too large, or does not carry every step of a route to another.
     pub(super) fn declared_group(&self, symmetries: Symmetries) -> Option<DeclaredGroup> {
         let boards = self.declared_permutations(symmetries)?;
-        let (keepers, mut others): (Vec<_>, Vec<_>) =
+        let (stabiliser, mut others): (Vec<_>, Vec<_>) =
             boards.iter().partition(|board| self.keeps_rules(board));
-        if boards.len() > Lattice::MOST_ELEMENTS || others.len() > MOST_IMAGES * keepers.len() {
+        if boards.len() > Lattice::MOST_ELEMENTS || others.len() > MOST_IMAGES * stabiliser.len() {
             return None;
         }
-        let mut movers = Vec::new();
-        while let Some(mover) = others.pop() {
-            let coset = keepers.iter().map(|keeper| mover.then(keeper)).collect_vec();
+        let mut representatives = Vec::new();
+        while let Some(representative) = others.pop() {
+            let coset = stabiliser.iter().map(|member| representative.then(member)).collect_vec();
             others.retain(|other| !coset.contains(other));
-            movers.push(mover.clone());
+            representatives.push(representative.clone());
         }
         Some(DeclaredGroup {
-            keepers: keepers.len(),
+            stabiliser_order: stabiliser.len(),
             lattice: Lattice::new(&self.problem.layout, boards),
-            movers,
+            coset_representatives: representatives,
         })
+    }
+
+    /// The number of solutions in a good placement's class. `kept` is the declared group as distinct permutations,
+    /// if they all keep the rules.
+    pub(super) fn class_size(
+        &self,
+        declared: &[Symmetry],
+        kept: Option<&[Permutation]>,
+        placement: &Placement,
+    ) -> usize {
+        match kept {
+            // An orbit is the group divided by the stabiliser, and most symmetries already move the first piece away.
+            Some(group) if self.projection.interchange.is_trivial() => {
+                group.len() / group.iter().filter(|symmetry| symmetry.keeps(placement)).count()
+            }
+            Some(_) => self.projection.images(declared, placement).len(),
+            None => {
+                let images = self.projection.images(declared, placement);
+                images.iter().filter(|image| self.problem.admits(image)).count()
+            }
+        }
     }
 
     /// `all` is what [`SolutionSet::fixed`] gives for the identity on these cubes.
@@ -69,8 +91,8 @@ impl SolutionSet<'_> {
     ) -> Result<Tally> {
         // By the order of their stabiliser, and by how many images of the rules they obey.
         let mut exact: BTreeMap<(usize, usize), BigInt> = BTreeMap::new();
-        let mut pending = vec![(self.problem.clone(), 0, &group.movers[..])];
-        while let Some((problem, images, movers)) = pending.pop() {
+        let mut pending = vec![(self.problem.clone(), 0, &group.coset_representatives[..])];
+        while let Some((problem, images, representatives)) = pending.pop() {
             let counts = self.by_stabiliser(&problem, group, cubes, Some(all).filter(|_| images == 0))?;
             // What obeys k images is counted under binomial(k, j) sets of j of them.
             for ((order, count), obeyed) in iproduct!(&counts, 0..=images) {
@@ -78,18 +100,18 @@ impl SolutionSet<'_> {
                 *exact.entry((*order, obeyed)).or_default() +=
                     BigInt::from(count * binomial(images, obeyed)) * sign;
             }
-            for (index, mover) in movers.iter().enumerate().filter(|_| !counts.is_empty()) {
+            for (index, representative) in representatives.iter().enumerate().filter(|_| !counts.is_empty()) {
                 pending.push((
-                    with_image(problem.clone(), &self.problem, mover),
+                    with_image(problem.clone(), &self.problem, representative),
                     images + 1,
-                    &movers[index + 1..],
+                    &representatives[index + 1..],
                 ));
             }
         }
         let mut tally = Tally::default();
         for ((order, images), weight) in exact {
             let weight = weight.to_biguint().ok_or_else(|| Error::Fault("a count is negative".into()))?;
-            tally.add(((1 + images) * group.keepers / order) as u64, weight);
+            tally.add(((1 + images) * group.stabiliser_order / order) as u64, weight);
         }
         Ok(tally)
     }
@@ -113,23 +135,22 @@ impl SolutionSet<'_> {
             }
         };
         // Conjugate subgroups fix equally many solutions only of a set that the whole group keeps.
-        let stabilisers =
-            group.lattice.stabilisers(|class, smaller| match cubes.is_none() && group.movers.is_empty() {
+        let stabilisers = group.lattice.stabilisers(|class, smaller| {
+            match cubes.is_none() && group.coset_representatives.is_empty() {
                 true => Ok(fixed_by(&class[0], smaller)? * class.len()),
                 false => class.iter().map(|subgroup| fixed_by(subgroup, smaller)).sum(),
-            })?;
+            }
+        })?;
         let some = stabilisers.into_iter().filter(|(_, count)| !count.is_zero());
         Ok(some.map(|(subgroup, count)| (subgroup.order(), count)).collect())
     }
 }
 
-/// The placements of `problem` that `mover` carries to placements of `rules`.
-fn with_image(mut problem: Problem, rules: &Problem, mover: &Permutation) -> Problem {
-    let back = mover.inverse();
-    let mut images: Vec<Literal> = rules.layout.variables().map(|v| back.image(v).positive()).collect();
-    for (_, gate) in rules.circuit.gates() {
-        images.push(problem.circuit.copy(gate, &images));
-    }
+/// The placements of `problem` that `representative` carries to placements of `rules`.
+fn with_image(mut problem: Problem, rules: &Problem, representative: &Permutation) -> Problem {
+    let back = representative.inverse();
+    let inputs = rules.layout.variables().map(|variable| back.image(variable).positive()).collect();
+    let images = problem.circuit.import(&rules.circuit, inputs);
     let known: rustc_hash::FxHashSet<_> = problem.inequalities().cloned().collect();
     let new = rules.inequalities().map(|inequality| inequality.substitute(&images));
     problem.restricted(new.filter(|inequality| !known.contains(inequality)))

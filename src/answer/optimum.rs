@@ -6,43 +6,41 @@ use itertools::Itertools;
 
 use super::symmetric::named_symmetry;
 use super::{Answer, Options, Status};
-use crate::compile::Quotient;
-use crate::compile::{Problem, translate};
+use crate::compile::{Problem, Subproblem, translate};
 use crate::error::{Error, Result};
 use crate::logic::Inequality;
 use crate::model::{Placement, Puzzle};
 use crate::referee;
 use crate::runtime::Incumbent;
-use crate::symmetry::Group;
-use crate::symmetry::Permutation;
-use crate::symmetry::Task;
+use crate::symmetry::{Group, Permutation, Task};
 
 pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Answer> {
     options.control.begin(options.engine.name());
     let problem = bounded(puzzle, translate(puzzle), options.bound)?;
     let symmetries: Vec<_> =
         options.symmetric.iter().map(|name| named_symmetry(puzzle, name)).try_collect()?;
-    let quotient =
-        (!symmetries.is_empty()).then(|| problem.quotient(symmetries.iter().flat_map(Permutation::moves)));
-    let (problem, images) =
-        quotient.map_or((problem, None), |Quotient { problem, images }| (problem, Some(images)));
-    let incumbent = Arc::new(Incumbent::default());
-    if let Some(start) = options.start.as_ref().filter(|start| problem.admits(start)) {
-        incumbent.offer(start.clone(), problem.cost_of(start));
+    let equal = symmetries.iter().flat_map(Permutation::moves);
+    let Subproblem { problem, lift } =
+        if symmetries.is_empty() { Subproblem::whole(problem) } else { problem.quotient(equal) };
+    let shown = Arc::new(Incumbent::default());
+    let incumbent = shown.through(&lift);
+    let start = options.start.as_ref().and_then(|start| lift.project(start));
+    if let Some(start) = start.filter(|start| problem.admits(start)) {
+        let cost = problem.cost_of(&start);
+        incumbent.offer(start, cost);
     }
     let sense = puzzle.objective.as_ref().map(|objective| objective.sense).filter(|_| problem.cost.is_some());
     if let (Some(_), Some(cost)) = (sense, &problem.cost) {
         incumbent.raise_bound(cost.least());
     }
-    options.control.watch(incumbent.clone(), sense, images.clone());
+    options.control.watch(shown.clone(), sense);
     let mut answer = match optimize(&problem, &incumbent, options) {
         Ok(engine) if incumbent.cost().is_none() => return Ok(Answer::new(Status::Impossible, engine)),
         Ok(engine) => Answer::new(Status::Proved, engine),
         Err(Error::Stopped) => Answer::new(Status::Stopped, options.engine.name()),
         Err(error) => return Err(error),
     };
-    if let Some((placement, cost)) = incumbent.best() {
-        let placement = images.map_or(placement.clone(), |images| placement.expanded(&images));
+    if let Some((placement, cost)) = shown.best() {
         answer.best = refereed(puzzle, &placement, sense.map(|sense| sense.orient(cost)).or(options.bound))?;
         answer.solution = Some(placement);
     }

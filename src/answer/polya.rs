@@ -24,8 +24,8 @@ use crate::board::Symmetries;
 use crate::compile::Problem;
 use crate::engine::{Counting, Cube, Found, Polynomial};
 use crate::error::{Error, Result};
-use crate::logic::{Literal, Sum, Variable};
-use crate::model::{Kind, Layout};
+use crate::logic::{Sum, Variable};
+use crate::model::{Kind, Layout, Lift};
 use crate::symmetry::{Interchange, Lattice, Permutation, Subgroup, Task};
 
 /// A subgroup of a lattice, and a list that holds all the smaller subgroups in it.
@@ -83,7 +83,7 @@ impl SolutionSet<'_> {
             } else {
                 // A job's cubes may stand for their own reorderings, which a deal does not keep. So take the mean.
                 let quotient = problem.quotient(equal);
-                let cubes = cubes.map(|cubes| reordered(layout, interchange, cubes, &quotient.images));
+                let cubes = cubes.map(|cubes| reordered(layout, interchange, cubes, &quotient.lift));
                 coefficient /=
                     BigInt::from(if cubes.is_some() { reorderings.clone() } else { BigUint::one() });
                 let group = &portfolio.group(&quotient.problem);
@@ -113,9 +113,21 @@ impl SolutionSet<'_> {
     }
 }
 
-/// About how many plain counts [`SolutionSet::fixed`] takes for the identity: the partitions of each list of kinds.
+/// How many plain counts [`SolutionSet::fixed`] takes for the identity: the partitions of each list of kinds.
 pub fn counts(interchange: &Interchange) -> f64 {
-    interchange.alike.iter().map(|kinds| (1.7 * (kinds.len() as f64).sqrt() - 1.7).exp().powf(1.1)).product()
+    interchange.alike.iter().map(|kinds| partitions(kinds.len())).product()
+}
+
+/// The number of ways to write a number as a sum, in any order.
+fn partitions(number: usize) -> f64 {
+    let mut ways = vec![0.0; number + 1];
+    ways[0] = 1.0;
+    for part in 1..=number {
+        for sum in part..=number {
+            ways[sum] += ways[sum - part];
+        }
+    }
+    ways[number]
 }
 
 /// The blocks of at most so many kinds, the smallest first. Conjugate subgroups give the same blocks, which are
@@ -222,13 +234,11 @@ fn renaming(layout: &Layout, mut renamed: Vec<Kind>) -> Permutation {
 }
 
 /// Every reordering of each cube, on the variables of a quotient.
-fn reordered(layout: &Layout, interchange: &Interchange, cubes: &[Cube], images: &[Literal]) -> Vec<Cube> {
+fn reordered(layout: &Layout, interchange: &Interchange, cubes: &[Cube], lift: &Lift) -> Vec<Cube> {
     let reorderings = Permutation::generated_by(layout, &interchange.breakers(layout));
     let carry = |(cube, reordering): (&Cube, &Permutation)| {
-        let literals = cube
-            .literals
-            .iter()
-            .map(|l| reordering.image(l.variable()).is(l.is_positive()).substitute(images));
+        let literals =
+            cube.literals.iter().map(|l| lift.image(reordering.image(l.variable()).is(l.is_positive())));
         Cube { literals: literals.collect(), weight: cube.weight.clone() }
     };
     iproduct!(cubes, &reorderings).map(carry).collect()

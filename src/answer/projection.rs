@@ -50,7 +50,7 @@ impl Projection {
         let sets = order.iter().flat_map(|&set| identity.sets[set].iter().copied());
         let shown = sets.chain(copies).chain(steps).collect_vec();
         let routes = routes.iter().map(|route| real.routes[route.0].clone()).collect();
-        let layout = Layout { board: real.board, kinds: order.len(), tiles, routes };
+        let layout = Layout { board: real.board, kinds: order.len(), kept_pieces: None, tiles, routes };
         let alike =
             identity.interchangeable.iter().map(|sets| sets.iter().map(kind).sorted().collect()).collect();
         let alike_tiles =

@@ -240,3 +240,59 @@ fn one_thread_gives_the_same_board_and_counters_each_time() {
     );
     assert!((0..3).all(|_| run() == first));
 }
+
+/// Backtracking's bounds from a limit on the pieces, against an engine that has none of them.
+#[test]
+fn the_optima_of_backtracking_agree_with_sat() {
+    let pieces = ["knight", "bishop", "king", "leaper(1, 3)", "leaper(2, 3) | leaper(0, 1)", "nightrider"];
+    let questions = [
+        "require P | attacks(P) == squares minimize count(P)",
+        "require attacks(P) == squares minimize count(P)",
+        "require P | attacks(P) == squares and peaceful(P) minimize count(P)",
+        "require peaceful(P) maximize count(P) + count(P & edge)",
+        "require count(P) == 3 maximize count(attacks(P))",
+    ];
+    for board in ["5 by 6", "5 by 4 cylinder"] {
+        for (piece, question) in itertools::iproduct!(pieces, questions) {
+            let text = format!("board {board} piece P = {piece} {question}");
+            let verdict =
+                |engine| solve(&puzzle(&text), &on(engine)).map(|answer| (answer.status, answer.optimum));
+            assert_eq!(verdict(Search).unwrap(), verdict(EngineChoice::Sat).unwrap(), "{text}");
+        }
+    }
+}
+
+#[test]
+fn tiles_that_may_touch_only_themselves_are_conflicts() {
+    let rules = "board 4 by 4  tile P = polyominoes(4)  require tiles(p) <= 1 for p in P
+        require reach(leaper(0, 1), p) & occupied <= p for p in P  require sum(tiles(p) for p in P) == 2";
+    let (options, puzzle) = (on(Search), &puzzle(rules));
+    let total = count(puzzle, &options).unwrap().total;
+    assert_eq!(options.control.stats().get("presolve", "general constraints"), 0);
+    assert_eq!(total, count(puzzle, &on(EngineChoice::Sat)).unwrap().total);
+    assert!(total > Some(BigUint::ZERO));
+}
+
+#[test]
+fn fixed_variables_leave_the_problem_and_like_kinds_stay_alike() {
+    // The 4 x 4 Latin squares (OEIS A002860), in the middle of a larger board.
+    let text = "board 6 by 6  piece L[1..4]  require occupied == squares - edge
+                require count(P & l) <= 1 for P in L for l in rows + columns";
+    let options = on(Search);
+    assert_eq!(count(&puzzle(text), &options).unwrap().total, Some(576u32.into()));
+    assert_eq!(options.control.stats().get("presolve", "variables left"), 4 * 16);
+    assert!(options.control.stats().get("search", "orbits branched on") > 0);
+}
+
+#[test]
+fn classes_under_a_large_group_are_weighed_by_their_stabilisers() {
+    // A class of two squares is their distances along the two axes, in either order: each is 0 to 4, and not both are
+    // below 2.
+    let text = "board 8 by 8 torus  piece K = king  require peaceful(K) and count(K) == 2
+                symmetry turns, reflections, shifts";
+    let answer = counted(text, on(Auto), ["classes", "listings"]);
+    assert_eq!(
+        [answer.total.clone(), answer.fundamental()],
+        [64u32 * 55 / 2, 15 - 3].map(|figure| Some(figure.into()))
+    );
+}

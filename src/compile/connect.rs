@@ -192,6 +192,7 @@ mod tests {
         let layout = Layout {
             board,
             kinds: 0,
+            kept_pieces: None,
             tiles: Vec::new(),
             routes: vec![RouteSteps { name: "R".into(), closed, undirected: false, steps }],
         };

@@ -6,12 +6,12 @@ mod eliminate;
 mod problem;
 mod propagate;
 mod rows;
-mod substitute;
+mod subproblem;
 mod translate;
 
 pub use colours::Coloured;
 pub use problem::{Constraint, Problem, Source};
 pub use propagate::{Mark, Propagator};
 pub use rows::Signed;
-pub use substitute::Quotient;
+pub use subproblem::Subproblem;
 pub use translate::{translate, translate_watching};

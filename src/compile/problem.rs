@@ -61,6 +61,21 @@ impl Problem {
         }
     }
 
+    /// Adds constraints that it does not have yet.
+    pub fn restricted(mut self, inequalities: impl IntoIterator<Item = Inequality>) -> Problem {
+        let constraint = |inequality| Constraint { inequality, source: Source::Restriction };
+        self.constraints.extend(inequalities.into_iter().map(constraint));
+        self
+    }
+
+    /// By decision variable, whether it is a step of a route that must be connected.
+    pub fn route_steps(&self) -> Vec<bool> {
+        let mut is_step = vec![false; self.layout.decisions()];
+        let steps = self.connected.iter().flat_map(|&route| self.layout.steps(route));
+        steps.for_each(|(variable, _)| is_step[variable.index()] = true);
+        is_step
+    }
+
     pub fn inequalities(&self) -> impl Iterator<Item = &Inequality> + Clone {
         self.constraints.iter().map(|constraint| &constraint.inequality)
     }

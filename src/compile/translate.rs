@@ -74,14 +74,11 @@ pub(super) fn normalise(
 fn copy_needed(
     old: &Circuit,
     roots: impl Iterator<Item = Literal>,
-    copy: impl Fn(&mut Circuit, &Gate, &[Literal]) -> Literal,
+    copy: fn(&mut Circuit, &Gate, &[Literal]) -> Literal,
 ) -> (Circuit, Vec<Literal>) {
-    let needed = old.cone(roots);
     let mut new = Circuit::new(old.inputs());
-    let mut images: Vec<Literal> = (0..old.inputs()).map(|index| Variable::new(index).positive()).collect();
-    for (variable, gate) in old.gates() {
-        images.push(if needed[variable.index()] { copy(&mut new, gate, &images) } else { Literal::FALSE });
-    }
+    let inputs = (0..old.inputs()).map(|index| Variable::new(index).positive()).collect();
+    let images = new.import_with(old, inputs, &old.cone(roots), copy);
     (new, images)
 }
 

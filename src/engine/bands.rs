@@ -11,13 +11,13 @@ use rustc_hash::FxHashMap;
 
 use super::Engine;
 use super::frontier::Frontier;
+use super::restriction::{Ending, Restriction};
 use super::search::Search;
-use crate::compile::{Constraint, Problem};
+use crate::compile::{Problem, Subproblem};
 use crate::error::{Error, Result};
-use crate::logic::{Gate, Inequality, Literal, Sum, Term, Variable};
-use crate::presolve::simplify;
+use crate::logic::{Gate, Inequality, Literal, Sum, Variable};
 use crate::runtime::{Context, Incumbent, Ticks};
-use crate::symmetry::{Group, Task, detect};
+use crate::symmetry::Task;
 
 /// A constraint is local if it reads at most so many ranks.
 const LOCAL_RANKS: usize = 3;
@@ -60,21 +60,21 @@ impl Engine for Bands {
         let method = Method::choose(problem, cost, &spans).ok_or_else(unsuited)?;
         let whole = spans.of_literals(cost.terms().iter().map(|term| term.literal));
         let ranks = whole.ranks();
-        let mut solved: FxHashMap<Formula, i64> = FxHashMap::default();
+        let mut solved: FxHashMap<Formula, Option<i64>> = FxHashMap::default();
         for bands in (2..ranks).map(|height| ranks.div_ceil(height)).dedup().collect_vec() {
             let mut bound = cost.least();
             for band in 0..bands {
                 let [first, end] = [band, band + 1].map(|cut| whole.first + cut * ranks / bands);
-                context.pay(200 * problem.size() as Ticks).await?;
+                context.pay(60 * problem.size() as Ticks).await?;
                 let own = Span { first, last: end - 1 };
-                let seen = method.seen_from(own);
-                let relaxed = spans.relax(problem, cost, own, seen);
-                let outside = problem.layout.variables().filter(|&variable| !spans.is_within(variable, seen));
-                let outside = outside.collect_vec();
-                bound += match solved.entry(Formula::of(&relaxed, &outside)) {
+                let relaxed = spans.relax(problem, cost, own, method.seen_from(own));
+                let least = match solved.entry(Formula::of(&relaxed.problem)) {
                     Entry::Occupied(known) => *known.get(),
-                    Entry::Vacant(new) => *new.insert(method.least_cost(&relaxed, &outside, context).await?),
+                    Entry::Vacant(new) => *new.insert(method.least_cost(relaxed, context).await?),
                 };
+                // If a relaxation has no placement, neither has the problem.
+                let Some(least) = least else { return Ok(()) };
+                bound += least;
             }
             context.count("decompositions", 1);
             incumbent.raise_bound(bound);
@@ -115,48 +115,39 @@ impl Method {
         }
     }
 
-    async fn least_cost(self, band: &Problem, outside: &[Variable], context: Context<'_>) -> Result<i64> {
-        let (band, found) = (band.normalised(), Incumbent::default());
+    /// `None` if the band has no placement.
+    async fn least_cost(self, band: Subproblem, context: Context<'_>) -> Result<Option<i64>> {
         let context = Context { memory: context.memory / 4, ..context };
-        let no_bound = || Error::declined("a band has no optimum within reach");
-        let (engine, problem, group): (&dyn Engine, _, _) = match self {
-            Method::Frontier => (&Frontier, band, Group::default()),
-            Method::Search => {
-                // Nothing reads the variables outside the band, so they may as well be false.
-                let band = band
-                    .restricted(outside.iter().map(|variable| Inequality::clause([!variable.positive()])));
-                (&Search, simplify(&band)?.ok_or_else(no_bound)?.into_owned(), detect(&band))
-            }
+        let (band, found) = (Restriction::new(band, context).await?, Incumbent::default());
+        let ending = match self {
+            Method::Frontier => band.solve(&Frontier, Ticks::MAX, &found, context).await?,
+            Method::Search => band.with_symmetry().solve(&Search, Ticks::MAX, &found, context).await?,
         };
-        let task = Task { problem: &problem, group: &group };
-        match context.within(Ticks::MAX).run(|context| engine.optimize(task, &found, context)).await {
-            Err(Error::Input(_) | Error::TooLarge(_)) => Err(no_bound()),
-            outcome => outcome?.and(found.cost()).ok_or_else(no_bound),
+        match ending {
+            Ending::Finished => Ok(found.cost()),
+            Ending::OutOfWork | Ending::Declined => {
+                Err(Error::declined("a band has no optimum within reach"))
+            }
         }
     }
 }
 
-/// A band's problem with its own variables numbered first, so that bands which differ by a shift are equal.
+/// A band's problem without its squares, so that bands which differ by a shift are equal.
 #[derive(PartialEq, Eq, Hash)]
 struct Formula {
+    decisions: usize,
     gates: Vec<Gate>,
     constraints: Vec<Inequality>,
     cost: Option<Sum>,
 }
 
 impl Formula {
-    /// `outside` is in order.
-    fn of(band: &Problem, outside: &[Variable]) -> Formula {
-        let order = band.layout.variables().sorted_by_key(|variable| outside.binary_search(variable).is_ok());
-        let mut images = vec![Literal::FALSE; band.layout.decisions()];
-        for (variable, image) in order.zip(band.layout.variables()) {
-            images[variable.index()] = image.positive();
-        }
-        let renamed = band.substitute(&images);
+    fn of(band: &Problem) -> Formula {
         Formula {
-            gates: renamed.circuit.gates().map(|(_, gate)| gate.clone()).collect(),
-            constraints: renamed.inequalities().cloned().collect(),
-            cost: renamed.cost,
+            decisions: band.layout.decisions(),
+            gates: band.circuit.gates().map(|(_, gate)| gate.clone()).collect(),
+            constraints: band.inequalities().cloned().collect(),
+            cost: band.cost.clone(),
         }
     }
 }
@@ -186,21 +177,13 @@ impl Spans {
     }
 
     /// The terms of the cost whose middle rank is among `own`, under what the constraints say of the ranks `seen`.
-    fn relax(&self, problem: &Problem, cost: &Sum, own: Span, seen: Span) -> Problem {
+    fn relax(&self, problem: &Problem, cost: &Sum, own: Span, seen: Span) -> Subproblem {
         let is_own = |&(_, literal): &(i64, Literal)| {
             let Span { first, last } = self.of_literals([literal]);
             (own.first..=own.last).contains(&first.midpoint(last))
         };
-        let mut relaxed = Problem { cost: Sum::new(cost.weighted().filter(is_own), 0), ..problem.clone() };
-        for Constraint { inequality, .. } in &mut relaxed.constraints {
-            let held = |term: &Term| {
-                let is_seen = self.is_within(term.literal.variable(), seen);
-                (term.weight, if is_seen { term.literal } else { Literal::TRUE })
-            };
-            let sum = Sum::new(inequality.terms().iter().map(held), 0).expect("the weights are the same");
-            *inequality = sum.at_least(inequality.degree());
-        }
-        relaxed
+        let share = Sum::new(cost.weighted().filter(is_own), 0).expect("it is part of a sum");
+        problem.relaxing(|variable| self.is_within(variable, seen), share)
     }
 }
 
@@ -211,6 +194,7 @@ mod tests {
     use crate::engine::samples::samples;
     use crate::model::tests::puzzle;
     use crate::runtime::{Control, Meter, finish};
+    use crate::symmetry::Group;
 
     fn bound(problem: &Problem) -> Option<i64> {
         let (task, incumbent) = (Task { problem, group: &Group::default() }, Incumbent::default());

@@ -5,33 +5,40 @@ use std::cmp::Reverse;
 
 use itertools::{Itertools, iproduct};
 use num_bigint::BigUint;
-use num_traits::One;
+use num_traits::{One, Zero};
 
-use super::{Counting, Found, Polynomial, Portfolio};
-use crate::compile::{Problem, Source};
+use super::{Counting, Cube, Found, Polynomial, Portfolio};
+use crate::compile::{Problem, Source, Subproblem};
 use crate::error::Result;
-use crate::logic::{Inequality, Sum};
-use crate::model::Placement;
-use crate::presolve::{Components, simplify};
+use crate::logic::{Inequality, Literal, Sum};
+use crate::model::{Lift, Placement};
+use crate::presolve::{Components, reduce};
 use crate::runtime::Incumbent;
 use crate::symmetry::{Group, Task, detect};
+
+/// Finding symmetries or an order for the frontier reads every square, however few variables a component has. That
+/// is not worth doing for one that is smaller than the board by this factor.
+const SPECKS_PER_BOARD: usize = 128;
 
 impl Portfolio<'_> {
     /// As [`Engine::optimize`](super::Engine::optimize). Gives the name of the engine that finished.
     pub fn optimize(&self, task: Task, incumbent: &Incumbent) -> Result<&'static str> {
-        let Some(problem) = self.presolve(task.problem)? else { return Ok(self.first_engine()) };
-        let components = Components::of(&problem);
-        let subproblems = self.subproblems(&components);
-        if subproblems.is_empty() {
-            return self.optimize_whole(Task { problem: &problem, ..task }, incumbent);
-        }
-        let bests = subproblems.iter().map(|_| Incumbent::default()).collect_vec();
+        let Some(Subproblem { problem, lift }) = self.presolve(task.problem)? else {
+            return Ok(self.first_engine());
+        };
+        let incumbent = &incumbent.through(&lift);
+        let Some(parts) = self.parts(&Components::of(&problem), &problem) else {
+            return self.optimize_whole(
+                Task { problem: &problem, group: &self.group_left(task, &problem) },
+                incumbent,
+            );
+        };
+        let bests = parts.iter().map(|_| Incumbent::default()).collect_vec();
         // The best placements of the components make the best whole, and their bounds add up.
         let combine = || {
-            let fixed = components.fixed.iter().filter(|literal| literal.is_positive()).map(|l| l.variable());
-            if let Some(parts) = bests.iter().map(Incumbent::best).collect::<Option<Vec<_>>>() {
-                let parts = parts.iter().flat_map(|(part, _)| part.variables().iter().copied());
-                let whole: Placement = parts.chain(fixed).collect();
+            let lifted = |(part, best): (&Subproblem, &Incumbent)| Some(part.lift.apply(&best.best()?.0));
+            if let Some(placements) = parts.iter().zip(&bests).map(lifted).collect::<Option<Vec<_>>>() {
+                let whole: Placement = placements.iter().flat_map(Placement::variables).copied().collect();
                 let cost = problem.cost_of(&whole);
                 incumbent.offer(whole, cost);
             }
@@ -40,44 +47,56 @@ impl Portfolio<'_> {
         };
         // Any placement of every component comes first, so that a run that is stopped has a board to show.
         let mut engine = self.first_engine();
-        for has_cost in [false, true].into_iter().take(1 + usize::from(problem.cost.is_some())) {
-            for (subproblem, best) in subproblems.iter().zip(&bests).rev() {
-                let asked =
-                    &Problem { cost: subproblem.cost.clone().filter(|_| has_cost), ..subproblem.clone() };
-                let any = Incumbent::default();
-                let task = Task { problem: asked, group: &self.group(asked) };
-                let outcome = self.optimize_whole(task, if has_cost { best } else { &any });
-                if let Some((placement, _)) = any.best() {
-                    best.offer(placement.clone(), subproblem.cost_of(&placement));
-                }
-                combine();
-                engine = outcome?;
-                if best.cost().is_none() {
-                    return Ok(engine);
-                }
-            }
+        for (part, best) in parts.iter().zip(&bests).rev() {
+            let (rules, any) = (&Problem { cost: None, ..part.problem.clone() }, Incumbent::default());
+            engine = self.optimize_whole(Task { problem: rules, group: &self.group_of_part(rules) }, &any)?;
+            let Some((placement, _)) = any.best() else { return Ok(engine) };
+            let cost = part.problem.cost_of(&placement);
+            best.offer(placement, cost);
+        }
+        combine();
+        if problem.cost.is_some() {
+            let outcome =
+                parts.iter().zip(&bests).rev().try_for_each(|(Subproblem { problem, .. }, best)| {
+                    engine =
+                        self.optimize_whole(Task { problem, group: &self.group_of_part(problem) }, best)?;
+                    if !self.is_small(problem.layout.decisions(), problem) {
+                        combine();
+                    }
+                    Ok(())
+                });
+            combine();
+            outcome?;
         }
         Ok(engine)
     }
 
     /// As [`Engine::count`](super::Engine::count).
     pub fn count(&self, counting: Counting) -> Result<Found<Polynomial>> {
-        let Some(problem) = self.presolve(counting.task.problem)? else {
+        let Some(Subproblem { problem, lift }) = self.presolve(counting.task.problem)? else {
             return Ok(Found { value: Polynomial::new(), engine: self.first_engine() });
         };
-        let whole = Counting { task: Task { problem: &problem, ..counting.task }, ..counting };
-        if counting.cubes.is_some() {
-            return self.counters().run(|engine, context| engine.count(whole, context));
+        let cubes =
+            counting.cubes.map(|cubes| cubes.iter().filter_map(|cube| within(cube, &lift)).collect_vec());
+        if cubes.is_none() || problem.layout.decisions() == 0 {
+            let components = Components::of(&problem);
+            if let Some(parts) = self.parts(&components, &problem) {
+                let mut found = self.multiply(&problem, &components, &parts)?;
+                // With no variable left, each cube that remains holds the one placement.
+                if let Some(cubes) = &cubes {
+                    let weight: BigUint = cubes.iter().map(|cube| &cube.weight).sum();
+                    found.value.values_mut().for_each(|count| *count *= &weight);
+                    found.value.retain(|_, count| !count.is_zero());
+                }
+                return Ok(found);
+            }
+            if let Some(found) = self.count_sharing_a_sum(&problem)? {
+                return Ok(found);
+            }
         }
-        let components = Components::of(&problem);
-        let subproblems = self.subproblems(&components);
-        if !subproblems.is_empty() || components.sizes.is_empty() {
-            return self.multiply(&problem, &components, &subproblems);
-        }
-        match self.count_sharing_a_sum(&problem)? {
-            Some(found) => Ok(found),
-            None => self.counters().run(|engine, context| engine.count(whole, context)),
-        }
+        let task = Task { problem: &problem, group: &self.group_left(counting.task, &problem) };
+        let whole = Counting { task, cubes: cubes.as_deref(), ..counting };
+        self.counters().run(|engine, context| engine.count(whole, context))
     }
 
     /// The symmetries that may prune a search of this problem.
@@ -85,9 +104,34 @@ impl Portfolio<'_> {
         if self.symmetry { detect(problem) } else { Group::default() }
     }
 
-    fn presolve<'p>(&self, problem: &'p Problem) -> Result<Option<std::borrow::Cow<'p, Problem>>> {
+    /// The symmetries of what presolve has left of a task.
+    fn group_left(&self, task: Task, left: &Problem) -> Group {
+        if task.group.is_trivial() || left.layout.decisions() == task.problem.layout.decisions() {
+            task.group.clone()
+        } else {
+            self.group(left)
+        }
+    }
+
+    fn group_of_part(&self, part: &Problem) -> Group {
+        let is_speck = part.layout.decisions() * SPECKS_PER_BOARD < part.layout.board.area();
+        if is_speck { Group::default() } else { self.group(part) }
+    }
+
+    /// Whether a component of so many variables is solved sooner than an engine can be started for it.
+    fn is_small(&self, size: usize, problem: &Problem) -> bool {
+        size < self.config.small_component.max(problem.layout.board.area() / SPECKS_PER_BOARD)
+    }
+
+    fn presolve(&self, problem: &Problem) -> Result<Option<Subproblem>> {
         self.control.check()?;
-        if problem.is_refuted_by_colours()? { Ok(None) } else { simplify(problem) }
+        if problem.is_refuted_by_colours()? {
+            return Ok(None);
+        }
+        let reduced = reduce(Subproblem::whole(problem.clone()))?;
+        let left = reduced.as_ref().map_or(0, |reduced| reduced.problem.layout.decisions());
+        self.control.stats().peak("presolve", "variables left", left as u64);
+        Ok(reduced)
     }
 
     fn optimize_whole(&self, task: Task, incumbent: &Incumbent) -> Result<&'static str> {
@@ -97,40 +141,32 @@ impl Portfolio<'_> {
         Ok(found.engine)
     }
 
-    /// A problem for each group of components, the largest first; none if splitting would gain nothing. Many
+    /// A subproblem for each group of components, the largest first, unless splitting would gain nothing. Many
     /// small components make one group, which the frontier engine takes in one pass.
-    fn subproblems(&self, components: &Components) -> Vec<Problem> {
-        let sizes = &components.sizes;
-        self.control.stats().peak("presolve", "components", sizes.len() as u64);
-        self.control.stats().peak("presolve", "free variables", components.free.len() as u64);
-        let variables =
-            components.fixed.len() + components.free.len() + sizes.iter().map(|c| c.1).sum::<usize>();
-        let is_lumped = |&(_, size): &(usize, usize)| {
-            self.has_frontier()
-                && sizes.len() > self.config.many_components
-                && size < self.config.small_component
-        };
-        let apart = sizes.iter().take(self.config.component_work / variables.max(1));
-        let (apart, rest) = sizes.split_at(apart.take_while(|component| !is_lumped(component)).count());
+    fn parts(&self, components: &Components, problem: &Problem) -> Option<Vec<Subproblem>> {
+        let read = &components.read;
+        self.control.stats().peak("presolve", "components", read.len() as u64);
+        self.control.stats().peak("presolve", "free variables", components.free as u64);
+        let are_lumped = self.has_frontier() && read.len() > self.config.many_components;
+        let (apart, rest) =
+            read.split_at(read.partition_point(|one| !(are_lumped && self.is_small(one.size, problem))));
         let groups = apart.chunks(1).chain(rest.chunks(rest.len().max(1)));
-        if groups.clone().count() < 2 && components.free.is_empty() {
-            return Vec::new();
-        }
-        groups.map(|group| components.subproblem(group)).collect()
+        let is_whole = groups.clone().count() == 1 && components.free == 0;
+        (!is_whole).then(|| components.subproblems(groups))
     }
 
     fn multiply(
         &self,
         problem: &Problem,
         components: &Components,
-        parts: &[Problem],
+        parts: &[Subproblem],
     ) -> Result<Found<Polynomial>> {
         let least = problem.cost.as_ref().map_or(0, Sum::least);
-        let mut product = Polynomial::from([(least, BigUint::one() << components.free.len())]);
+        let mut product = Polynomial::from([(least, BigUint::one() << components.free)]);
         let mut engine = self.first_engine();
         // The smallest first, in case it has no placement.
-        for problem in parts.iter().rev() {
-            let task = Task { problem, group: &self.group(problem) };
+        for Subproblem { problem, .. } in parts.iter().rev() {
+            let task = Task { problem, group: &self.group_of_part(problem) };
             let factor = self.counters().run(|engine, context| {
                 engine.count(Counting { task, cubes: None, so_far: &|_| {} }, context)
             })?;
@@ -164,14 +200,14 @@ impl Portfolio<'_> {
         });
         rest.cost = Some(sum);
         let components = Components::of(&rest);
-        let sizes = components.sizes.iter().map(|&(_, size)| size).collect_vec();
+        let sizes = components.read.iter().map(|component| component.size).collect_vec();
         if !(2..=self.config.many_components).contains(&sizes.len())
             || 4 * sizes[0] > 3 * sizes.iter().sum::<usize>()
         {
             return Ok(None);
         }
         self.control.stats().add("presolve", "shared sums", 1);
-        let mut parts = components.sizes.chunks(1).map(|one| components.subproblem(one)).collect_vec();
+        let mut parts = components.subproblems(components.read.chunks(1));
         // Counting a component at a share that the others cannot complete could cost far more than the whole
         // answer. So each gets at most `most` less the others' minima, and at least `least` less their maxima.
         let limits = [(most < greatest).then_some((1, most)), (least > 0).then_some((-1, -least))];
@@ -179,7 +215,7 @@ impl Portfolio<'_> {
             let mut extremes = Vec::new();
             let signed =
                 |part: &Problem| part.cost.clone().map(|sum| if sign > 0 { sum } else { sum.negated() });
-            for part in &parts {
+            for Subproblem { problem: part, .. } in &parts {
                 let (problem, best) = (&Problem { cost: signed(part), ..part.clone() }, Incumbent::default());
                 let engine = self.optimize_whole(Task { problem, group: &self.group(problem) }, &best)?;
                 let Some(extreme) = best.cost() else {
@@ -188,11 +224,9 @@ impl Portfolio<'_> {
                 extremes.push(extreme);
             }
             let spare = limit - extremes.iter().sum::<i64>();
-            for (part, extreme) in parts.iter_mut().zip(extremes) {
-                part.require(
-                    signed(part).expect("it has a share").at_most(extreme + spare),
-                    Source::Restriction,
-                );
+            for (Subproblem { problem: part, .. }, extreme) in parts.iter_mut().zip(extremes) {
+                let limit = signed(part).expect("it has a share").at_most(extreme + spare);
+                part.require(limit, Source::Restriction);
             }
         }
         let Found { value, engine } = self.multiply(&rest, &components, &parts)?;
@@ -203,4 +237,11 @@ impl Portfolio<'_> {
             engine,
         }))
     }
+}
+
+/// What is left of a cube in a subproblem, if anything.
+fn within(cube: &Cube, lift: &Lift) -> Option<Cube> {
+    let images = cube.literals.iter().map(|&literal| lift.image(literal));
+    let literals = images.filter(|&literal| literal != Literal::TRUE).collect_vec();
+    (!literals.contains(&Literal::FALSE)).then(|| Cube { literals, weight: cube.weight.clone() })
 }

@@ -25,6 +25,7 @@ mod mip;
 mod portfolio;
 mod race;
 mod repeat;
+mod restriction;
 #[cfg(test)]
 mod route_tests;
 #[cfg(test)]

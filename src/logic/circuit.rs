@@ -8,7 +8,7 @@ use std::hash::BuildHasherDefault;
 use indexmap::IndexSet;
 use rustc_hash::FxHasher;
 
-use super::{Graph, Inequality, Literal, Variable};
+use super::{Graph, Inequality, Literal, Sum, Variable};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Gate {
@@ -27,6 +27,15 @@ impl Gate {
             Gate::And(literals) => literals.iter().all(|&literal| assignment.holds(literal)),
             Gate::AtLeast(inequality) => inequality.holds(assignment),
             Gate::Connected(graph) => graph.is_connected(|literal| assignment.holds(literal)),
+        }
+    }
+
+    /// The inequality on its inputs that holds exactly when the gate does, if there is one.
+    pub fn condition(&self) -> Option<Inequality> {
+        match self {
+            Gate::And(inputs) => Some(Sum::count(inputs.iter().copied()).at_least(inputs.len() as i64)),
+            Gate::AtLeast(inequality) => Some(inequality.clone()),
+            Gate::Connected(_) => None,
         }
     }
 
@@ -161,6 +170,27 @@ impl Circuit {
             Gate::AtLeast(inequality) => self.reify(inequality.substitute(images)),
             Gate::Connected(graph) => self.connected(graph.substitute(images)),
         }
+    }
+
+    /// Adds another circuit's gates, with each of its inputs replaced by `images[input]`. Gives the images of all its
+    /// variables.
+    pub fn import(&mut self, other: &Circuit, images: Vec<Literal>) -> Vec<Literal> {
+        self.import_with(other, images, &vec![true; other.variables()], Circuit::copy)
+    }
+
+    /// The same for the `needed` gates alone, which must include all that they read, each added by `copy`. The other
+    /// gates become false.
+    pub fn import_with(
+        &mut self,
+        other: &Circuit,
+        mut images: Vec<Literal>,
+        needed: &[bool],
+        copy: fn(&mut Circuit, &Gate, &[Literal]) -> Literal,
+    ) -> Vec<Literal> {
+        for (variable, gate) in other.gates() {
+            images.push(if needed[variable.index()] { copy(self, gate, &images) } else { Literal::FALSE });
+        }
+        images
     }
 
     fn share(&mut self, gate: Gate) -> Literal {

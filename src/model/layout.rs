@@ -58,6 +58,8 @@ pub enum Decision {
 pub struct Layout {
     pub board: Board,
     pub kinds: usize,
+    /// In the layout of a subproblem, the pieces that still have a variable, sorted. Otherwise they all do.
+    pub kept_pieces: Option<Arc<[(Kind, Square)]>>,
     pub tiles: Vec<Copies>,
     pub routes: Vec<RouteSteps>,
 }
@@ -89,8 +91,34 @@ impl Layout {
         (0..self.decisions()).map(Variable::new)
     }
 
+    /// The number of decision variables that are pieces. They come first.
+    pub fn pieces(&self) -> usize {
+        self.kept_pieces.as_ref().map_or(self.kinds * self.board.area(), |kept| kept.len())
+    }
+
+    /// The piece must have a variable, as all do in a puzzle's own layout.
     pub fn piece(&self, kind: Kind, square: Square) -> Variable {
-        Variable::new(kind.0 * self.board.area() + square.index())
+        self.find_piece(kind, square).expect("the piece has a variable")
+    }
+
+    pub fn find_piece(&self, kind: Kind, square: Square) -> Option<Variable> {
+        match &self.kept_pieces {
+            None => Some(Variable::new(kind.0 * self.board.area() + square.index())),
+            Some(kept) => kept.binary_search(&(kind, square)).ok().map(Variable::new),
+        }
+    }
+
+    /// The indices of a kind's variables.
+    pub fn piece_range(&self, kind: Kind) -> Range<usize> {
+        self.first_piece(kind)..self.first_piece(Kind(kind.0 + 1))
+    }
+
+    /// The kind and the square of the piece variable with this index.
+    pub fn piece_at(&self, index: usize) -> (Kind, Square) {
+        match &self.kept_pieces {
+            None => (Kind(index / self.board.area()), Square::new(index % self.board.area())),
+            Some(kept) => kept[index],
+        }
     }
 
     /// The variable that lays a tile on these squares, which must be sorted, if it may lie there.
@@ -120,9 +148,9 @@ impl Layout {
     }
 
     pub fn decision(&self, variable: Variable) -> Decision {
-        let (index, area) = (variable.index(), self.board.area());
-        let Some(mut rest) = index.checked_sub(self.kinds * area) else {
-            return Decision::Piece(Kind(index / area), Square::new(index % area));
+        let Some(mut rest) = variable.index().checked_sub(self.pieces()) else {
+            let (kind, square) = self.piece_at(variable.index());
+            return Decision::Piece(kind, square);
         };
         for (tile, copies) in self.tiles().zip(&self.tiles) {
             if rest < copies.len() {
@@ -148,12 +176,51 @@ impl Layout {
         }
     }
 
+    /// The layout of some of the variables, which must be sorted and keep their order. Kinds and tiles keep their
+    /// numbers, and a route that has no step left is dropped. Also gives the routes that remain, by their old numbers.
+    pub fn keeping(&self, variables: &[Variable]) -> (Layout, Vec<Route>) {
+        if variables.len() == self.decisions() {
+            return (self.clone(), self.routes().collect());
+        }
+        let mut pieces = Vec::new();
+        let mut copies = vec![Vec::new(); self.tiles.len()];
+        let mut steps = vec![Vec::new(); self.routes.len()];
+        for &variable in variables {
+            match self.decision(variable) {
+                Decision::Piece(kind, square) => pieces.push((kind, square)),
+                Decision::Copy(tile, copy) => copies[tile.0].push(self.tiles[tile.0][copy].clone()),
+                Decision::Step(route, step) => steps[route.0].push(step),
+            }
+        }
+        let remaining: Vec<Route> = self.routes().filter(|route| !steps[route.0].is_empty()).collect();
+        let route = |route: &Route| {
+            let RouteSteps { name, closed, undirected, .. } = &self.routes[route.0];
+            let steps = std::mem::take(&mut steps[route.0]);
+            RouteSteps { name: name.clone(), closed: *closed, undirected: *undirected, steps }
+        };
+        let layout = Layout {
+            board: self.board,
+            kinds: self.kinds,
+            kept_pieces: Some(pieces.into()),
+            tiles: copies.into_iter().map(Copies::from).collect(),
+            routes: remaining.iter().map(route).collect(),
+        };
+        (layout, remaining)
+    }
+
+    fn first_piece(&self, kind: Kind) -> usize {
+        match &self.kept_pieces {
+            None => kind.0 * self.board.area(),
+            Some(kept) => kept.partition_point(|&(other, _)| other < kind),
+        }
+    }
+
     fn first_step(&self, route: Route) -> usize {
         let earlier: usize = self.routes[..route.0].iter().map(|route| route.steps.len()).sum();
         self.pieces_and_copies() + earlier
     }
 
     fn first_copy(&self, tile: Tile) -> usize {
-        self.kinds * self.board.area() + self.tiles[..tile.0].iter().map(|copies| copies.len()).sum::<usize>()
+        self.pieces() + self.tiles[..tile.0].iter().map(|copies| copies.len()).sum::<usize>()
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Kind, Layout, Route, Step, Tile};
 use crate::board::Square;
-use crate::logic::{Literal, Variable};
+use crate::logic::Variable;
 
 /// The decision variables that hold, sorted.
 ///
@@ -28,20 +28,15 @@ impl Placement {
         self.0.binary_search(&variable).is_ok()
     }
 
-    /// The placement in which each variable has the value that its image has in this one.
-    pub fn expanded(&self, images: &[Literal]) -> Placement {
-        (0..images.len()).filter(|&index| self.holds(images[index].variable())).map(Variable::new).collect()
-    }
-
     pub fn variables(&self) -> &[Variable] {
         &self.0
     }
 
-    pub fn squares(&self, layout: &Layout, kind: Kind) -> impl Iterator<Item = Square> + Clone + use<'_> {
-        let first = layout.piece(kind, Square::new(0)).index();
+    pub fn squares<'a>(&'a self, layout: &'a Layout, kind: Kind) -> impl Iterator<Item = Square> + Clone {
+        let range = layout.piece_range(kind);
         let before = |end: usize| self.0.partition_point(|variable| variable.index() < end);
-        let own = &self.0[before(first)..before(first + layout.board.area())];
-        own.iter().map(move |variable| Square::new(variable.index() - first))
+        let own = &self.0[before(range.start)..before(range.end)];
+        own.iter().map(|variable| layout.piece_at(variable.index()).1)
     }
 
     /// The squares of each copy of a tile that is placed.

@@ -3,9 +3,11 @@
 //! The *scope* of a gate or an inequality is the decision variables below it, and that of a route's
 //! connectivity is its steps. The placements of a problem are the product of those of its components.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
-use crate::compile::Problem;
+use crate::compile::{Problem, Subproblem};
 use crate::logic::{Inequality, Literal, Sum, UnionFind, Variable};
 
 /// For each variable and gate, the least variable that the gates, these inequalities and these further scopes
@@ -33,63 +35,48 @@ pub fn route_scopes(problem: &Problem) -> impl Iterator<Item = Vec<Variable>> {
 pub struct Components<'a> {
     problem: &'a Problem,
     component_of: Vec<usize>,
-    /// Each by its least variable, with its number of decision variables; the largest first.
-    pub sizes: Vec<(usize, usize)>,
-    /// The variables that only a unit clause constrains, as it has them.
-    pub fixed: Vec<Literal>,
-    /// The variables that no constraint or cost reads.
-    pub free: Vec<Variable>,
+    /// Those that some constraint or the cost reads, the largest first.
+    pub read: Vec<Component>,
+    /// The number of other variables.
+    pub free: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Component {
+    least: usize,
+    /// The number of its decision variables.
+    pub size: usize,
 }
 
 impl<'a> Components<'a> {
-    /// The problem must have been simplified.
+    /// No constraint of the problem may be constant.
     pub fn of(problem: &'a Problem) -> Components<'a> {
         let component_of = component_of(problem, problem.inequalities(), route_scopes(problem));
         let mut is_read = problem.route_steps();
-        let (units, others): (Vec<_>, Vec<_>) =
-            problem.inequalities().partition(|row| row.terms().len() == 1);
+        let constrained = problem.inequalities().flat_map(Inequality::literals);
         let costly = problem.cost.iter().flat_map(Sum::terms).map(|term| term.literal);
         let gates = problem.circuit.gates().map(|(gate, _)| gate.positive());
-        for literal in others.into_iter().flat_map(Inequality::literals).chain(costly).chain(gates) {
+        for literal in constrained.chain(costly).chain(gates) {
             is_read[component_of[literal.variable().index()]] = true;
         }
-        let is_alone = |variable: Variable| !is_read[component_of[variable.index()]];
-        let fixed = units.into_iter().flat_map(Inequality::literals).filter(|l| is_alone(l.variable()));
-        let fixed = fixed.sorted_unstable().dedup().collect_vec();
-        let is_fixed = |v: &Variable| fixed.binary_search_by_key(v, |literal| literal.variable()).is_ok();
-        let free = problem.layout.variables().filter(|v| is_alone(*v) && !is_fixed(v)).collect();
-        let members = problem.layout.variables().filter(|&v| !is_alone(v)).map(|v| component_of[v.index()]);
-        let sizes = members.sorted_unstable().dedup_with_count().map(|(size, least)| (least, size));
-        let sizes = sizes.sorted_by_cached_key(|&(_, size)| usize::MAX - size).collect();
-        Components { problem, component_of, sizes, fixed, free }
+        let mut sizes = vec![0; problem.layout.decisions()];
+        problem.layout.variables().for_each(|variable| sizes[component_of[variable.index()]] += 1);
+        let all = sizes.into_iter().enumerate().map(|(least, size)| Component { least, size });
+        let (mut read, free): (Vec<_>, Vec<_>) =
+            all.filter(|component| component.size > 0).partition(|component| is_read[component.least]);
+        read.sort_by_key(|component| Reverse(component.size));
+        Components { problem, component_of, read, free: free.len() }
     }
 
-    /// The problem of some components alone, with their share of the cost. All other variables are false in it.
-    pub fn subproblem(&self, components: &[(usize, usize)]) -> Problem {
-        let Problem { layout, circuit, constraints, connected, cost } = self.problem;
-        let mut is_chosen = vec![false; layout.decisions()];
-        components.iter().for_each(|&(least, _)| is_chosen[least] = true);
-        let is_own = |literal: Literal| is_chosen[self.component_of[literal.variable().index()]];
-        let own = Problem {
-            layout: layout.clone(),
-            circuit: circuit.clone(),
-            constraints: constraints
-                .iter()
-                .filter(|c| c.inequality.literals().any(is_own))
-                .cloned()
-                .collect(),
-            connected: (connected.iter().copied())
-                .filter(|&route| layout.steps(route).any(|(step, _)| is_own(step.positive())))
-                .collect(),
-            cost: cost.as_ref().map(|cost| {
-                Sum::new(cost.weighted().filter(|&(_, literal)| is_own(literal)), 0)
-                    .expect("it is part of a sum")
-            }),
-        };
-        let literals = layout.variables().map(Variable::positive);
-        let images = literals.clone().map(|literal| if is_own(literal) { literal } else { Literal::FALSE });
-        let others =
-            literals.filter(|&literal| !is_own(literal)).map(|literal| Inequality::clause([!literal]));
-        own.substitute(&images.collect_vec()).restricted(others)
+    /// A subproblem for each group, with its share of the cost. Between them the groups must have all that are read.
+    pub fn subproblems<'g>(&self, groups: impl Iterator<Item = &'g [Component]>) -> Vec<Subproblem> {
+        let mut group_of = vec![None; self.problem.layout.decisions()];
+        let mut count = 0;
+        for group in groups {
+            group.iter().for_each(|component| group_of[component.least] = Some(count));
+            count += 1;
+        }
+        let part_of = self.component_of.iter().map(|&least| group_of[least]).collect_vec();
+        self.problem.split(&part_of, count)
     }
 }

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::compile::Problem;
 use crate::logic::{Gate, Inequality, Literal, Sum, Term};
 
-/// As many as a queen has directions.
+/// Each family costs a counter. The lines of a flat board run in four directions.
 const MOST_FAMILIES: usize = 4;
 const SMALLEST_FAMILY: usize = 4;
 

@@ -12,6 +12,12 @@ use crate::logic::{Circuit, Gate, Inequality, Literal, Sum};
 const DEPTH: usize = 3;
 
 impl Problem {
+    /// The placements that cost at most `most`, which are all of them if there is no cost. The cost stays.
+    pub fn costing_at_most(self, most: i64) -> Problem {
+        let limit = self.cost.as_ref().map(|cost| self.limit(cost, most));
+        self.restricted(limit.unwrap_or_default())
+    }
+
     /// Inequalities that all hold exactly when the sum is at most `most`.
     pub fn limit(&self, sum: &Sum, most: i64) -> Vec<Inequality> {
         let (whole, circuit) = (sum.at_most(most), &self.circuit);
@@ -40,10 +46,8 @@ impl Problem {
 
 /// The inequality that holds exactly when a literal does, on its gate's inputs if it has any.
 fn meaning(circuit: &Circuit, literal: Literal) -> Inequality {
-    let of_variable = match circuit.gate(literal.variable()) {
-        Some(Gate::And(inputs)) => Sum::count(inputs.iter().copied()).at_least(inputs.len() as i64),
-        Some(Gate::AtLeast(inequality)) => inequality.clone(),
-        _ => return Inequality::clause([literal]),
+    let Some(of_variable) = circuit.gate(literal.variable()).and_then(Gate::condition) else {
+        return Inequality::clause([literal]);
     };
     if literal.is_positive() { of_variable } else { of_variable.negated() }
 }

@@ -1,6 +1,7 @@
-//! Presolve: what follows from a problem's constraints, for every engine. No step changes the placements.
+//! What follows from a problem's constraints. No step changes the placements.
 //!
-//! [`simplify`] propagates, [`Components`] separates, and [`classify`] sorts constraints by kind for the search.
+//! [`reduce`] propagates and [`Components`] separates, before any engine starts. [`Conflicts`] is the graph of
+//! literals that exclude each other. [`classify`] sorts constraints by kind for the search, on bit sets.
 //!
 //! [`Blocks`] come with the reasons that a proof needs. They are about sums that must stay small. "At least 14
 //! bishops" is "at most 50 squares without one", and a diagonal, which holds at most one bishop, is a block of
@@ -10,6 +11,7 @@
 pub mod classify;
 mod cliques;
 mod components;
+mod conflicts;
 mod floors;
 mod ladder;
 mod locality;
@@ -19,12 +21,13 @@ mod simplify;
 #[cfg(test)]
 mod tests;
 
-pub use cliques::{Pairs, grow_clique};
+pub use cliques::grow_clique;
 pub use components::{Components, component_of, route_scopes};
+pub use conflicts::Conflicts;
 pub use floors::floors;
 pub use locality::Locality;
 pub use partition::{Blocks, Partition};
-pub use simplify::simplify;
+pub use simplify::{reduce, simplify};
 
 use crate::logic::Literal;
 

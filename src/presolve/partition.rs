@@ -9,13 +9,12 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cliques::Pairs;
 use super::matching::matching;
-use super::{Block, Reason};
+use super::{Block, Conflicts, Reason};
 use crate::compile::Problem;
-use crate::logic::{Gate, Literal, Sum, Term};
+use crate::logic::{Gate, Inequality, Literal, Sum, Term};
 
-/// As many as a queen has directions.
+/// Each further one costs a counter. The lines of a flat board run in four directions.
 const MOST_PARTITIONS: usize = 4;
 
 /// A sum, or one that is never greater, as disjoint blocks and loose terms.
@@ -54,7 +53,7 @@ pub struct Blocks<'a> {
     blocks: Vec<Block>,
     /// The blocks that each literal is in.
     holding: Vec<Vec<usize>>,
-    pairs: Pairs,
+    conflicts: Conflicts,
 }
 
 /// A block, cut down to terms of one weight in the sum at hand.
@@ -69,7 +68,7 @@ struct Candidate {
 
 impl<'a> Blocks<'a> {
     pub fn new(problem: &'a Problem) -> Blocks<'a> {
-        let pairs = Pairs::new(problem);
+        let conflicts = Conflicts::of(problem);
         let stated = problem.inequalities().enumerate();
         let stated =
             stated.filter(|(_, inequality)| inequality.terms().len() > 2 && inequality.is_cardinality());
@@ -78,13 +77,17 @@ impl<'a> Blocks<'a> {
             least: inequality.degree() as usize,
             reason: Reason::Constraint(index),
         });
-        let clique = |literals: Vec<_>| Block { least: literals.len() - 1, literals, reason: Reason::Pairs };
-        let blocks: Vec<Block> = stated.chain(pairs.cliques().into_iter().map(clique)).collect();
+        let clique = |members: Vec<Literal>| Block {
+            literals: members.iter().map(|&member| !member).collect(),
+            least: members.len() - 1,
+            reason: Reason::Pairs,
+        };
+        let blocks: Vec<Block> = stated.chain(conflicts.cliques().into_iter().map(clique)).collect();
         let mut holding = vec![Vec::new(); 2 * problem.circuit.variables()];
         for (index, block) in blocks.iter().enumerate() {
             block.literals.iter().for_each(|literal| holding[literal.index()].push(index));
         }
-        Blocks { problem, blocks, holding, pairs }
+        Blocks { problem, blocks, holding, conflicts }
     }
 
     /// One partition or more, with the highest floor first.
@@ -100,6 +103,23 @@ impl<'a> Blocks<'a> {
         }
         found.sort_by_key(|partition| Reverse(partition.floor()));
         found
+    }
+
+    /// Rows that hold exactly when `row` does, given the other constraints, if its terms can just meet it: then no
+    /// block can spare one. With 8 queens in 8 ranks, and at most one to a rank, there is one in each.
+    pub fn share_out(&self, row: &Inequality) -> Option<Vec<Inequality>> {
+        let failing = row.left_side().negated();
+        let mut rows = Vec::new();
+        for partition in self.rounds(failing.terms(), &FxHashSet::default(), MOST_PARTITIONS) {
+            if partition.floor() == row.slack() {
+                let exact = |(_, block): &(i64, Block)| {
+                    Sum::count(block.literals.iter().copied()).at_most(block.least as i64)
+                };
+                rows.extend(partition.blocks.iter().map(exact));
+                rows.extend(partition.loose.iter().map(|term| Inequality::clause([!term.literal])));
+            }
+        }
+        (!rows.is_empty()).then_some(rows)
     }
 
     /// Whether constraints with fewer terms already keep the sum at `most` or less.
@@ -139,7 +159,7 @@ impl<'a> Blocks<'a> {
 
     fn is_clique(&self, literals: &[Literal], spent: &mut FxHashSet<usize>) -> bool {
         if let [a, b] = *literals {
-            return self.pairs.neighbours(a).contains(&b);
+            return self.conflicts.of_literal(!a).contains(&!b);
         }
         let has_all = |&&index: &&usize| {
             let block = &self.blocks[index];
@@ -187,7 +207,7 @@ impl<'a> Blocks<'a> {
         let loose = std::mem::take(&mut partition.loose);
         let indices: FxHashMap<Term, usize> = loose.iter().copied().zip(0..).collect();
         let neighbours = |term: &Term| {
-            let others = self.pairs.neighbours(term.literal);
+            let others = self.conflicts.of_literal(!term.literal).iter().map(|&other| !other);
             others.filter_map(|literal| indices.get(&Term { literal, ..*term }).copied()).collect()
         };
         for (index, partner) in matching(&loose.iter().map(neighbours).collect_vec()).into_iter().enumerate()

@@ -1,27 +1,55 @@
-//! Unit propagation at the root: fixed variables leave every gate and constraint but their own unit clauses.
+//! Unit propagation at the root: the variables that it fixes leave the problem.
 
 use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use crate::compile::{Problem, Propagator};
+use crate::compile::{Problem, Propagator, Subproblem};
 use crate::error::Result;
-use crate::logic::{Inequality, Literal};
+use crate::logic::{Inequality, Literal, Variable};
 
-/// The same placements at the same costs, or `None` if propagation shows that there are none.
+/// The same placements at the same costs, or `None` if propagation shows that there are none. In the result no
+/// constraint is constant, and no unit clause is on a piece or a copy.
+pub fn reduce(mut subproblem: Subproblem) -> Result<Option<Subproblem>> {
+    let mut is_due = subproblem.problem.inequalities().any(forces);
+    // Substitution can merge terms, and so fix more than propagation did.
+    while is_due {
+        let problem = &subproblem.problem;
+        let Some(propagator) = Propagator::new(&problem.circuit, problem.inequalities())? else {
+            return Ok(None);
+        };
+        subproblem = subproblem.then(problem.fixing(|variable| propagator.value(variable)));
+        let problem = &subproblem.problem;
+        let is_due_for = |row: &Inequality| match row.terms() {
+            [] => true,
+            [unit] => unit.literal.variable().index() < problem.layout.pieces_and_copies(),
+            _ => false,
+        };
+        is_due = problem.inequalities().any(is_due_for);
+    }
+    subproblem.problem.constraints.retain(|constraint| constraint.inequality.as_constant().is_none());
+    Ok(Some(subproblem))
+}
+
+/// As [`reduce`], for a caller that needs the variables to keep their numbers. The fixed ones are in unit clauses,
+/// and in nothing else.
 pub fn simplify(problem: &Problem) -> Result<Option<Cow<'_, Problem>>> {
-    let forces =
-        |row: &Inequality| row.slack() < row.terms().iter().map(|term| term.weight).max().unwrap_or(0);
     if !problem.inequalities().any(forces) {
         return Ok(Some(Cow::Borrowed(problem)));
     }
     let Some(propagator) = Propagator::new(&problem.circuit, problem.inequalities())? else {
         return Ok(None);
     };
-    let values = problem.layout.variables().map(|variable| (variable, propagator.value(variable)));
-    let images = values.clone().map(|(v, value)| value.map_or(v.positive(), Literal::constant)).collect_vec();
-    let units = values.filter_map(|(variable, value)| Some(Inequality::clause([variable.is(value?)])));
-    let simpler = problem.substitute(&images).restricted(units);
+    let image =
+        |variable: Variable| propagator.value(variable).map_or(variable.positive(), Literal::constant);
+    let unit = |variable: Variable| Some(Inequality::clause([variable.is(propagator.value(variable)?)]));
+    let images = problem.layout.variables().map(image).collect_vec();
+    let simpler = problem.substitute(&images).restricted(problem.layout.variables().filter_map(unit));
     let is_refuted = simpler.inequalities().any(|row| row.as_constant() == Some(false));
     Ok((!is_refuted).then_some(Cow::Owned(simpler)))
+}
+
+/// Whether a row forces a literal, or cannot hold at all.
+fn forces(row: &Inequality) -> bool {
+    row.slack() < row.terms().iter().map(|term| term.weight).max().unwrap_or(0)
 }

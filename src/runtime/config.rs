@@ -44,6 +44,9 @@ thresholds! {
     /// Whether `--engine search` includes the frontier engine. Only tests ask for backtracking alone.
     search_with_frontier: bool = true,
 
+    /// An engine that would pass this work ends the run with `OutOfWork`. It is how tests limit a run.
+    most_work: Ticks = Ticks::MAX,
+
     // Hard optima.
 
     /// Starts the random choices of the heuristics.
@@ -66,7 +69,9 @@ thresholds! {
     line_roots: usize = 1_000,
     /// If the other rules refute so many of its leaves, the lines do not decide the problem.
     most_refuted_leaves: usize = 50,
-    /// Its clique cover takes about the square of this, times the length of a line.
+    /// With shorter lines on average, branching on a line does no more than branching on a piece.
+    shortest_mean_line: usize = 4,
+    /// `lines` skips boards with more squares, since finding the lines is quadratic.
     most_line_squares: usize = 4_096,
     /// The search for automorphisms ends after this much work, with those that it has.
     automorphism_work: Ticks = 500_000_000,
@@ -79,8 +84,6 @@ thresholds! {
 
     // Presolve.
 
-    /// Independent components are solved in at most this many groups, divided by the number of variables.
-    component_work: usize = 4_000_000,
     /// Of more components than this, the small ones make one group.
     many_components: usize = 8,
     /// A small component has fewer variables than this.
@@ -190,6 +193,7 @@ impl Config {
         heuristic_work: 1,
         subgroup_work: 100_000,
         fewest_generators: 1,
+        shortest_mean_line: 1,
         lone_solver_work: 0,
         cubes_per_thread: 2,
         ..Config::DEFAULT

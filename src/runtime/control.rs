@@ -9,7 +9,6 @@ use num_bigint::BigUint;
 
 use super::{Floor, Incumbent, Stats};
 use crate::error::{Error, Result};
-use crate::logic::Literal;
 use crate::model::{Placement, Sense};
 
 /// Tells a run when to stop. Clones share their state.
@@ -32,8 +31,6 @@ struct Record {
 #[derive(Debug, Default)]
 struct Watched {
     incumbent: Option<(Arc<Incumbent>, Option<Sense>)>,
-    /// If the incumbent's placements are those of a quotient, the literal that stands for each variable.
-    images: Option<Vec<Literal>>,
     share: Option<f64>,
     seen: u64,
     is_indivisible: bool,
@@ -140,7 +137,7 @@ impl Control {
     pub(crate) fn best_placement(&self) -> Option<Placement> {
         let watched = self.watched();
         let (placement, _) = watched.incumbent.as_ref()?.0.best()?;
-        Some(watched.images.as_ref().map_or(placement.clone(), |images| placement.expanded(images)))
+        Some(placement)
     }
 
     pub(crate) fn progress(&self) -> Progress {
@@ -158,14 +155,8 @@ impl Control {
     }
 
     /// Shows a search's board in the progress and, if it has an objective, its values.
-    pub(crate) fn watch(
-        &self,
-        incumbent: Arc<Incumbent>,
-        sense: Option<Sense>,
-        images: Option<Vec<Literal>>,
-    ) {
-        let mut watched = self.watched();
-        (watched.incumbent, watched.images) = (Some((incumbent, sense)), images);
+    pub(crate) fn watch(&self, incumbent: Arc<Incumbent>, sense: Option<Sense>) {
+        self.watched().incumbent = Some((incumbent, sense));
     }
 
     pub(crate) fn report_share(&self, share: f64) {

@@ -1,53 +1,73 @@
 //! The best placement and the best bound so far, shared by the engines of a portfolio.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicI64, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
 
-use crate::model::Placement;
+use crate::model::{Lift, Placement};
+
+#[derive(Debug, Default)]
+pub struct Incumbent {
+    shared: Arc<Shared>,
+    /// If it is seen from a subproblem, the way back to the placements that are kept.
+    lift: Option<Lift>,
+}
 
 #[derive(Debug)]
-pub struct Incumbent {
+struct Shared {
     best: Mutex<Option<Placement>>,
     cost: AtomicI64,
     bound: AtomicI64,
 }
 
-impl Default for Incumbent {
-    fn default() -> Incumbent {
-        Incumbent { best: Mutex::new(None), cost: AtomicI64::new(i64::MAX), bound: AtomicI64::new(i64::MIN) }
+impl Default for Shared {
+    fn default() -> Shared {
+        Shared { best: Mutex::new(None), cost: AtomicI64::new(i64::MAX), bound: AtomicI64::new(i64::MIN) }
     }
 }
 
 impl Incumbent {
+    /// The same incumbent, for a subproblem that has every placement in question, at the same cost.
+    pub fn through(&self, lift: &Lift) -> Incumbent {
+        let lift = self.lift.as_ref().map_or_else(|| lift.clone(), |outer| outer.after(lift));
+        Incumbent { shared: self.shared.clone(), lift: Some(lift) }
+    }
+
     /// Keeps the placement if it is the cheapest so far.
     pub fn offer(&self, placement: Placement, cost: i64) {
-        let mut best = self.best.lock().expect("no holder panics");
-        if self.cost.fetch_min(cost, SeqCst) > cost {
-            *best = Some(placement);
+        let mut best = self.shared.best.lock().expect("no holder panics");
+        if self.shared.cost.fetch_min(cost, SeqCst) > cost {
+            *best = Some(match &self.lift {
+                Some(lift) => lift.apply(&placement),
+                None => placement,
+            });
         }
     }
 
     /// Records that no placement costs less than `bound`.
     pub fn raise_bound(&self, bound: i64) {
-        self.bound.fetch_max(bound, SeqCst);
+        self.shared.bound.fetch_max(bound, SeqCst);
     }
 
     pub fn cost(&self) -> Option<i64> {
-        Some(self.cost.load(SeqCst)).filter(|&cost| cost != i64::MAX)
+        Some(self.shared.cost.load(SeqCst)).filter(|&cost| cost != i64::MAX)
     }
 
     pub fn bound(&self) -> Option<i64> {
-        Some(self.bound.load(SeqCst)).filter(|&bound| bound != i64::MIN)
+        Some(self.shared.bound.load(SeqCst)).filter(|&bound| bound != i64::MIN)
     }
 
     /// The best placement, with its cost.
     pub fn best(&self) -> Option<(Placement, i64)> {
-        let best = self.best.lock().expect("no holder panics");
-        best.clone().zip(self.cost())
+        let best = self.shared.best.lock().expect("no holder panics");
+        let placement = match &self.lift {
+            Some(lift) => lift.project(best.as_ref()?),
+            None => best.clone(),
+        };
+        placement.zip(self.cost())
     }
 
     /// Whether the bound has met the best cost, so that nothing is left to prove.
     pub fn is_optimal(&self) -> bool {
-        self.cost().is_some_and(|cost| self.bound.load(SeqCst) >= cost)
+        self.cost().is_some_and(|cost| self.shared.bound.load(SeqCst) >= cost)
     }
 }

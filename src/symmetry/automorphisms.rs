@@ -76,7 +76,7 @@ fn constraint_graph(problem: &Problem) -> ColouredGraph {
     problem.cost.iter().for_each(|cost| link(&mut graph, colour("cost"), cost.terms()));
     for inequality in problem.inequalities() {
         link(&mut graph, colour(("constraint", inequality.degree())), inequality.terms());
-        // Nothing is gained by exchanging variables whose values are given.
+        // Nothing is gained by exchanging variables whose values are given, which a proof's problem still has.
         if let [Term { literal, .. }] = inequality.terms() {
             let given = literal.variable().index();
             graph.colours[given] = colour(("given", given));

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Group, Permutation};
+use super::{Colour, Group, Permutation, colour};
 use crate::board::Symmetries;
 use crate::compile::Problem;
 use crate::logic::{Gate, Inequality, Literal, Sum};
@@ -17,7 +17,11 @@ const MOST_ENTRIES: usize = 1 << 21;
 pub fn detect(problem: &Problem) -> Group {
     let layout = &problem.layout;
     let constraints: FxHashSet<&Inequality> = problem.inequalities().collect();
+    let profiles = profiles(problem, &constraints);
     let keeps = |permutation: &Permutation| {
+        if permutation.moves().any(|(from, to)| profiles[from.index()] != profiles[to.index()]) {
+            return false;
+        }
         extend(problem, permutation).is_some_and(|images| {
             problem.inequalities().all(|inequality| constraints.contains(&inequality.substitute(&images)))
                 && problem.cost.as_ref().is_none_or(|cost| keeps_cost(cost, &images, &constraints))
@@ -40,13 +44,40 @@ pub fn detect(problem: &Problem) -> Group {
     }
 
     let everything = Group { boards: Vec::new(), alike: vec![layout.kinds().collect()] };
-    let alike = everything.alike_if(|a, b| keeps(&Permutation::exchange(layout, a, b)));
+    let squares = |kind| layout.piece_range(kind).map(|index| layout.piece_at(index).1);
+    let alike = everything.alike_if(|a, b| {
+        squares(a).len() > 0 && squares(a).eq(squares(b)) && keeps(&Permutation::exchange(layout, a, b))
+    });
     Group { boards: members.split_off(1), alike }
+}
+
+/// By variable, a hash of the sorts of constraint and gate that read it. A symmetry keeps it, so most candidates
+/// fail at a glance on a grid with clues.
+fn profiles(problem: &Problem, constraints: &FxHashSet<&Inequality>) -> Vec<Colour> {
+    let mut profiles: Vec<Colour> = vec![0; problem.circuit.variables()];
+    let add = |profiles: &mut [Colour], literal: Literal, reader: Colour| {
+        let profile = &mut profiles[literal.variable().index()];
+        *profile = profile.wrapping_add(colour((reader, literal.is_positive())));
+    };
+    for row in constraints {
+        let sort = colour((row.terms().len(), row.degree()));
+        row.literals().for_each(|literal| add(&mut profiles, literal, sort));
+    }
+    // A gate is read only by later ones, so its own profile is complete by now.
+    for (variable, gate) in problem.circuit.gates().rev() {
+        let sort = colour((gate.inputs().count(), profiles[variable.index()]));
+        gate.inputs().for_each(|input| add(&mut profiles, input, sort));
+    }
+    profiles
 }
 
 /// Whether the shifts are few enough to be tried.
 pub fn can_shift(layout: &Layout) -> bool {
-    layout.board.area() * 8 * layout.decisions() <= MOST_ENTRIES
+    let area = layout.board.area();
+    // However few variables a subproblem has, each symmetry is first listed for every square.
+    let entries =
+        if layout.kept_pieces.is_some() { layout.decisions().max(area) } else { layout.decisions() };
+    area * 8 * entries <= MOST_ENTRIES
 }
 
 /// The image of every variable, gates included, if the permutation maps each gate to a gate.

@@ -11,7 +11,8 @@ use crate::model::{Kind, Layout, Placement};
 pub struct Group {
     /// Every board symmetry in the group but the identity.
     pub boards: Vec<Permutation>,
-    /// Disjoint sorted lists of two or more kinds that may be reordered at will.
+    /// Disjoint sorted lists of two or more kinds that may be reordered at will. Those of one list have
+    /// variables on the same squares.
     pub alike: Vec<Vec<Kind>>,
 }
 
@@ -81,11 +82,10 @@ impl Group {
         if self.alike.is_empty() {
             return placement;
         }
-        let area = layout.board.area();
         let mut renamed: Vec<Kind> = layout.kinds().collect();
         for kinds in &self.alike {
             let as_first_kind = |&&kind: &&Kind| -> Placement {
-                placement.squares(layout, kind).map(|square| layout.piece(Kind(0), square)).collect()
+                placement.squares(layout, kind).map(|square| layout.piece(kinds[0], square)).collect()
             };
             for (old, &new) in kinds.iter().sorted_by_cached_key(as_first_kind).zip(kinds) {
                 renamed[old.0] = new;
@@ -95,7 +95,7 @@ impl Group {
             let new = renamed[kind.0];
             placement.squares(layout, kind).map(move |square| layout.piece(new, square))
         });
-        let rest = placement.variables().iter().filter(|variable| variable.index() >= layout.kinds * area);
+        let rest = placement.variables().iter().filter(|variable| variable.index() >= layout.pieces());
         pieces.chain(rest.copied()).collect()
     }
 

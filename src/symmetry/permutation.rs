@@ -16,17 +16,16 @@ impl Permutation {
         Permutation(layout.variables().collect())
     }
 
-    /// `None` if the symmetry carries some step or copy to one that its route or tile does not have.
+    /// `None` if the symmetry carries some piece, copy or step to one that has no variable.
     pub fn of_board(layout: &Layout, symmetry: &Symmetry) -> Option<Permutation> {
         let images = layout.variables().map(|variable| carry_variable(layout, symmetry, variable));
         images.collect::<Option<_>>().map(Permutation)
     }
 
+    /// The two kinds must have variables on the same squares.
     pub fn exchange(layout: &Layout, a: Kind, b: Kind) -> Permutation {
         let mut permutation = Permutation::identity(layout);
-        for square in layout.board.squares() {
-            permutation.0.swap(layout.piece(a, square).index(), layout.piece(b, square).index());
-        }
+        layout.piece_range(a).zip_eq(layout.piece_range(b)).for_each(|(a, b)| permutation.0.swap(a, b));
         permutation
     }
 
@@ -71,6 +70,11 @@ impl Permutation {
         placement.variables().iter().map(|&variable| self.image(variable)).collect()
     }
 
+    /// Whether it carries the placement to itself.
+    pub fn keeps(&self, placement: &Placement) -> bool {
+        placement.variables().iter().all(|&variable| placement.holds(self.image(variable)))
+    }
+
     /// This permutation, and after it `next`.
     pub fn then(&self, next: &Permutation) -> Permutation {
         Permutation(self.0.iter().map(|&variable| next.image(variable)).collect())
@@ -90,7 +94,7 @@ pub fn carry(layout: &Layout, symmetry: &Symmetry, placement: &Placement) -> Opt
 
 fn carry_variable(layout: &Layout, symmetry: &Symmetry, variable: Variable) -> Option<Variable> {
     match layout.decision(variable) {
-        Decision::Piece(kind, square) => Some(layout.piece(kind, symmetry.image(square))),
+        Decision::Piece(kind, square) => layout.find_piece(kind, symmetry.image(square)),
         Decision::Copy(tile, copy) => {
             let squares = layout.tiles[tile.0][copy].iter().map(|&square| symmetry.image(square));
             layout.copy(tile, &squares.sorted_unstable().collect_vec())

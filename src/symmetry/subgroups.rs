@@ -89,8 +89,8 @@ fn reordering(layout: &Layout, group: &Group, length: usize, image: impl Fn(usiz
     for block in group.alike.iter().flat_map(|kinds| kinds.chunks_exact(length)) {
         block.iter().enumerate().for_each(|(place, kind)| renamed[kind.0] = block[image(place)]);
     }
-    let pieces = iproduct!(renamed, layout.board.squares()).map(|(kind, square)| layout.piece(kind, square));
-    pieces.chain(layout.variables().skip(layout.kinds * layout.board.area())).collect()
+    let pieces = renamed.into_iter().flat_map(|kind| layout.piece_range(kind));
+    pieces.chain(layout.pieces()..layout.decisions()).map(Variable::new).collect()
 }
 
 #[cfg(test)]

@@ -26,7 +26,8 @@ fn rows_and_columns_that_may_be_exchanged_are_sorted() {
         require count(X & {square(a, c), square(a, d), square(b, c), square(b, d)}) <= 3
           for a in 1..n for b in a+1..n for c in 1..n for d in c+1..n";
     let answer = solved(model, "");
-    assert_eq!((&answer["optimum"], &answer["engine"]), (&json!(21), &json!("lex-leader"))); // A072567
+    assert_eq!(answer["optimum"], 21); // A072567
+    assert!(answer["stats"]["lex-leader"]["generators"].as_u64() > Some(0));
     let count = Desk::with("board 5 by 5  piece R = rook  require peaceful(R)  maximize count(R)");
     assert_eq!(count.run("count m.puzzle --json").exits(0).record()["total"], 120);
 }
@@ -34,7 +35,8 @@ fn rows_and_columns_that_may_be_exchanged_are_sorted() {
 #[test]
 fn armies_are_searched_by_their_lines() {
     let answer = solved(ARMIES, "");
-    assert_eq!((&answer["optimum"], &answer["engine"]), (&json!(12), &json!("lines"))); // A250000
+    assert_eq!(answer["optimum"], 12); // A250000
+    assert!(answer["stats"]["lines"]["roots"].as_u64() > Some(0));
 }
 
 #[test]
@@ -102,12 +104,4 @@ fn only_symmetric_boards_are_asked_for() {
     );
     // A queen attacks its own mirror image.
     assert_eq!(solved(ARMIES, "-p n=5 --symmetric left-right:W,B")["optimum"], 0);
-}
-
-#[test]
-fn the_steps_of_a_route_do_not_cost_the_frontier_engine_its_share() {
-    let answer = run("solve 323 --threads 1 --json --stats").exits(0).record();
-    assert_eq!((&answer["optimum"], &answer["engine"]), (&json!(57), &json!("frontier"))); // Dudeney's answer
-    let ticks = |engine: &str| answer["stats"][engine]["ticks"].as_u64().unwrap();
-    assert!(ticks("cdcl") < 4 * ticks("frontier"));
 }

@@ -4,7 +4,6 @@
 //! decision variables always obey the problem and cost no more than the point, and every placement, with its
 //! gates' true values, extends to a point. Whether routes are connected is left out.
 
-pub mod conflicts;
 mod lex;
 
 pub use lex::lex_leader_rows;
@@ -16,8 +15,8 @@ use rustc_hash::FxHashSet;
 
 use crate::error::Result;
 use crate::logic::{Circuit, Gate, Inequality, Literal, Sum, Variable};
+use crate::presolve::Conflicts;
 use crate::symmetry::Task;
-use conflicts::Conflicts;
 
 /// How many pairs of variables a lex-leader row compares. More would prune little, and blur its weights.
 const LEX_PLACES: usize = 8;
@@ -38,7 +37,7 @@ impl Program {
         let mut rows = Rows {
             circuit,
             relied_on: vec![false; 2 * circuit.variables()],
-            conflicts: Conflicts::new(circuit.variables()),
+            conflicts: Vec::new(),
             others: Vec::new(),
         };
         let exact = exact.iter().filter(|literal| literal.as_constant().is_none()).flat_map(|&l| [l, !l]);
@@ -49,7 +48,7 @@ impl Program {
         for (output, gate) in circuit.gates().rev() {
             rows.define(output, gate)?;
         }
-        let (conflicts, columns) = rows.conflicts.cover();
+        let (conflicts, columns) = Conflicts::new(circuit.variables(), &rows.conflicts).cover();
         let rows = rows.others.into_iter().chain(conflicts).unique().collect();
         let mut program = Program { columns, rows, cost };
         program.break_symmetry(task);
@@ -87,7 +86,7 @@ struct Rows<'a> {
     circuit: &'a Circuit,
     /// For each literal, whether making it true helps some row or the cost: then it must imply its meaning.
     relied_on: Vec<bool>,
-    conflicts: Conflicts,
+    conflicts: Vec<[Literal; 2]>,
     others: Vec<Inequality>,
 }
 
@@ -117,7 +116,7 @@ impl<'a> Rows<'a> {
     fn keep(&mut self, row: Inequality) {
         row.literals().for_each(|literal| self.relied_on[literal.index()] = true);
         match row.literals().collect_tuple() {
-            Some((a, b)) if row.is_clause() => self.conflicts.add(!a, !b),
+            Some((a, b)) if row.is_clause() => self.conflicts.push([!a, !b]),
             _ if row.as_constant() == Some(true) => {}
             _ => self.others.push(row),
         }

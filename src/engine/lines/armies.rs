@@ -3,12 +3,11 @@
 use itertools::Itertools;
 
 use crate::board::{Board, Square, reversed};
+use crate::logic::Variable;
 use crate::logic::bits::{Bits, Wide};
 use crate::model::{Kind, Layout, Placement};
 use crate::presolve::classify::Presolved;
-
-/// With shorter lines on average, branching on a line does no more than branching on a piece.
-const SHORTEST_MEAN_LINE: usize = 4;
+use crate::runtime::Config;
 
 /// Sets here are sets of squares. Invariant: in every placement, each line holds pieces of at most one army.
 pub struct Armies {
@@ -22,18 +21,20 @@ pub struct Armies {
 
 impl Armies {
     /// The kinds that need some pieces, if there are several and their conflicts run along lines.
-    pub fn of(presolved: &Presolved) -> Option<Armies> {
+    pub fn of(presolved: &Presolved, config: &Config) -> Option<Armies> {
         let (layout, area) = (&presolved.problem.layout, presolved.problem.layout.board.area());
-        let variable = |kind: Kind, square: usize| layout.piece(kind, Square::new(square)).index();
+        let variable =
+            |kind: Kind, square: usize| layout.find_piece(kind, Square::new(square)).map(Variable::index);
+        let is_allowed = |kind, square| variable(kind, square).is_some_and(|own| presolved.allowed.has(own));
         let need = |kind: Kind| {
-            let own = Wide::of(presolved.variables(), (0..area).map(|square| variable(kind, square)));
+            let own = Wide::of(presolved.variables(), layout.piece_range(kind));
             let within = presolved.cardinalities.iter().filter(|(set, _)| set.is_within(&own));
             Some((kind, within.map(|(_, cardinality)| cardinality.least).max().filter(|&least| least > 0)?))
         };
         let (kinds, needs): (Vec<_>, Vec<_>) = layout.kinds().filter_map(need).unzip();
         let clash = |s: usize, t: usize| {
             let conflict = |a: Kind, b: Kind| {
-                let (a, b) = (variable(a, s), variable(b, t));
+                let (Some(a), Some(b)) = (variable(a, s), variable(b, t)) else { return true };
                 presolved.conflicts[a].has(b) || !presolved.allowed.has(a) || !presolved.allowed.has(b)
             };
             kinds.iter().array_combinations().all(|[&a, &b]| conflict(a, b) && conflict(b, a))
@@ -41,14 +42,14 @@ impl Armies {
         if kinds.len() < 2 || !(0..area).all(|square| clash(square, square)) {
             return None;
         }
-        let allowed =
-            |&kind: &Kind| Wide::of(area, (0..area).filter(|&s| presolved.allowed.has(variable(kind, s))));
+        let allowed = |&kind: &Kind| Wide::of(area, (0..area).filter(|&s| is_allowed(kind, s)));
         let allowed = kinds.iter().map(allowed).collect_vec();
         let is_used = |square: usize| allowed.iter().any(|set| set.has(square));
         let neighbours =
             |s| Wide::of(area, (0..area).filter(|&t| t != s && is_used(s) && is_used(t) && clash(s, t)));
         let lines = clique_cover(&layout.board, &(0..area).map(neighbours).collect_vec());
-        let is_long = lines.iter().map(Bits::count).sum::<usize>() >= SHORTEST_MEAN_LINE * lines.len().max(1);
+        let is_long =
+            lines.iter().map(Bits::count).sum::<usize>() >= config.shortest_mean_line * lines.len().max(1);
         is_long.then(|| Armies { kinds, allowed, needs, families: families(lines) })
     }
 

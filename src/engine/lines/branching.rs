@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::armies::Armies;
 use crate::error::Result;
+use crate::logic::Variable;
 use crate::logic::bits::{Bits, Fixed, Wide};
 use crate::runtime::{Context, Ticks};
 use crate::symmetry::Task;
@@ -66,14 +67,13 @@ impl<'a> Tree<'a> {
             let split =
                 |node: &Node| Some(self.children(node, line).collect_vec()).filter(|all| !all.is_empty());
             nodes = nodes.into_iter().flat_map(|node| split(&node).unwrap_or(vec![node])).collect();
-            nodes.retain(|node| !matches!(examine(self, &mut node.clone()), Verdict::Refuted));
+            nodes.retain(|node| !matches!(propagate(self, &mut node.clone()), Verdict::Refuted));
             // Only whole orbits of lines leave many nodes symmetric, and merging sooner would hide some of those.
             if lines.iter().rev().rfind(|other| crossings(other) == crossings(&line)) == Some(&line) {
                 let (layout, mut seen) = (&problem.layout, FxHashSet::default());
                 let others = layout.kinds().filter(|kind| !self.armies.kinds.contains(kind));
-                let others = itertools::iproduct!(others, layout.board.squares())
-                    .map(|(kind, s)| layout.piece(kind, s));
-                let others = others.collect_vec();
+                let others =
+                    others.flat_map(|kind| layout.piece_range(kind)).map(Variable::new).collect_vec();
                 nodes.retain(|node| {
                     let allowed = self
                         .armies
@@ -93,7 +93,7 @@ impl<'a> Tree<'a> {
     /// Knuth's estimate of the work below a node, from one random path.
     pub fn estimate(&self, root: &Node, random: &mut fastrand::Rng) -> f64 {
         let (mut node, mut width, mut nodes) = (root.clone(), 1.0, 1.0);
-        while let Verdict::Contested(line) = examine(self, &mut node) {
+        while let Verdict::Contested(line) = propagate(self, &mut node) {
             let mut children = self.children(&node, &line).collect_vec();
             width *= children.len() as f64;
             nodes += width;
@@ -116,7 +116,7 @@ impl<'a> Tree<'a> {
                 return Ok(false);
             }
             nodes += 1;
-            match examine(self, &mut node) {
+            match propagate(self, &mut node) {
                 Verdict::Contested(line) => stack.extend(self.children(&node, &line)),
                 Verdict::Settled if !settled(&node)? => return Ok(false),
                 Verdict::Settled | Verdict::Refuted => {}
@@ -133,7 +133,7 @@ fn pack(squares: &Wide) -> Squares {
 for_this_processor! {
     /// Gives a line to an army that has more than its slack on it. All but one army lose their squares on each line,
     /// so the least that a family of lines can cost must not exceed the slacks together.
-    fn examine(tree: &Tree, node: &mut Node) -> Verdict {
+    fn propagate(tree: &Tree, node: &mut Node) -> Verdict {
         let needs = &tree.armies.needs;
         'again: loop {
             let mut slacks = [0; MOST_ARMIES];

@@ -19,14 +19,16 @@ use armies::Armies;
 use branching::{MOST_ARMIES, MOST_SQUARES, Node, Tree};
 
 use super::Engine;
+use super::restriction::{Ending, Restriction};
 use super::search::Search;
 use crate::compile::Problem;
 use crate::error::{Error, Result};
+use crate::logic::Variable;
 use crate::logic::bits::Bits;
+use crate::model::Decision;
 use crate::presolve::classify::Presolved;
-use crate::presolve::simplify;
 use crate::runtime::{Context, Incumbent, Outlook, Ticks, finish};
-use crate::symmetry::{Group, Task};
+use crate::symmetry::Task;
 
 pub struct Lines;
 
@@ -46,7 +48,7 @@ impl Engine for Lines {
         }
         context.pay(100 * problem.size() as Ticks).await?;
         let rules = Presolved::of(problem, context)
-            .map_err(|error| if let Error::Input(_) = error { no_armies() } else { error })?;
+            .map_err(|error| if let Error::TooLarge(_) = error { no_armies() } else { error })?;
         let mut delays = [4, 16, 64].map(|times| times * context.config.heuristic_work).into_iter();
         while !incumbent.is_optimal() {
             let best = incumbent.cost();
@@ -55,7 +57,7 @@ impl Engine for Lines {
             presolved.add_all(limit.iter(), context)?;
             presolved.pass_bounds_through_linears();
             context.pay(20 * problem.layout.board.area().pow(2) as Ticks).await?;
-            let Some(armies) = &Armies::of(&presolved) else {
+            let Some(armies) = &Armies::of(&presolved, context.config) else {
                 // The armies may need pieces only once a rival has found a cost to beat.
                 context.pay(delays.next().ok_or_else(no_armies)?).await?;
                 continue;
@@ -141,27 +143,24 @@ impl Question<'_> {
     fn fill<B: Bits>(&self, squares: &[B]) -> Result<()> {
         let (layout, context) = (&self.bounded.layout, self.context);
         let allowed = self.armies.variables(layout, squares);
-        let pieces = itertools::iproduct!(&self.armies.kinds, layout.board.squares())
-            .map(|(&kind, s)| layout.piece(kind, s));
-        let barred: Vec<_> =
-            pieces.filter(|&variable| !allowed.holds(variable)).map(|variable| variable.is(false)).collect();
-        context.spend(150 * self.bounded.size() as Ticks)?;
+        let is_barred = |variable: Variable| {
+            let is_army = matches!(layout.decision(variable), Decision::Piece(kind, _) if self.armies.kinds.contains(&kind));
+            is_army && !allowed.holds(variable)
+        };
+        context.spend(50 * self.bounded.size() as Ticks)?;
         context.count("leaves", 1);
-        let found = Incumbent::default();
-        if let Some(problem) = &simplify(&self.bounded.assuming(&barred))? {
-            let task = Task { problem, group: &Group::default() };
-            let attempt = context.within(context.config.leaf_work);
-            finish(attempt.run(|context| Search.optimize(task, &found, context)))?.ok_or_else(no_armies)?;
-        }
-        match found.best() {
-            Some((placement, _)) => {
-                self.incumbent.offer(placement.clone(), self.task.problem.cost_of(&placement))
+        let leaf = self.bounded.fixing(|variable| is_barred(variable).then_some(false));
+        let leaf = finish(Restriction::new(leaf, context))?;
+        let work =
+            leaf.improve(&Search, context.config.leaf_work, self.task.problem, self.incumbent, context);
+        match finish(work)? {
+            (_, Some(_)) => Ok(()),
+            (Ending::Finished, None)
+                if self.refuted_leaves.fetch_add(1, Relaxed) < context.config.most_refuted_leaves =>
+            {
+                Ok(())
             }
-            None if self.refuted_leaves.fetch_add(1, Relaxed) >= context.config.most_refuted_leaves => {
-                return Err(no_armies());
-            }
-            None => {}
+            _ => Err(no_armies()),
         }
-        Ok(())
     }
 }

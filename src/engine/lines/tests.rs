@@ -4,7 +4,7 @@ use super::*;
 use crate::compile::translate;
 use crate::model::tests::puzzle;
 use crate::runtime::{Control, Meter, finish};
-use crate::symmetry::detect;
+use crate::symmetry::{Group, detect};
 
 /// The maximum, if the engine takes the problem. The search finds the first board, with two of each kind.
 fn maximum(text: &str, is_symmetric: bool) -> Option<i64> {
@@ -58,7 +58,7 @@ fn the_tree_has_a_leaf_exactly_when_the_armies_fit() {
             let problem = &whole.bounded(-need);
             let mut presolved = Presolved::of(problem, context).unwrap();
             presolved.pass_bounds_through_linears();
-            let armies = Armies::of(&presolved).unwrap();
+            let armies = Armies::of(&presolved, context.config).unwrap();
             let tree = Tree::new(&armies);
             let roots = tree.roots(Task { problem, group: &detect(whole) }, context).unwrap();
             let is_refuted =

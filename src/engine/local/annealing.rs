@@ -5,6 +5,7 @@
 //! often feasible, and each cooling is longer than the last.
 
 use fastrand::Rng;
+use itertools::iproduct;
 
 use super::Walk;
 use super::evaluator::Evaluator;
@@ -12,7 +13,7 @@ use super::sparse_set::SparseSet;
 use crate::board::{Board, Square};
 use crate::compile::Problem;
 use crate::logic::Variable;
-use crate::model::Placement;
+use crate::model::{Kind, Placement};
 use crate::runtime::Ticks;
 
 /// The temperatures at the start and the end of a cooling, in units of a typical term of the cost.
@@ -26,9 +27,11 @@ pub struct Annealing {
     evaluator: Evaluator,
     board: Board,
     kinds: usize,
-    /// By decision variable, whether no unit clause gives it; those variables; and those of them that hold.
-    is_free: Vec<bool>,
-    free: Vec<usize>,
+    decisions: usize,
+    /// By piece variable, its kind and square; and the other way round, by kind and then square.
+    places: Vec<(Kind, Square)>,
+    variables: Vec<Option<Variable>>,
+    /// The decision variables that hold.
     pieces: SparseSet,
     unit: f64,
     penalty: f64,
@@ -40,34 +43,23 @@ pub struct Annealing {
 impl Annealing {
     /// The problem must have no steps.
     pub fn new(problem: &Problem, start: &Placement, random: Rng) -> Annealing {
-        let (mut evaluator, decisions) = (Evaluator::new(problem, start), problem.layout.decisions());
-        let (mut is_free, mut pieces) = (vec![true; decisions], SparseSet::new(decisions));
-        for unit in problem.inequalities().filter(|row| row.terms().len() == 1).flat_map(|row| row.literals())
-        {
-            let variable = unit.variable().index();
-            if variable < decisions
-                && std::mem::take(&mut is_free[variable])
-                && evaluator.holds(variable) != unit.is_positive()
-            {
-                evaluator.flip(variable);
-            }
-        }
-        evaluator.settle();
-        evaluator.commit();
-        let free: Vec<usize> = (0..decisions).filter(|&variable| is_free[variable]).collect();
-        free.iter().for_each(|&variable| pieces.set(variable, evaluator.holds(variable)));
+        let (layout, evaluator) = (&problem.layout, Evaluator::new(problem, start));
+        let mut pieces = SparseSet::new(layout.decisions());
+        start.variables().iter().for_each(|variable| pieces.insert(variable.index()));
+        let places = iproduct!(layout.kinds(), layout.board.squares());
+        let variables = places.map(|(kind, square)| layout.find_piece(kind, square)).collect();
         let terms = problem.cost.as_ref().map_or(&[][..], |cost| cost.terms());
         let unit =
             (terms.iter().map(|term| term.weight as f64).sum::<f64>() / terms.len().max(1) as f64).max(1.0);
-        let (board, kinds) = (problem.layout.board, problem.layout.kinds);
         // A start that is known to be good should not be melted at once.
         let temperature = if start.variables().is_empty() { HOTTEST } else { 2.0 * COLDEST };
         Annealing {
             evaluator,
-            board,
-            kinds,
-            is_free,
-            free,
+            board: layout.board,
+            kinds: layout.kinds,
+            decisions: layout.decisions(),
+            places: (0..layout.pieces()).map(|index| layout.piece_at(index)).collect(),
+            variables,
             pieces,
             unit,
             penalty: 1.0,
@@ -80,41 +72,42 @@ impl Annealing {
     /// The variables to flip: a piece is added or taken off, changes its kind, or moves. If another kind stands
     /// where it lands, the two change places. A tile goes anywhere.
     fn propose(&mut self) -> Option<[Option<usize>; 4]> {
-        let (random, area) = (&mut self.random, self.board.area());
-        let (any, sort) = (*random.choice(&self.free)?, random.u8(..16));
-        let Some(piece) = self.pieces.choose(random).filter(|_| sort > 1) else {
+        let (any, sort) = (self.random.choice(0..self.decisions)?, self.random.u8(..16));
+        let Some(piece) = self.pieces.choose(&mut self.random).filter(|_| sort > 1) else {
             return Some([Some(any), None, None, None]);
         };
-        let (kind, from) = (piece / area, piece % area);
-        if sort > 2 && any != piece && any.max(piece) >= self.kinds * area {
-            return Some([Some(piece), Some(any), None, None]);
-        }
+        let (Some(&(kind, from)), Some(&(any_kind, any_square)), 3..) =
+            (self.places.get(piece), self.places.get(any), sort)
+        else {
+            return Some([Some(piece), (sort > 2 && any != piece).then_some(any), None, None]);
+        };
         let to = match sort {
-            _ if sort == 2 || kind >= self.kinds => return Some([Some(piece), None, None, None]),
             3..=5 if self.kinds > 1 => {
-                return Some([Some(piece), Some(any / area * area + from), None, None]);
+                return Some([Some(piece), Some(self.at(any_kind, from)?), None, None]);
             }
             3..=9 => {
                 let offset =
-                    self.board.extent().map(|extent| if extent > 1 { random.i64(-2..=2) } else { 0 });
-                self.board.leap(Square::new(from), offset)?.index()
+                    self.board.extent().map(|extent| if extent > 1 { self.random.i64(-2..=2) } else { 0 });
+                self.board.leap(from, offset)?
             }
-            _ => any % area,
+            _ => any_square,
         };
-        let other = (0..self.kinds).find(|&other| other != kind && self.evaluator.holds(other * area + to));
-        Some([
-            Some(piece),
-            Some(kind * area + to),
-            other.map(|o| o * area + to),
-            other.map(|o| o * area + from),
-        ])
+        let landed = self.at(kind, to)?;
+        let stands =
+            |&other: &Kind| other != kind && self.at(other, to).is_some_and(|v| self.evaluator.holds(v));
+        match (0..self.kinds).map(Kind).find(stands) {
+            Some(other) => Some([Some(piece), Some(landed), self.at(other, to), Some(self.at(other, from)?)]),
+            None => Some([Some(piece), Some(landed), None, None]),
+        }
+    }
+
+    fn at(&self, kind: Kind, square: Square) -> Option<usize> {
+        self.variables[kind.0 * self.board.area() + square.index()].map(Variable::index)
     }
 
     fn try_move(&mut self) {
         self.evaluator.work += 40;
-        let is_allowed =
-            |flips: &[Option<usize>; 4], is_free: &[bool]| flips.iter().flatten().all(|&v| is_free[v]);
-        let Some(flips) = self.propose().filter(|flips| is_allowed(flips, &self.is_free)) else { return };
+        let Some(flips) = self.propose() else { return };
         let (cost, shortfall) = (self.evaluator.cost, self.evaluator.shortfall);
         flips.into_iter().flatten().for_each(|variable| self.evaluator.flip(variable));
         self.evaluator.settle();
@@ -147,8 +140,8 @@ impl Walk for Annealing {
         while self.evaluator.work < ticks {
             for _ in 0..MOVES_PER_STAGE {
                 if self.evaluator.shortfall == 0 && self.evaluator.cost <= target {
-                    let placement = (0..self.is_free.len()).filter(|&index| self.evaluator.holds(index));
-                    let work = self.evaluator.work + 10 * self.is_free.len() as Ticks;
+                    let placement = (0..self.decisions).filter(|&index| self.evaluator.holds(index));
+                    let work = self.evaluator.work + 10 * self.decisions as Ticks;
                     return (Some(placement.map(Variable::new).collect()), work);
                 }
                 self.try_move();

@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use crate::compile::Problem;
-use crate::logic::{Gate, Inequality, Sum, Variable};
+use crate::logic::{Gate, Inequality, Variable};
 use crate::model::Placement;
 use crate::runtime::Ticks;
 
@@ -48,11 +48,8 @@ impl Evaluator {
             shortfall: 0,
             work: 0,
         };
-        let threshold = |gate: &Gate| match gate {
-            Gate::AtLeast(inequality) => inequality.clone(),
-            _ => Sum::count(gate.inputs()).at_least(gate.inputs().count() as i64),
-        };
-        let gates = problem.circuit.gates().map(|(_, gate)| threshold(gate)).collect_vec();
+        let condition = |(_, gate): (_, &Gate)| gate.condition().expect("nothing must be connected");
+        let gates = problem.circuit.gates().map(condition).collect_vec();
         for row in gates.iter().chain(problem.inequalities()) {
             evaluator.add(row, row.left_side().value(&assignment) - row.degree());
         }

@@ -21,15 +21,15 @@ use weighting::Weighting;
 
 use super::Engine;
 use super::frontier::Frontier;
+use super::restriction::offer;
 use super::sat::Sat;
 use super::search::Search;
 use crate::compile::Problem;
 use crate::error::{Error, Result};
 use crate::logic::Sum;
 use crate::model::Placement;
-use crate::presolve::simplify;
-use crate::runtime::{Context, Incumbent, Ticks};
-use crate::symmetry::{Group, Task};
+use crate::runtime::{Context, Incumbent, Outlook, Ticks};
+use crate::symmetry::Task;
 
 /// Shares its work among its methods, and gives most to the one that last found a better board.
 pub struct Local;
@@ -68,12 +68,20 @@ impl Engine for Local {
         context: Context<'_>,
     ) -> Result<()> {
         incumbent.raise_bound(problem.cost.as_ref().map_or(0, Sum::least));
+        // On a problem that is too large for the search, a first board seldom comes sooner from anywhere else.
+        let is_huge = problem.is_plain() && problem.layout.decisions() > context.config.most_bit_variables;
+        if is_huge && incumbent.cost().is_none() {
+            context.report(Outlook::Promising);
+        }
         let mut random = Rng::with_seed(context.config.seed);
         let start = incumbent.best().map(|(placement, _)| placement).unwrap_or_default();
         let walks = walks(problem, &start, &mut random, context).await?.into_iter();
         let mut methods = walks.map(|(name, walk)| (Method::Walk(name, walk), 0.0)).collect_vec();
+        // With no board yet, a window is the whole problem. The walks get as long as it would take to set that up.
+        let charged = if incumbent.cost().is_none() { 150.0 * problem.size() as f64 } else { 0.0 };
         for engine in exact_engines() {
-            methods.push((Method::Neighbourhoods(Neighbourhoods::new(engine, random.fork(), context)), 0.0));
+            methods
+                .push((Method::Neighbourhoods(Neighbourhoods::new(engine, random.fork(), context)), charged));
         }
         let mut leader = 0;
         while !incumbent.is_optimal() {
@@ -85,17 +93,17 @@ impl Engine for Local {
             let (method, charged) = &mut methods[next];
             let (step, share) = match method {
                 Method::Walk(name, walk) => {
-                    let found = stride(&mut **walk, incumbent, context, |placement| {
-                        offer(problem, placement, incumbent)
-                    })
-                    .await?;
-                    context.count(name, found.into());
+                    if let Some(placement) = stride(&mut **walk, incumbent, context).await? {
+                        context.count(name, 1);
+                        offer_walked(problem, &placement, incumbent, context)?;
+                    }
                     (Step::Open, 2.0)
                 }
                 Method::Neighbourhoods(search) => (search.step(problem, incumbent, context).await?, 1.0),
             };
             if incumbent.cost() != best {
                 leader = next;
+                context.report(Outlook::Unknown);
             }
             *charged +=
                 (context.used() - before + 1) as f64 / if next == leader { 4.0 * share } else { share };
@@ -125,50 +133,33 @@ async fn walks(
     if !problem.is_plain() || problem.inequalities().any(|row| row.as_constant() == Some(false)) {
         return Ok(Vec::new());
     }
-    context.pay(400 * problem.size() as Ticks).await?;
+    context.pay(100 * problem.size() as Ticks).await?;
     Ok(vec![
         ("boards by weighting", Box::new(Weighting::new(problem, start, random.fork())?)),
         ("boards by annealing", Box::new(Annealing::new(problem, start, random.fork()))),
     ])
 }
 
-/// One stretch of a walk. Says whether it met a placement that beats the incumbent.
+/// One stretch of a walk. Gives a placement that beats the incumbent, if it meets one.
 async fn stride(
     walk: &mut dyn Walk,
     incumbent: &Incumbent,
     context: Context<'_>,
-    found: impl Fn(Placement) -> Ticks,
-) -> Result<bool> {
-    let (placement, work) =
-        walk.run(incumbent.cost().map_or(i64::MAX, |best| best - 1), context.config.local_slice);
-    let checking = placement.map(found);
-    context.pay(work + checking.unwrap_or(0)).await?;
-    Ok(checking.is_some())
+) -> Result<Option<Placement>> {
+    context.pay(0).await?;
+    let target = incumbent.cost().map_or(i64::MAX, |best| best - 1);
+    let (placement, work) = walk.run(target, context.config.local_slice);
+    context.spend(work)?;
+    Ok(placement)
 }
 
-/// Offers a placement if it obeys the problem, and gives the work that it took to check.
-fn offer(problem: &Problem, placement: Placement, incumbent: &Incumbent) -> Ticks {
-    if problem.admits(&placement) {
-        let cost = problem.cost_of(&placement);
-        incumbent.offer(placement, cost);
-    }
-    4 * problem.size() as Ticks
-}
-
-/// Lets an engine optimise a restricted problem for so long. Says whether it finished, unless it can make nothing
-/// of the problem.
-async fn attempt(
-    engine: &dyn Engine,
+/// Checks and offers a walk's placement.
+fn offer_walked(
     problem: &Problem,
-    found: &Incumbent,
-    ticks: Ticks,
-    context: Context<'_>,
-) -> Result<Option<bool>> {
-    context.pay(150 * problem.size() as Ticks).await?;
-    let Some(problem) = &simplify(problem)? else { return Ok(Some(true)) };
-    let task = Task { problem, group: &Group::default() };
-    match context.within(ticks).run(|context| engine.optimize(task, found, context)).await {
-        Err(Error::Input(_) | Error::TooLarge(_) | Error::Declined(_)) => Ok(None),
-        outcome => Ok(Some(outcome?.is_some())),
-    }
+    placement: &Placement,
+    incumbent: &Incumbent,
+    context: Context,
+) -> Result<()> {
+    offer(problem, placement, incumbent)?;
+    context.spend(4 * problem.size() as Ticks)
 }

@@ -5,10 +5,11 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::{Step, attempt};
+use super::Step;
 use crate::board::{Board, Square};
-use crate::compile::Problem;
+use crate::compile::{Problem, Subproblem};
 use crate::engine::Engine;
+use crate::engine::restriction::{Ending, Restriction};
 use crate::error::Result;
 use crate::logic::Inequality;
 use crate::model::Placement;
@@ -59,39 +60,50 @@ impl Neighbourhoods {
         incumbent: &Incumbent,
         context: Context<'_>,
     ) -> Result<Step> {
-        let layout = &problem.layout;
         if self.current.as_ref().map(|current| current.1) != incumbent.cost() {
             self.current = incumbent.best();
         }
-        let window = self.window(layout.board);
-        let (mut restrictions, mut is_whole) = (Vec::new(), true);
-        if let Some((current, cost)) = &self.current {
-            let (inside, outside): (Vec<_>, Vec<_>) = layout
-                .variables()
-                .partition(|&v| layout.squares(v).iter().all(|square| window[square.index()]));
-            is_whole = outside.is_empty();
-            restrictions.extend(outside.into_iter().map(|v| Inequality::clause([v.is(current.holds(v))])));
-            restrictions
-                .extend(problem.cost.iter().flat_map(|sum| problem.limit(sum, cost - i64::from(is_whole))));
-            // Some piece must go or some empty place be filled, whichever there are fewer of.
-            let (held, empty): (Vec<_>, Vec<_>) = inside.into_iter().partition(|&v| current.holds(v));
-            let changed = if held.len() < empty.len() && !held.is_empty() { held } else { empty };
-            let change = Inequality::clause(changed.into_iter().map(|v| v.is(!current.holds(v))));
-            restrictions.extend((!is_whole).then_some(change));
+        context.pay(50 * problem.size() as Ticks).await?;
+        let window = self.window(problem.layout.board);
+        let (subproblem, is_whole) = match &self.current {
+            Some((current, cost)) => rearrangements(problem, &window, current, *cost),
+            None => (Subproblem::whole(problem.clone()), true),
+        };
+        let restriction = Restriction::new(subproblem, context).await?;
+        let (ending, found) =
+            restriction.improve(&*self.engine, self.allowance, problem, incumbent, context).await?;
+        if found.is_some() {
+            self.current = found;
         }
-        let (restricted, found) = (problem.clone().restricted(restrictions), Incumbent::default());
-        let is_finished = attempt(&*self.engine, &restricted, &found, self.allowance, context).await;
-        if let Some((placement, cost)) = found.best() {
-            incumbent.offer(placement.clone(), cost);
-            self.current = Some((placement, cost));
-        }
-        let Some(is_finished) = is_finished? else { return Ok(Step::Exhausted) };
         context.count("neighbourhoods", 1);
-        self.size = if is_finished { self.size * 1.1 + 1.0 } else { (self.size / 1.2).max(4.0) };
-        self.size = self.size.min(layout.board.area() as f64);
-        // The allowance creeps up, so that a window can come to be the whole board.
-        self.allowance +=
-            if is_finished { 0 } else { self.allowance / if self.current.is_some() { 16 } else { 1 } };
-        Ok(if is_finished && is_whole { Step::Proved } else { Step::Open })
+        match ending {
+            Ending::Declined => return Ok(Step::Exhausted),
+            Ending::Finished if is_whole => return Ok(Step::Proved),
+            Ending::Finished => self.size = (self.size * 1.1 + 1.0).min(window.len() as f64),
+            Ending::OutOfWork => {
+                self.size = (self.size / 1.2).max(4.0);
+                // The allowance creeps up, so that a window can come to be the whole board.
+                self.allowance += self.allowance / if self.current.is_some() { 16 } else { 1 };
+            }
+        }
+        Ok(Step::Open)
     }
+}
+
+/// Other placements that agree with the current one outside the window, and cost no more. If the window holds every
+/// variable they are all the cheaper placements instead, and the flag is set.
+fn rearrangements(problem: &Problem, window: &[bool], current: &Placement, cost: i64) -> (Subproblem, bool) {
+    let layout = &problem.layout;
+    let is_inside = |variable| layout.squares(variable).iter().all(|square| window[square.index()]);
+    let is_inside = layout.variables().map(is_inside).collect_vec();
+    if !is_inside.contains(&false) {
+        return (Subproblem::whole(problem.clone().costing_at_most(cost - 1)), true);
+    }
+    let Subproblem { problem, lift } = problem.fixing(|v| (!is_inside[v.index()]).then(|| current.holds(v)));
+    // Some piece must go or some empty place be filled, whichever there are fewer of.
+    let inside = layout.variables().filter(|variable| is_inside[variable.index()]);
+    let (held, empty): (Vec<_>, Vec<_>) = inside.partition(|&variable| current.holds(variable));
+    let changed = if held.len() < empty.len() && !held.is_empty() { held } else { empty };
+    let change = Inequality::clause(changed.into_iter().map(|v| lift.image(v.is(!current.holds(v)))));
+    (Subproblem { problem: problem.costing_at_most(cost).restricted([change]), lift }, false)
 }

@@ -8,12 +8,13 @@ use async_trait::async_trait;
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::{NamedWalk, attempt, exact_engines, offer, stride, walks};
-use crate::compile::{Problem, Quotient};
+use super::{NamedWalk, exact_engines, offer_walked, stride, walks};
+use crate::compile::{Problem, Subproblem};
 use crate::engine::Engine;
+use crate::engine::restriction::{Ending, Restriction};
 use crate::error::{Error, Result};
 use crate::model::Placement;
-use crate::presolve::simplify;
+use crate::presolve::reduce;
 use crate::runtime::{Context, Incumbent, Ticks};
 use crate::symmetry::{Orbits, Task, subgroups};
 
@@ -22,7 +23,7 @@ pub struct Symmetric;
 struct Subgroup {
     orbits: Orbits,
     /// Made when it is first needed.
-    searches: Option<(Quotient, Vec<NamedWalk>)>,
+    searches: Option<(Subproblem, Vec<NamedWalk>)>,
     /// The least cost that it has given.
     best: Option<i64>,
     rounds: u32,
@@ -84,21 +85,19 @@ impl Subgroup {
             searches => {
                 context.pay(200 * whole.size() as Ticks).await?;
                 context.count("subgroups", 1);
-                let mut quotient = whole.quotient(self.orbits.pairs());
-                let Some(simpler) = simplify(&quotient.problem)? else { return Ok(true) };
-                quotient.problem = simpler.into_owned();
+                let Some(quotient) = reduce(whole.quotient(self.orbits.pairs()))? else { return Ok(true) };
                 let walks = walks(&quotient.problem, &Placement::default(), random, context).await?;
                 searches.insert((quotient, walks))
             }
         };
         let ticks = context.config.subgroup_work << self.rounds.min(32);
         self.rounds += 1;
-        let expand = |placement: Placement| offer(whole, quotient.expand(&placement), incumbent);
         for (name, walk) in walks {
             let end = context.used() + 2 * ticks;
             while context.used() < end && !incumbent.is_optimal() {
-                if stride(&mut **walk, incumbent, context, expand).await? {
+                if let Some(placement) = stride(&mut **walk, incumbent, context).await? {
                     context.count(name, 1);
+                    offer_walked(whole, &quotient.lift.apply(&placement), incumbent, context)?;
                     self.best = incumbent.cost();
                 }
             }
@@ -107,22 +106,17 @@ impl Subgroup {
             if incumbent.is_optimal() {
                 break;
             }
-            let problem = &quotient.problem;
-            let better = problem
-                .cost
-                .iter()
-                .zip(incumbent.cost())
-                .flat_map(|(sum, best)| problem.limit(sum, best - 1))
-                .collect_vec();
-            let found = Incumbent::default();
-            let is_finished =
-                attempt(&*engine, &problem.clone().restricted(better), &found, ticks, context).await;
-            if let Some((placement, cost)) = found.best() {
-                expand(placement);
+            let mut better = quotient.clone();
+            if let Some(best) = incumbent.cost() {
+                better.problem = better.problem.costing_at_most(best - 1);
+            }
+            let restriction = Restriction::new(better, context).await?;
+            let (ending, found) = restriction.improve(&*engine, ticks, whole, incumbent, context).await?;
+            if let Some((_, cost)) = found {
                 context.count("boards by exact engines", 1);
                 self.best = Some(cost);
             }
-            if is_finished? == Some(true) {
+            if ending == Ending::Finished {
                 return Ok(true);
             }
         }

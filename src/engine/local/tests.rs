@@ -5,7 +5,7 @@ use crate::compile::translate;
 use crate::engine::samples::samples;
 use crate::model::tests::puzzle;
 use crate::runtime::{Config, Control, Meter, finish};
-use crate::symmetry::detect;
+use crate::symmetry::{Group, detect};
 
 /// Whether a walk meets a placement of a cost within a second's work. Whatever it gives must be right.
 fn reaches(mut walk: impl Walk, problem: &Problem, cost: i64) -> bool {

@@ -6,20 +6,25 @@
 //!
 //! Invariant: a variable's score is how much the weighted shortfall of the other rows would fall if it were flipped.
 
+use std::cell::LazyCell;
+
 use fastrand::Rng;
 use itertools::Itertools;
 
 use super::Walk;
 use super::sparse_set::SparseSet;
 use crate::compile::Problem;
-use crate::engine::lp::{RowReason, relaxation};
+use crate::engine::lp::plain_rows;
 use crate::error::Result;
 use crate::logic::{Inequality, Literal, Sum, Term, Variable};
 use crate::model::Placement;
+use crate::presolve::Blocks;
 use crate::runtime::Ticks;
 
 /// The best of a longer list is taken from a sample of this size.
 const MOST_COMPARED: usize = 512;
+/// A step reads all of each broken row, so a longer one is replaced by short ones if it can be.
+const LONGEST_ROW: usize = 2_048;
 
 struct Row {
     terms: Vec<Term>,
@@ -58,29 +63,17 @@ pub struct Weighting {
 
 impl Weighting {
     pub fn new(problem: &Problem, start: &Placement, random: Rng) -> Result<Weighting> {
-        let rows = relaxation(problem)?.into_iter().filter(|row| row.reason != RowReason::Clique);
-        let (units, rows): (Vec<_>, Vec<_>) =
-            rows.map(|row| row.inequality).partition(|row| row.terms().len() == 1);
-        // A variable that a unit clause gives is in no row, and so is never flipped.
         let (variables, assignment) = (problem.circuit.variables(), problem.evaluate(start));
-        let mut images = (0..variables).map(|index| Variable::new(index).positive()).collect_vec();
-        for unit in units.iter().flat_map(Inequality::literals) {
-            images[unit.variable().index()] = Literal::constant(unit.is_positive());
-        }
-        let mut rows = rows
-            .iter()
-            .map(|row| row.substitute(&images))
-            .filter(|r| r.as_constant().is_none())
-            .collect_vec();
+        let mut rows = shortened(problem, plain_rows(problem)?);
         let (budget, own_budget) = match &problem.cost {
-            Some(cost) => (cost.substitute(&images), None),
+            Some(cost) => (cost.clone(), None),
             None => take_budget(&mut rows, variables),
         };
         let mut search = Weighting {
             decisions: problem.layout.decisions(),
             rows: Vec::new(),
             occurrences: vec![Vec::new(); variables],
-            values: images.iter().map(|&image| assignment.holds(image)).collect(),
+            values: (0..variables).map(|index| assignment.holds(Variable::new(index).positive())).collect(),
             flips: vec![Flip { score: 0.0, rate: 1.0, step: 0 }; variables],
             broken: SparseSet::new(rows.len()),
             prices: vec![0; 2 * variables],
@@ -235,6 +228,18 @@ fn change(values: &[bool], term: &Term) -> i64 {
 /// How much a row's shortfall falls when its surplus changes.
 fn relief(surplus: i64, change: i64) -> i64 {
     (surplus + change).min(0) - surplus.min(0)
+}
+
+/// The rows, with the longest shared out among blocks where they are tight.
+fn shortened(problem: &Problem, rows: Vec<Inequality>) -> Vec<Inequality> {
+    let is_long = |row: &Inequality| row.terms().len() > LONGEST_ROW.max(problem.layout.decisions() / 8);
+    let (long, mut rows): (Vec<_>, Vec<_>) = rows.into_iter().partition(is_long);
+    let blocks = LazyCell::new(|| Blocks::new(problem));
+    for row in long {
+        rows.extend(blocks.share_out(&row).unwrap_or_else(|| vec![row]));
+    }
+    rows.retain(|row| row.as_constant().is_none());
+    rows
 }
 
 /// Takes out the longest row, as a sum and the most that it may be. Of the two halves of `count(X) == 8`, it takes

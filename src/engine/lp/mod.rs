@@ -2,6 +2,7 @@
 //! Where the relaxation is small, [`branch`] does the same at every node of a tree.
 
 mod branch;
+mod cover;
 mod domains;
 mod dual;
 mod relaxation;
@@ -11,19 +12,22 @@ mod tableau;
 mod tests;
 
 pub use branch::BranchAndBound;
+use cover::cover_bound;
 pub use dual::DualBound;
-pub use relaxation::{Row, RowReason, relaxation};
+pub use relaxation::{Row, RowReason, plain_rows, relaxation};
 use solve::Reduced;
 pub use solve::dual_bound;
 
 use async_trait::async_trait;
 
+use super::restriction::{Ending, Restriction};
 use super::search::Search;
 use super::{Engine, sat::Sat};
+use crate::compile::Subproblem;
 use crate::error::{Error, Result};
-use crate::presolve::simplify;
-use crate::runtime::{Context, Incumbent};
-use crate::symmetry::{Group, Task, detect};
+use crate::logic::Sum;
+use crate::runtime::{Context, Incumbent, Ticks};
+use crate::symmetry::Task;
 
 /// Raises the bound to that of the relaxation. Then it asks for a placement that meets the bound, as long as the
 /// multipliers say much about such a placement, and raises the bound by one each time that there is none.
@@ -35,55 +39,77 @@ impl Engine for Lp {
         "lp"
     }
 
-    async fn optimize(
-        &self,
-        Task { problem, group }: Task<'_>,
-        incumbent: &Incumbent,
-        context: Context<'_>,
-    ) -> Result<()> {
+    async fn optimize(&self, task: Task<'_>, incumbent: &Incumbent, context: Context<'_>) -> Result<()> {
+        let problem = task.problem;
+        context.pay(Reduced::setup_ticks(problem) / 4).await?;
+        let cover = cover_bound(problem);
+        cover.iter().for_each(|cover| incumbent.raise_bound(cover.least_cost()));
+        if incumbent.is_optimal() {
+            return Ok(());
+        }
         context.pay(Reduced::setup_ticks(problem)).await?;
         let reduced = Reduced::of(problem, &|ticks| context.spend(ticks))?;
+        // The cover may be tight, which is worth as much work as the simplex method would take.
+        if let Some(cover) = cover.filter(|_| reduced.ticks > context.config.neighbourhood_work) {
+            context.count("covers tried", 1);
+            meet_bound(task, &cover, reduced.ticks, incumbent, context).await?;
+            if incumbent.is_optimal() {
+                return Ok(());
+            }
+        }
         context.pay(reduced.ticks).await?;
         let dual = reduced
             .solve(&|ticks| context.spend(ticks))?
             .ok_or_else(|| Error::declined("the relaxation was not solved"))?;
         context.count("rows with a multiplier", dual.rows.len() as u64);
-        let cost = problem.cost.clone().unwrap_or_default();
-        if dual.least_cost() > cost.greatest() {
+        if dual.least_cost() > problem.cost.as_ref().map_or(0, Sum::greatest) {
             return Ok(());
         }
         incumbent.raise_bound(dual.least_cost());
         let mut allowance = context.config.neighbourhood_work;
         while !incumbent.is_optimal() {
-            let target = incumbent.bound().expect("it has been raised");
-            let consequences = dual.consequences(target);
-            if 2 * consequences.len() <= dual.rows.len() || target >= cost.greatest() {
-                return Err(Error::declined("the multipliers say no more"));
-            }
-            context.count("consequences", consequences.len() as u64);
-            let mut tight =
-                problem.clone().restricted(consequences.into_iter().chain(problem.limit(&cost, target)));
-            tight.cost = None;
-            context.pay(150 * problem.size() as u64).await?;
-            let (found, tight) = (Incumbent::default(), simplify(&tight)?);
-            // The multipliers need not have all the symmetries of the problem.
-            let task = tight.as_deref().map(|problem| {
-                (problem, if group.is_trivial() { Group::default() } else { detect(problem) })
-            });
-            let mut is_decided = task.is_none();
-            for engine in [&Search as &dyn Engine, &Sat::Linear] {
-                let Some((problem, group)) = task.as_ref().filter(|_| !is_decided) else { break };
-                let (task, attempt) = (Task { problem, group }, context.within(allowance));
-                is_decided = attempt.run(|context| engine.optimize(task, &found, context)).await?.is_some();
-            }
-            match found.best() {
-                Some((placement, _)) => incumbent.offer(placement.clone(), problem.cost_of(&placement)),
-                None if is_decided => {
-                    incumbent.raise_bound(incumbent.cost().map_or(target + 1, |best| best.min(target + 1)))
-                }
-                None => allowance *= 4,
+            match meet_bound(task, &dual, allowance, incumbent, context).await? {
+                Ending::Finished => {}
+                Ending::OutOfWork => allowance *= 4,
+                Ending::Declined => return Err(Error::declined("the multipliers say no more")),
             }
         }
         Ok(())
     }
+}
+
+/// Looks for a placement that meets the incumbent's bound, and raises the bound by one if there is none.
+async fn meet_bound(
+    Task { problem, group }: Task<'_>,
+    dual: &DualBound,
+    allowance: Ticks,
+    incumbent: &Incumbent,
+    context: Context<'_>,
+) -> Result<Ending> {
+    let target = incumbent.bound().expect("it has been raised");
+    let consequences = dual.consequences(target);
+    if 2 * consequences.len() <= dual.rows.len() || target >= problem.cost.as_ref().map_or(0, Sum::greatest) {
+        return Ok(Ending::Declined);
+    }
+    context.count("consequences", consequences.len() as u64);
+    let mut tight = problem.clone().restricted(consequences).costing_at_most(target);
+    tight.cost = None;
+    let mut restriction = Restriction::new(Subproblem::whole(tight), context).await?;
+    // The multipliers need not have all the symmetries of the problem, so these are found anew.
+    if !group.is_trivial() {
+        restriction = restriction.with_symmetry();
+    }
+    let mut outcome = Ending::Declined;
+    for engine in [&Search as &dyn Engine, &Sat::Linear] {
+        match restriction.improve(engine, allowance, problem, incumbent, context).await? {
+            (_, Some(_)) => return Ok(Ending::Finished),
+            (Ending::Finished, None) => {
+                incumbent.raise_bound(target + 1);
+                return Ok(Ending::Finished);
+            }
+            (Ending::OutOfWork, None) => outcome = Ending::OutOfWork,
+            (Ending::Declined, None) => {}
+        }
+    }
+    Ok(outcome)
 }

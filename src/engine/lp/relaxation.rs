@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::compile::Problem;
 use crate::error::Result;
 use crate::logic::{Gate, Inequality, Literal, Sum, Variable};
-use crate::presolve::Pairs;
+use crate::presolve::Conflicts;
 
 #[derive(Clone, Debug)]
 pub struct Row {
@@ -27,9 +27,23 @@ pub enum RowReason {
 
 /// The constraints, the cliques, and each gate in the directions that they or the cost rely on.
 pub fn relaxation(problem: &Problem) -> Result<Vec<Row>> {
+    let cliques = Conflicts::of(problem).cliques().into_iter();
+    rows_with(
+        problem,
+        cliques.map(|members| clique(members.into_iter().map(|member| !member).collect())).collect(),
+    )
+}
+
+/// The same without the cliques, which add nothing where every variable is 0 or 1.
+pub fn plain_rows(problem: &Problem) -> Result<Vec<Inequality>> {
+    let rows = rows_with(problem, Vec::new())?.into_iter().filter(|row| row.reason != RowReason::Clique);
+    Ok(rows.map(|row| row.inequality).collect())
+}
+
+fn rows_with(problem: &Problem, cliques: Vec<Row>) -> Result<Vec<Row>> {
     let stated = problem.inequalities().cloned().enumerate();
     let stated = stated.map(|(index, inequality)| Row { inequality, reason: RowReason::Constraint(index) });
-    let mut rows = stated.chain(Pairs::new(problem).cliques().into_iter().map(clique)).collect_vec();
+    let mut rows = stated.chain(cliques).collect_vec();
 
     // By literal: whether it helps a row or the cost to make it true, and the cliques that it is in.
     let mut is_relied_on = vec![false; 2 * problem.circuit.variables()];
@@ -67,7 +81,7 @@ pub fn relaxation(problem: &Problem) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-fn clique(literals: Vec<Literal>) -> Row {
+pub(super) fn clique(literals: Vec<Literal>) -> Row {
     let least = literals.len() as i64 - 1;
     Row { inequality: Sum::count(literals).at_least(least), reason: RowReason::Clique }
 }

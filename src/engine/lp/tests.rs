@@ -5,6 +5,7 @@ use crate::compile::translate;
 use crate::engine::samples::samples;
 use crate::model::tests::puzzle;
 use crate::runtime::{Control, Meter, finish};
+use crate::symmetry::{Group, detect};
 
 fn least_cost(text: &str) -> i64 {
     dual_bound(&translate(&puzzle(text)), &|_| Ok(())).unwrap().expect(text).least_cost()
@@ -103,4 +104,19 @@ fn branching_ends_with_no_board_if_there_is_none() {
     let text =
         "board 3 by 3  piece Q = queen  require peaceful(Q) and count(Q) == 3  minimize count(Q & edge)";
     assert_eq!(branch_and_bound(text, true).0, None);
+}
+
+#[test]
+fn a_cover_by_cliques_is_a_true_bound_on_a_board_of_any_size() {
+    // One king to each block of 2 x 2.
+    let kings = "board 100 by 100  piece K = king  require peaceful(K)  maximize count(K)";
+    assert_eq!(cover_bound(&translate(&puzzle(kings))).unwrap().least_cost(), -2_500);
+    for sample in samples() {
+        let problem = translate(&sample.puzzle);
+        for (cover, placement) in itertools::iproduct!(cover_bound(&problem), &sample.valid) {
+            let (values, cost) = (problem.evaluate(placement), problem.cost_of(placement));
+            assert!(cover.least_cost() <= cost, "{}", sample.text);
+            assert!(cover.consequences(cost).iter().all(|each| each.holds(&values)), "{}", sample.text);
+        }
+    }
 }

@@ -122,10 +122,8 @@ fn the_rows_that_cover_conflicts_allow_exactly_what_the_conflicts_do() {
         // Every other graph has two sides, and so no clique.
         let is_edge = |[a, b]: &[usize; 2]| (round % 2 == 0 || (a + b) % 2 == 1) && rng.u8(..6) > round % 3;
         let edges = (0..7).array_combinations().filter(is_edge).map(|ends| ends.map(|end| literals[end]));
-        let (edges, mut conflicts) =
-            (edges.collect_vec(), crate::encode::linear::conflicts::Conflicts::new(7));
-        edges.iter().for_each(|&[a, b]| conflicts.add(a, b));
-        let (rows, columns) = conflicts.cover();
+        let edges = edges.collect_vec();
+        let (rows, columns) = crate::presolve::Conflicts::new(7, &edges).cover();
         flags += columns - 7;
         cliques += rows.iter().filter(|row| row.terms().len() > 2).count();
         let values =

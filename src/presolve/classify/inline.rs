@@ -7,7 +7,7 @@ use super::{Coverage, MOST_PAIR_CONSTRAINTS, Pair, Presolved};
 use crate::error::Result;
 use crate::logic::bits::{Bits, Wide};
 use crate::logic::{Circuit, Gate, Inequality, Literal, Sum};
-use crate::runtime::Context;
+use crate::runtime::{Context, Ticks};
 
 /// A clause is multiplied out only into so many others.
 const MOST_CLAUSES: usize = 1_000;
@@ -30,6 +30,10 @@ impl<'a> Presolved<'a> {
             if has_room && inline(circuit, Vec::new(), clause.literals().collect(), 0, &mut inlined).is_some()
             {
                 literals += inlined.iter().map(|row| row.terms().len()).sum::<usize>();
+            } else if let Some(sides) = self.as_conflicts(clause) {
+                context.spend(self.ticks_to_exclude(&sides))?;
+                self.exclude(&sides);
+                inlined.clear();
             } else {
                 self.general.push(clause);
                 let support = has_room.then(|| supports.of_any(clause.literals(), 0)).flatten();
@@ -50,6 +54,38 @@ impl<'a> Presolved<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Two sets such that the clause says just that no member of one holds with a member of the other.
+    ///
+    /// A clause "if A and B are hit, so is C" says this of A and B less C, if all of C conflicts with each of A less C.
+    /// Tiles that may touch only themselves are an example.
+    fn as_conflicts(&self, clause: &Inequality) -> Option<[Wide; 2]> {
+        let (mut premises, mut escapes) = (Vec::new(), self.forced.none());
+        for literal in clause.literals() {
+            match self.as_hit(literal)? {
+                (set, true) => escapes.add(&set),
+                (set, false) => premises.push(set),
+            }
+        }
+        let sides: [Wide; 2] = premises.iter().map(|set| set.minus(&escapes)).collect_array()?;
+        let has_no_escape =
+            |side: &Wide| side.members().all(|member| escapes.is_within(&self.conflicts[member]));
+        sides.iter().any(has_no_escape).then_some(sides)
+    }
+
+    fn exclude(&mut self, [left, right]: &[Wide; 2]) {
+        self.allowed.subtract(&left.and(right));
+        for (side, other) in [(left, right), (right, left)] {
+            for member in side.members() {
+                self.conflicts[member].add(other);
+                self.conflicts[member].remove(member);
+            }
+        }
+    }
+
+    fn ticks_to_exclude(&self, sides: &[Wide; 2]) -> Ticks {
+        (sides.iter().map(Bits::count).sum::<usize>() * (10 + self.variables() / 64)) as Ticks
     }
 
     /// A clause matters only when all its negated variables hold, and then whatever conflicts with them does

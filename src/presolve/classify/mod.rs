@@ -105,7 +105,7 @@ impl<'a> Presolved<'a> {
         let (config, mut reads_steps) = (context.config, problem.route_steps());
         let variables = reads_steps.iter().rposition(|is_step| !is_step).map_or(0, |last| last + 1);
         if variables > config.most_bit_variables {
-            return Err(Error::Input(format!(
+            return Err(Error::TooLarge(format!(
                 "the search engine's limit is {} decision variables, and this model has {variables}",
                 config.most_bit_variables
             )));

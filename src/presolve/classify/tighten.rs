@@ -11,7 +11,7 @@ use crate::logic::bits::{Bits, Wide};
 use crate::presolve::grow_clique;
 use crate::runtime::{Context, Ticks};
 
-/// How many different partitions of a set are tried: a queen's lines run in four directions.
+/// How many different partitions of a set are tried: one for each direction of a flat board's lines, and one more.
 const ROUNDS: usize = 5;
 /// So many candidates are weighed for each member of a clique.
 const CLIQUE_BREADTH: usize = 32;
@@ -33,7 +33,7 @@ impl Presolved<'_> {
     pub fn tightened(mut self, context: Context) -> Result<Self> {
         let sets =
             self.cliques.len() + self.covers.len() + self.variables() * self.cardinalities.len().clamp(1, 16);
-        context.spend((sets * (400 + 2 * self.variables())) as Ticks)?;
+        context.spend((sets * (400 + self.variables() / 2)) as Ticks)?;
         self.pass_bounds_through_linears();
         self.propagate_forced();
         self.pass_bounds_through_implications();
