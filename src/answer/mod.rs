@@ -12,6 +12,8 @@ mod part;
 mod polya;
 mod projection;
 #[cfg(test)]
+mod resume_tests;
+#[cfg(test)]
 mod shortcuts;
 mod solutions;
 mod symmetric;
@@ -95,6 +97,11 @@ impl Options {
         let Options { engine: choice, control, config, .. } = self;
         let threads = self.threads.min(memory::most_threads());
         Portfolio { choice, symmetry: self.symmetry, threads, memory: self.allowance(), control, config }
+    }
+
+    /// The same, for a piece of work that is stopped after `limit` while the run goes on.
+    pub(crate) fn within(&self, limit: std::time::Duration) -> Options {
+        Options { control: self.control.aside_within(limit), ..self.clone() }
     }
 
     /// The bytes that work may have in use.

@@ -71,7 +71,7 @@ pub fn find(problem: &Problem, options: &Options) -> Result<Option<Placement>> {
 }
 
 /// Gives the name of the engine that finished.
-fn optimize(problem: &Problem, incumbent: &Incumbent, options: &Options) -> Result<&'static str> {
+pub(super) fn optimize(problem: &Problem, incumbent: &Incumbent, options: &Options) -> Result<&'static str> {
     let group = &options.portfolio().group(problem);
     report(problem, group, options);
     options.portfolio().optimize(Task { problem, group }, incumbent)

@@ -5,21 +5,19 @@
 //! by itself: it stays true whatever becomes of the part that the board came from.
 
 use std::cmp::Ordering;
-use std::ops::ControlFlow;
-use std::sync::OnceLock;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::optimum::{bounded, find, refereed};
+use super::optimum::{bounded, optimize, refereed};
 use super::{Answer, Floor, Options, Outsider, SolutionSet, Status, Tally};
 use crate::board::Symmetries;
 use crate::compile::{Problem, translate};
-use crate::engine::{Cube, Descent, Enumeration, Found, Outcome, WorkUnit};
+use crate::engine::{Cube, WorkUnit};
 use crate::error::{Error, Result};
 use crate::model::{Placement, Puzzle, Sense};
-use crate::runtime::{Context, Incumbent, Meter};
-use crate::symmetry::Group;
+use crate::runtime::{Incumbent, Known};
 use crate::symmetry::Task;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,9 +88,20 @@ impl Inquiry<'_> {
         Ok(Witness { value: refereed(self.puzzle, &board, self.bound)?, board })
     }
 
+    /// What is minimised, for a value of the objective. With nothing to optimise, every board costs 0.
+    pub fn cost(&self, value: Option<i64>) -> i64 {
+        self.sense().zip(value).map_or(0, |(sense, value)| sense.orient(value))
+    }
+
+    /// The same question, with one more value that the objective is proved not to beat.
+    pub fn limited_by(self, limit: i64) -> Self {
+        let tightest = self.limit.into_iter().chain([limit]).max_by_key(|&limit| self.cost(Some(limit)));
+        Inquiry { limit: tightest, ..self }
+    }
+
     /// Better boards come first, and no board last.
     pub fn compare(&self, a: Option<&Witness>, b: Option<&Witness>) -> Ordering {
-        let cost = |best: &Witness| self.sense().zip(best.value).map(|(sense, value)| sense.orient(value));
+        let cost = |best: &Witness| self.cost(best.value);
         (a.is_none(), a.map(cost)).cmp(&(b.is_none(), b.map(cost)))
     }
 
@@ -140,7 +149,17 @@ impl Inquiry<'_> {
         let is_empty = self.seeks_board() && !self.climb(cubes, &mut finding, options, announce)?;
         if self.question == Question::Count && !is_empty {
             let solutions = SolutionSet::new(self.puzzle, self.better_by(0, finding.best.as_ref()), options)?;
-            let total = solutions.total(Some(self.symmetries(&solutions)), cubes, &Floor::default())?;
+            // Only of the whole is what has been counted so far worth a report.
+            let learn = |add: &dyn Fn(&mut Known)| {
+                if cubes.is_none() {
+                    options.control.learn(add);
+                }
+            };
+            let (floor, optimum) =
+                (Arc::new(Floor::default()), finding.best.as_ref().and_then(|best| best.value));
+            learn(&|known| (known.optimum, known.floor) = (optimum, Some(floor.clone())));
+            let total = solutions.total(Some(self.symmetries(&solutions)), cubes, &floor)?;
+            learn(&|known| known.totals = Some(total.by_value.clone()));
             finding.engine = total.engine;
             finding.tally = solutions.tally(total, self.symmetries(&solutions), cubes)?;
         }
@@ -224,59 +243,62 @@ impl Inquiry<'_> {
         options: &Options,
         announce: &dyn Fn(&Witness) -> Result<()>,
     ) -> Result<bool> {
-        let (rules, incumbent, sense) = (translate(self.puzzle), Incumbent::default(), self.sense());
-        let cost = |value: Option<i64>| sense.zip(value).map_or(0, |(sense, value)| sense.orient(value));
-        let tie = self.better_by(0, finding.best.as_ref()).filter(|_| finding.best.is_some());
-        let is_unbeatable = self.is_unbeatable(finding.best.as_ref());
-        finding.best.iter().for_each(|best| incumbent.offer(best.board.clone(), cost(best.value)));
-        let mut decide = |wanted: Option<i64>| {
-            let problem = Problem { cost: None, ..bounded(self.puzzle, rules.clone(), wanted)? };
-            let Found { value: board, engine } = find_among(&problem, cubes, options)?;
-            finding.engine = engine;
-            let Some(board) = board else { return Ok(Outcome::Refuted) };
-            let found = Witness { value: refereed(self.puzzle, &board, wanted)?, board };
-            if self.compare(Some(&found), finding.best.as_ref()).is_lt() {
-                announce(&found)?;
+        if self.is_unbeatable(finding.best.as_ref()) {
+            return Ok(true);
+        }
+        let problem = bounded(self.puzzle, translate(self.puzzle), self.bound)?;
+        let Some(cubes) = cubes else {
+            let incumbent = Incumbent::default();
+            if let Some(best) = &finding.best {
+                incumbent.offer(best.board.clone(), self.cost(best.value));
             }
-            incumbent.offer(found.board.clone(), cost(found.value));
-            finding.best = Some(found);
-            Ok(Outcome::Open)
+            return self.improve(&problem, incumbent, finding, options, announce);
         };
-        // A count first asks for a tie: most parts have none, and are then done in one search.
-        if self.question == Question::Count
-            && tie.is_some()
-            && !is_unbeatable
-            && decide(tie)? == Outcome::Refuted
-        {
-            return Ok(false);
+        let mut has_equal = false;
+        for cube in cubes {
+            // Until a count has met the best value in its own cubes, it also asks for a tie. Most parts have none.
+            let wants_tie = self.question == Question::Count && !has_equal;
+            let cutoff = finding.best.as_ref().map(|best| self.cost(best.value) + i64::from(wants_tie));
+            let incumbent = cutoff.map_or_else(Incumbent::default, Incumbent::below);
+            // A cube's bound must not be shown as that of the whole.
+            let options = &Options { control: options.control.aside(), ..options.clone() };
+            has_equal |=
+                self.improve(&problem.assuming(&cube.literals), incumbent, finding, options, announce)?;
+            if self.is_unbeatable(finding.best.as_ref()) {
+                break;
+            }
         }
-        let least = rules.cost.as_ref().filter(|_| sense.is_some()).map_or(0, |sum| sum.least());
-        let least = self.limit.map_or(least, |limit| cost(Some(limit)).max(least));
-        let meter = Meter::default();
-        let mut descent = Descent::new(least, &incumbent, Context::alone(&options.control, &meter));
-        while let Some(question) = descent.next_question() {
-            let outcome = decide(
-                sense.zip(question.target).map(|(sense, target)| sense.orient(target)).or(self.bound),
-            )?;
-            descent.record(&question, outcome);
-        }
-        Ok(incumbent.cost().is_some())
+        Ok(has_equal)
     }
-}
 
-/// Any placement of a problem with no cost that lies in one of the cubes.
-fn find_among(
-    problem: &Problem,
-    cubes: Option<&[Cube]>,
-    options: &Options,
-) -> Result<Found<Option<Placement>>> {
-    let Some(cubes) = cubes else {
-        return Ok(Found { value: find(problem, options)?, engine: options.engine.name() });
-    };
-    let task = Task { problem, group: &Group::default() };
-    let enumeration = Enumeration { task, projection: None, cubes: Some(cubes) };
-    let take_first =
-        |found: &OnceLock<Placement>, placement, _: &_| ControlFlow::Break(_ = found.set(placement));
-    let Found { value, engine } = options.portfolio().enumerate(enumeration, take_first, |_| {})?;
-    Ok(Found { value: value.into_inner(), engine })
+    /// Optimises with the whole portfolio. Says whether the incumbent ended with a board.
+    fn improve(
+        &self,
+        problem: &Problem,
+        incumbent: Incumbent,
+        finding: &mut Finding,
+        options: &Options,
+        announce: &dyn Fn(&Witness) -> Result<()>,
+    ) -> Result<bool> {
+        let incumbent = Arc::new(incumbent);
+        if let Some(cost) = &problem.cost {
+            incumbent.raise_bound(cost.least());
+        }
+        if let Some(limit) = self.limit.filter(|_| self.sense().is_some()) {
+            incumbent.raise_bound(self.cost(Some(limit)));
+        }
+        options.control.watch(incumbent.clone(), self.sense(), None);
+        let outcome = optimize(problem, &incumbent, options);
+        let best = incumbent.best();
+        if let Some((board, cost)) = best.clone()
+            && finding.best.as_ref().is_none_or(|known| cost < self.cost(known.value))
+        {
+            let promised = self.sense().map(|sense| sense.orient(cost)).or(self.bound);
+            let found = Witness { value: refereed(self.puzzle, &board, promised)?, board };
+            announce(&found)?;
+            finding.best = Some(found);
+        }
+        finding.engine = outcome?;
+        Ok(best.is_some())
+    }
 }

@@ -27,6 +27,12 @@ impl<'a> JobProgress<'a> {
     pub fn tell(&self, event: &JobEvent) -> Result<()> {
         match *event {
             JobEvent::Refused(why) => self.session.note(format!("{why}; doing that part again")),
+            JobEvent::Resumed { part } => {
+                self.session
+                    .note(format!("resuming {}: part {part} goes on from its notes", self.folder.display()));
+            }
+            // The run's own progress says more.
+            JobEvent::Pace(Pace { parts: 1, .. }) => {}
             JobEvent::Pace(pace) => self.show(pace),
             JobEvent::Done { .. } => {}
         }

@@ -1,16 +1,19 @@
 //! Split, work and merge in one call, which can be repeated until it ends. A folder that was made for
 //! another question is refused before anything is written.
+//!
+//! Cutting a question can make it far harder. So a checkpoint is one part, a plain run whose engines keep notes,
+//! unless it is a long count that must meet every solution: no note could hold those.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::folder::Job;
 use super::format::Subject;
-use super::split::{Plan, Request, is_free, pack, within};
+use super::split::{Plan, Request, is_free, pack};
 use super::work::Listener;
-use crate::answer::{Answer, Finding, Question};
+use crate::answer::{Answer, Finding, Question, Status};
 use crate::certificate::is_same_puzzle;
-use crate::engine::{Cube, WorkUnit};
+use crate::engine::Cube;
 use crate::error::{Error, Result};
 use crate::model::{Model, Puzzle};
 
@@ -18,89 +21,70 @@ use crate::model::{Model, Puzzle};
 const TICKS_PER_SECOND: f64 = 1e9;
 const FEWEST_PARTS: usize = 32;
 const MOST_PARTS: usize = 1024;
-/// Work that is over in this time is saved as one part.
-const FIRST_TRIAL: Duration = Duration::from_millis(500);
-/// Clause learning can be far quicker than the estimate, and cutting spoils it. So the whole
-/// gets a second trial, for this share of the estimate.
-const TRIAL_SHARE: f64 = 0.01;
-const LONGEST_TRIAL: Duration = Duration::from_secs(2);
-/// If parts would each take longer than this, none would be saved in time to help.
-const LONGEST_PART: f64 = 86_400.0;
+/// A count that is estimated at fewer seconds is not worth cutting. With more, no part would be saved in time to help.
+const SECONDS_TO_CUT: std::ops::Range<f64> = 10.0..86_400.0 * MOST_PARTS as f64;
+/// Another engine may be far quicker than the search's estimate, so the whole is first tried for this share of it.
+const TRIAL_SHARE: f64 = 0.1;
+const LONGEST_TRIAL: Duration = Duration::from_secs(10);
 
 impl<'a> Request<'a> {
     /// Answers the question, going on from whatever the folder holds.
     pub fn answer_in(self, folder: &Path, listen: Listener) -> Result<Answer> {
+        self.options.control.begin(self.options.engine.name());
+        let plan = self.plan()?;
         if is_free(folder)? {
-            let mut plan = self.plan(FIRST_TRIAL)?;
-            match self.start(&mut plan, folder) {
-                Err(Error::Stopped) => {
-                    return plan.inquiry.answer_so_far(Finding { best: plan.best, ..Finding::default() });
-                }
+            match self.start(&plan, folder) {
+                Err(Error::Stopped) => return plan.inquiry.answer_so_far(Finding::default()),
                 started => started?,
             }
         }
-        let job = Job::open(folder)?;
-        let made = &job.manifest.subject;
-        expect_same(
-            folder,
-            made,
-            self.model,
-            &self.subject().stored_like(made, &self.puzzle.variant.params),
-        )?;
+        let job = Job::open_with(folder, Some(&plan))?;
+        expect_same(folder, &job.manifest.subject, self.model, &self.subject())?;
         expect_same_puzzle(folder, job.puzzle(), self.puzzle, self.question == Question::Count)?;
         if self.options.classes && !job.inquiry().classes {
             return Err(other_question(folder, "for the total alone, not for the classes".into()));
         }
         match job.work(self.options, listen) {
-            Ok(()) | Err(Error::Stopped) => Ok(job.merge_believed()?.0.answer),
+            Ok(()) | Err(Error::Stopped) => Ok(self.with_unsaved(job.merge_believed()?.0.answer)),
             Err(error) => Err(error),
         }
     }
 
-    fn start(self, plan: &mut Plan<'a>, folder: &Path) -> Result<()> {
-        if self.finish_within(FIRST_TRIAL, plan, folder)? {
-            return Ok(());
-        }
-        // The frontier engine would take as long over each part as over the whole.
-        let is_indivisible = || self.options.control.is_indivisible();
-        let estimate =
-            |units: &[WorkUnit]| units.iter().map(|unit| unit.ticks).sum::<f64>() / TICKS_PER_SECOND;
-        let seconds = if is_indivisible() { 0.0 } else { estimate(&plan.cut(FEWEST_PARTS)?) };
-        let trial = Duration::from_secs_f64((seconds * TRIAL_SHARE).min(LONGEST_TRIAL.as_secs_f64()));
-        if trial > 2 * FIRST_TRIAL {
-            if plan.is_open() {
-                *plan = self.plan(trial)?;
-            }
-            if self.finish_within(trial, plan, folder)? {
-                return Ok(());
+    /// Adds to a stopped count what its one part had established.
+    fn with_unsaved(self, mut answer: Answer) -> Answer {
+        let known = self.options.control.known();
+        if answer.status == Status::Stopped {
+            answer.at_least = answer.at_least.max(known.floor.map(|floor| floor.value()));
+            if let Some(totals) = known.totals {
+                let (optimum, total) = (known.optimum, Some(totals.values().sum()));
+                answer = Answer { optimum, total, ..Answer::new(Status::Stopped, answer.engine) };
             }
         }
-        if is_indivisible() || seconds > LONGEST_PART * MOST_PARTS as f64 {
-            return plan.write(&[vec![Cube::whole()]], folder).map(drop);
-        }
-        let parts = (seconds as usize).clamp(FEWEST_PARTS, MOST_PARTS);
-        plan.write(&pack(plan.cut(parts)?, parts), folder).map(drop)
+        answer
     }
 
-    /// Tries to do the whole as one part, and says whether the folder now holds a job.
-    fn finish_within(self, limit: Duration, plan: &Plan, folder: &Path) -> Result<bool> {
-        let Plan { inquiry, best, engine, is_settled, .. } = plan;
-        let (start, whole) = (Instant::now(), Vec::from_iter((!is_settled).then(Cube::whole)));
-        let finding = match is_settled {
-            true => Ok(Finding { best: best.clone(), engine, ..Finding::default() }),
-            false if plan.is_open() => return Ok(false),
-            false => within(limit, self.options, |options| {
-                inquiry.search(&whole, best.clone(), options, &|_| Ok(()))
-            }),
+    fn start(self, plan: &Plan<'a>, folder: &Path) -> Result<()> {
+        let seconds = match plan.must_list() {
+            true => plan.cut(FEWEST_PARTS)?.iter().map(|unit| unit.ticks).sum::<f64>() / TICKS_PER_SECOND,
+            false => 0.0,
         };
-        if matches!(finding, Err(Error::Stopped)) {
-            return Ok(false);
+        let whole = [vec![Cube::whole()]];
+        if !SECONDS_TO_CUT.contains(&seconds) {
+            return plan.write(&whole, folder).map(drop);
         }
-        let (finding, seconds) = (finding?, start.elapsed().as_secs_f64());
-        if plan.write(&[whole], folder)? {
-            Job::open(folder)?.save(1, &finding, seconds)?;
+        let (trial, start) =
+            (LONGEST_TRIAL.min(Duration::from_secs_f64(seconds * TRIAL_SHARE)), Instant::now());
+        match plan.inquiry.search(&whole[0], None, &self.options.within(trial), &|_| Ok(())) {
+            Ok(finding) if plan.write(&whole, folder)? => {
+                Job::open_with(folder, Some(plan))?.save(1, &finding, start.elapsed().as_secs_f64())
+            }
+            Ok(_) => Ok(()),
+            Err(Error::Stopped) => {
+                let parts = (seconds as usize).clamp(FEWEST_PARTS, MOST_PARTS);
+                plan.write(&pack(plan.cut(parts)?, parts), folder).map(drop)
+            }
+            Err(error) => Err(error),
         }
-        Ok(true)
     }
 }
 

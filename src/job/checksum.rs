@@ -80,11 +80,15 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
 
 /// Gives a file its name only once all of it is on the disk. Of two writers at once, the later one wins.
 pub fn save(path: &Path, text: &str) -> Result<()> {
+    save_with(path, &|file| file.write_all(text.as_bytes()))
+}
+
+pub fn save_with(path: &Path, fill: &dyn Fn(&mut fs::File) -> io::Result<()>) -> Result<()> {
     let attempt = || -> io::Result<()> {
         let folder = path.parent().expect("a job's files are in its folder");
         fs::create_dir_all(folder)?;
         let (draft, mut file) = Scratch::draft_of(path)?;
-        file.write_all(text.as_bytes())?;
+        fill(&mut file)?;
         file.sync_all()?;
         drop(file);
         draft.rename(path)

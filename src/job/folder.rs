@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::checksum::{self, Fingerprint, damaged, decode_checked, refusal, with_checksum};
-use super::format::{BoardRecord, MOST_PARTS, Manifest, PartRecord, ResultRecord, decode_versioned};
+use super::format::{
+    BoardRecord, BoundRecord, MOST_PARTS, Manifest, PartRecord, ResultRecord, decode_versioned,
+};
+use super::split::Plan;
 use crate::answer::{Finding, Inquiry, Question, Witness};
 use crate::engine::Cube;
 use crate::error::{Error, Result};
@@ -17,12 +20,13 @@ pub const MANIFEST: &str = "job.json";
 pub const MODEL: &str = "model.puzzle";
 pub const PARTS: &str = "parts";
 pub const RESULTS: &str = "results";
+pub const BOUND: &str = "bound.json";
 const BEST: &str = "best";
 
 pub struct Job {
     pub(super) folder: PathBuf,
     pub(super) manifest: Manifest,
-    fingerprint: Fingerprint,
+    pub(super) fingerprint: Fingerprint,
     puzzle: Puzzle,
     /// The manifest's board.
     first: Option<Witness>,
@@ -43,6 +47,11 @@ pub enum Saved {
 
 impl Job {
     pub fn open(folder: &Path) -> Result<Job> {
+        Job::open_with(folder, None)
+    }
+
+    /// If the job is the one that was planned, what the plan has worked out is not worked out again.
+    pub(super) fn open_with(folder: &Path, plan: Option<&Plan>) -> Result<Job> {
         let (path, model_path) = (folder.join(MANIFEST), folder.join(MODEL));
         let no_job =
             || Error::Input(format!("{} is not a job's folder: it has no {MANIFEST}", folder.display()));
@@ -58,10 +67,16 @@ impl Job {
             &String::from_utf8_lossy(&text),
         )?;
         limits::allow_work(manifest.work_limit);
-        let puzzle = model.stored_puzzle(&manifest.subject.variant())?;
+        let plan = plan.filter(|plan| {
+            plan.request.subject() == manifest.subject && plan.tally.map(|(sort, _)| sort) == manifest.tally
+        });
+        let puzzle = match plan {
+            Some(plan) => plan.request.puzzle.clone(),
+            None => model.stored_puzzle(&manifest.subject.variant())?,
+        };
         let job =
             Job { folder: folder.into(), manifest, fingerprint, puzzle, first: None, solution_variables: 0 };
-        job.checked()
+        job.checked(plan)
     }
 
     pub fn puzzle(&self) -> &Puzzle {
@@ -83,14 +98,25 @@ impl Job {
         }
     }
 
+    /// The same, with the bound that the work on a job of one part has proved so far, if that is tighter.
+    pub(super) fn latest_inquiry(&self) -> Inquiry<'_> {
+        let bytes = fs::read(self.folder.join(BOUND)).unwrap_or_default();
+        match decode_checked::<BoundRecord>(&bytes) {
+            Ok((record, _)) if record.job == self.fingerprint => self.inquiry().limited_by(record.limit),
+            _ => self.inquiry(),
+        }
+    }
+
     /// Makes sure that the cubes and tallies mean to this program what they meant to the one that split.
-    fn checked(self) -> Result<Job> {
+    fn checked(self, plan: Option<&Plan>) -> Result<Job> {
         let (manifest, inquiry, path) = (&self.manifest, self.inquiry(), self.folder.join(MANIFEST));
         if !(1..=MOST_PARTS).contains(&manifest.parts) {
             return Err(refusal(&path)(damaged(format!("a job cannot have {} parts", manifest.parts))));
         }
-        let (sort, solution_variables) =
-            (inquiry.question == Question::Count).then(|| inquiry.tally_sort()).transpose()?.unzip();
+        let (sort, solution_variables) = match plan {
+            Some(plan) => plan.tally.unzip(),
+            None => (inquiry.question == Question::Count).then(|| inquiry.tally_sort()).transpose()?.unzip(),
+        };
         if manifest.variables != self.puzzle.layout.decisions() || manifest.tally != sort {
             let flaw =
                 "was written by a dudeney that reads the model in another way: finish the job with that one";
@@ -136,22 +162,20 @@ impl Job {
     /// The best board that any part has announced. Any that the referee passes will do, whoever wrote it,
     /// and to miss one costs only time.
     pub(super) fn best_known(&self) -> Option<Witness> {
+        let inquiry = self.inquiry();
         let read = |entry: fs::DirEntry| {
             let (record, _): (BoardRecord, _) = decode_checked(&fs::read(entry.path()).ok()?).ok()?;
-            record.witness(self.inquiry()).ok()
+            Some(record)
         };
         let entries = fs::read_dir(self.folder.join(BEST)).into_iter().flatten().flatten();
-        let announced = entries.filter_map(read).filter(|_| self.inquiry().seeks_board());
+        let records = entries.filter(|_| inquiry.seeks_board()).filter_map(read);
+        let best_first = records.sorted_by_key(|record| inquiry.cost(record.value));
+        let announced = best_first.filter_map(|record| record.witness(inquiry).ok()).take(1);
         self.first
             .clone()
             .into_iter()
             .chain(announced)
             .min_by(|a, b| self.inquiry().compare(Some(a), Some(b)))
-    }
-
-    pub(super) fn announce(&self, best: &Witness) -> Result<()> {
-        let path = numbered(&self.folder.join(BEST), best.value.unwrap_or(0));
-        checksum::save(&path, &with_checksum(&BoardRecord::of(best)).0)
     }
 
     fn witness(&self, record: Option<&BoardRecord>) -> Result<Option<Witness>, String> {
@@ -165,6 +189,12 @@ impl Job {
             true => Ok(()),
         }
     }
+}
+
+/// Tells the other parts of a board.
+pub fn announce(folder: &Path, best: &Witness) -> Result<()> {
+    let path = numbered(&folder.join(BEST), best.value.unwrap_or(0));
+    checksum::save(&path, &with_checksum(&BoardRecord::of(best)).0)
 }
 
 pub fn numbered(folder: &Path, number: impl std::fmt::Display) -> PathBuf {

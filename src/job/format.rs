@@ -116,6 +116,14 @@ pub struct PartRecord {
     pub cubes: Vec<CubeRecord>,
 }
 
+/// `bound.json`.
+#[derive(Serialize, Deserialize)]
+pub struct BoundRecord {
+    pub job: Fingerprint,
+    /// A value that the objective is proved not to beat.
+    pub limit: i64,
+}
+
 /// `results/K.json`.
 #[derive(Serialize, Deserialize)]
 pub struct ResultRecord {
@@ -153,7 +161,7 @@ impl ResultRecord {
     }
 
     pub fn engine(&self) -> &'static str {
-        ["search", "cdcl", "sat", "mip", "external"]
+        ["search", "frontier", "cdcl", "sat", "mip", "external"]
             .into_iter()
             .find(|&name| name == self.engine)
             .unwrap_or("")
@@ -183,7 +191,7 @@ impl CubeRecord {
 /// A board inside another record, or `best/VALUE.json`.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct BoardRecord {
-    value: Option<i64>,
+    pub value: Option<i64>,
     board: Vec<usize>,
 }
 

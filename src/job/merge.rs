@@ -28,7 +28,7 @@ impl Job {
 
     /// Takes the parts whose results are refused to be missing.
     pub(super) fn merge_believed(&self) -> Result<(Merged, Vec<Error>)> {
-        let inquiry = self.inquiry();
+        let inquiry = self.latest_inquiry();
         let mut sum = Finding { best: self.best_known(), ..Finding::default() };
         let (mut missing, mut refused, mut total_seconds) = (Vec::new(), Vec::new(), 0.0);
         for part in 1..=self.parts() {

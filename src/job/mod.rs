@@ -9,6 +9,7 @@ mod folder;
 mod format;
 mod lock;
 mod merge;
+mod notes;
 mod proof;
 mod proof_format;
 mod slurm;
@@ -21,6 +22,6 @@ pub use format::MOST_PARTS;
 pub use proof::{ProofJob, ProofRequest};
 #[cfg(feature = "cli")]
 pub use slurm::set_command;
-pub use split::{Request, within};
+pub use split::Request;
 pub use sweep::SweepFolder;
 pub use work::{Event, Pace};

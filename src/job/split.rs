@@ -5,8 +5,6 @@ use std::collections::BinaryHeap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-use std::thread;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -15,7 +13,7 @@ use super::checksum::{self, Fingerprint, with_checksum};
 use super::folder::{MANIFEST, MODEL, PARTS, numbered};
 use super::format::{BoardRecord, CubeRecord, Manifest, PartRecord, Subject, VERSION};
 use super::slurm;
-use crate::answer::{self, Inquiry, Options, Question, Status, Witness};
+use crate::answer::{self, Inquiry, Options, Question, Status, TallySort, Witness};
 use crate::engine::{Cube, WorkUnit};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -40,12 +38,13 @@ pub struct Request<'a> {
 
 /// A request, and what a first search of the whole has shown.
 pub struct Plan<'a> {
-    request: Request<'a>,
+    pub request: Request<'a>,
     pub inquiry: Inquiry<'a>,
-    pub best: Option<Witness>,
-    pub engine: &'static str,
+    /// As [`Inquiry::tally_sort`] gives it, for a count.
+    pub tally: Option<(TallySort, usize)>,
+    best: Option<Witness>,
     /// Whether that search has left nothing to do.
-    pub is_settled: bool,
+    is_settled: bool,
 }
 
 impl<'a> Request<'a> {
@@ -55,7 +54,7 @@ impl<'a> Request<'a> {
         if !is_free(folder)? {
             return Err(taken());
         }
-        let plan = self.plan(FIRST_SEARCH)?;
+        let plan = self.search_first()?;
         let units = plan.cut(parts * UNITS_PER_PART)?;
         plan.write(&pack(units, parts), folder)?.then_some(()).ok_or_else(taken)
     }
@@ -64,26 +63,35 @@ impl<'a> Request<'a> {
         Subject::new(self.question, self.model, &self.puzzle.settled_variant(), self.options.bound)
     }
 
-    /// Searches the whole for a board, if one is wanted, for at most so long.
-    pub(super) fn plan(self, limit: Duration) -> Result<Plan<'a>> {
+    /// Nothing is known yet.
+    pub(super) fn plan(self) -> Result<Plan<'a>> {
         let Request { puzzle, question, options, .. } = self;
         let inquiry =
             Inquiry { puzzle, question, bound: options.bound, limit: None, classes: options.classes };
+        let tally = (question == Question::Count).then(|| inquiry.tally_sort()).transpose()?;
+        Ok(Plan { request: self, inquiry, tally, best: None, is_settled: false })
+    }
+
+    /// Searches the whole for a short while, if a board is wanted.
+    fn search_first(self) -> Result<Plan<'a>> {
+        let plan = self.plan()?;
+        let Plan { request: Request { puzzle, options, .. }, inquiry, .. } = plan;
         if !inquiry.seeks_board() {
-            return Ok(Plan { request: self, inquiry, best: None, engine: "", is_settled: false });
+            return Ok(plan);
         }
-        let first = within(limit, options, |options| answer::solve(puzzle, options))?;
+        let first = answer::solve(puzzle, &options.within(FIRST_SEARCH))?;
         let inquiry = Inquiry { limit: first.optimum.or(first.bound), ..inquiry };
         let best = first.solution.map(|board| inquiry.witness(board)).transpose()?;
         let is_settled = first.status == Status::Impossible || inquiry.is_settled_by(best.as_ref());
-        Ok(Plan { request: self, inquiry, best, engine: first.engine, is_settled })
+        Ok(Plan { inquiry, best, is_settled, ..plan })
     }
 }
 
 impl Plan<'_> {
-    /// Whether the search for a board, or a better one, has yet to end.
-    pub fn is_open(&self) -> bool {
-        !self.is_settled && self.inquiry.seeks_board() && !self.inquiry.is_unbeatable(self.best.as_ref())
+    /// Whether it is a count, with no optimum to find, that has to meet every solution.
+    pub fn must_list(&self) -> bool {
+        let is_remembered = matches!(self.tally, Some((TallySort::Solutions { .. }, _)));
+        !self.inquiry.seeks_board() && (is_remembered || self.request.options.engine.counts_by_listing())
     }
 
     pub fn cut(&self, units: usize) -> Result<Vec<WorkUnit>> {
@@ -110,7 +118,7 @@ impl Plan<'_> {
 
     fn fill(&self, parts: &[Vec<Cube>], folder: &Path) -> Result<()> {
         let parts = parts.iter().map(|cubes| cubes.iter().map(CubeRecord::of).collect_vec()).collect_vec();
-        let (manifest, job) = with_checksum(&self.manifest(&parts)?);
+        let (manifest, job) = with_checksum(&self.manifest(&parts));
         let script = slurm::script(parts.len());
         let records = (1..).zip(parts).map(|(part, cubes)| PartRecord { job: job.clone(), part, cubes });
         write_parts(&folder.join(PARTS), records)?;
@@ -119,10 +127,9 @@ impl Plan<'_> {
         checksum::save(&folder.join(MANIFEST), &manifest)
     }
 
-    fn manifest(&self, parts: &[Vec<CubeRecord>]) -> Result<Manifest> {
-        let Plan { request, inquiry, best, .. } = self;
-        let tally = (inquiry.question == Question::Count).then(|| inquiry.tally_sort()).transpose()?;
-        Ok(Manifest {
+    fn manifest(&self, parts: &[Vec<CubeRecord>]) -> Manifest {
+        let Plan { request, inquiry, tally, best, .. } = self;
+        Manifest {
             version: VERSION,
             model: request.model.name().into(),
             subject: request.subject(),
@@ -133,7 +140,7 @@ impl Plan<'_> {
             best: best.as_ref().map(BoardRecord::of),
             limit: inquiry.limit,
             work_limit: limits::raised_work(),
-        })
+        }
     }
 }
 
@@ -160,17 +167,6 @@ pub fn pack(units: Vec<WorkUnit>, parts: usize) -> Vec<Vec<Cube>> {
         packed[*part].push(unit.cube);
     }
     packed
-}
-
-/// Does some work that is told to stop after `limit`, while the run goes on.
-pub fn within<T>(limit: Duration, options: &Options, work: impl FnOnce(&Options) -> T) -> T {
-    let options = Options { control: options.control.part(), ..options.clone() };
-    let (control, (working, finished)) = (&options.control, mpsc::channel::<()>());
-    thread::scope(|scope| {
-        scope.spawn(move || finished.recv_timeout(limit).map_err(|_| control.stop()));
-        let _working = working;
-        work(&options)
-    })
 }
 
 /// Writes them all before it waits for any, which spares the disk most of its trips.

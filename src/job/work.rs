@@ -2,12 +2,16 @@
 //! hold, under one name.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
-use super::folder::{Job, RESULTS, Saved};
+use super::folder::{Job, RESULTS, Saved, announce};
 use super::lock::lock_part;
+use super::notes::PartNotes;
 use crate::answer::Options;
+use crate::engine::Cube;
 use crate::error::{Error, Result};
+use crate::runtime::Notebook;
 use crate::scratch::expect_writable_folder;
 
 /// What happens during the work on a job.
@@ -18,6 +22,11 @@ pub enum Event<'a> {
     Refused(&'a Error),
     /// How far the job has come, before each part that is done in turn.
     Pace(Pace),
+    /// A part goes on from what an earlier run saved of it.
+    Resumed {
+        /// From 1.
+        part: usize,
+    },
     /// A part's result has been saved.
     Done {
         /// From 1.
@@ -88,7 +97,7 @@ impl Job {
                     pace.add(seconds);
                 } else if defers && lock.is_err() {
                     pending.push(part);
-                } else if self.inquiry().is_settled_by(self.best_known().as_ref()) {
+                } else if self.latest_inquiry().is_settled_by(self.best_known().as_ref()) {
                     return Ok(());
                 } else {
                     listen(Event::Pace(pace))?;
@@ -113,10 +122,22 @@ impl Job {
         options.control.check()?;
         expect_writable_folder(&self.folder.join(RESULTS))?;
         let (start, cubes) = (Instant::now(), self.cubes(part)?);
-        let finding =
-            self.inquiry().search(&cubes, self.best_known(), options, &|best| self.announce(best))?;
+        let (inquiry, best) = (self.latest_inquiry(), self.best_known());
+        let is_whole = self.parts() == 1 && cubes == [Cube::whole()];
+        let notes =
+            Arc::new(PartNotes::new(self, part, best.as_ref(), is_whole && options.outsider().is_none()));
+        if !notes.was_blank() || is_whole && inquiry.limit != self.manifest.limit {
+            listen(Event::Resumed { part })?;
+        }
+        let options = &Options { control: options.control.with_notebook(notes.clone()), ..options.clone() };
+        let finding = inquiry.search(&cubes, best, options, &|best| announce(&self.folder, best));
+        if is_whole && matches!(finding, Err(Error::Stopped)) {
+            notes.save_standing(&options.control)?;
+        }
+        let finding = finding?;
         let seconds = start.elapsed().as_micros() as f64 / 1e6;
         self.save(part, &finding, seconds)?;
+        notes.discard();
         listen(Event::Done { part, seconds }).map(|()| seconds)
     }
 }

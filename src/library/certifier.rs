@@ -10,7 +10,6 @@ use sha2::{Digest, Sha256};
 use crate::answer::Options;
 use crate::certificate::{self, Format, Status};
 use crate::error::{Error, Result};
-use crate::job::within;
 use crate::logic::{Literal, Sum};
 use crate::model::{Claim, Measures, Model, Params, Placement, Puzzle, Variant};
 use crate::prover::{self, Request};
@@ -95,9 +94,7 @@ impl<'a> Certifier<'a> {
         let (puzzle, path) = (model.puzzle(&question.1)?, self.path(question));
         certificate::expect_room(&path, &puzzle, None)?;
         let request = Request { count: question.2, format: Format::Veripb };
-        match within(self.limit, self.options, |options| {
-            prover::prove(model, puzzle, request, options, &path)
-        }) {
+        match prover::prove(model, puzzle, request, &self.options.within(self.limit), &path) {
             Ok(_) => {}
             Err(Error::Stopped) => {
                 let reason =

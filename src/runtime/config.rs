@@ -116,6 +116,8 @@ thresholds! {
     progress_work: Ticks = 1_000_000_000,
     /// It is cut into no more than so many for that purpose.
     most_progress_units: usize = 1_000,
+    /// Under a checkpoint, an engine writes its note at most this often.
+    note_milliseconds: u64 = 500,
     /// Orbital branching leaves alone an orbit that can be decided in more ways than this.
     most_orbit_patterns: usize = 600,
     /// Orbital branching cuts no cube further once there are so many.

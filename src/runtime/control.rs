@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
-use super::{Floor, Incumbent, Stats};
+use super::{Floor, Incumbent, Notebook, Stats};
 use crate::error::{Error, Result};
 use crate::model::{Placement, Sense};
 
@@ -19,6 +19,7 @@ pub struct Control {
     deadline: Option<Instant>,
     watched: Arc<Mutex<Watched>>,
     record: Arc<Record>,
+    notebook: Option<Arc<dyn Notebook>>,
 }
 
 #[derive(Debug, Default)]
@@ -33,7 +34,6 @@ struct Watched {
     incumbent: Option<(Arc<Incumbent>, Option<Sense>)>,
     share: Option<f64>,
     seen: u64,
-    is_indivisible: bool,
     known: Known,
 }
 
@@ -70,6 +70,7 @@ impl Default for Control {
             deadline: None,
             watched: Arc::default(),
             record: Arc::default(),
+            notebook: None,
         }
     }
 }
@@ -107,6 +108,15 @@ impl Control {
     pub(crate) fn aside_within(&self, limit: Duration) -> Control {
         let deadline = self.deadline.into_iter().chain(Instant::now().checked_add(limit)).min();
         Control { deadline, ..self.aside() }
+    }
+
+    /// The same run, whose engines keep their notes here.
+    pub(crate) fn with_notebook(&self, notebook: Arc<dyn Notebook>) -> Control {
+        Control { notebook: Some(notebook), ..self.clone() }
+    }
+
+    pub(crate) fn notebook(&self) -> Option<&Arc<dyn Notebook>> {
+        self.notebook.as_ref()
     }
 
     pub(crate) fn stats(&self) -> &Stats {
@@ -161,15 +171,6 @@ impl Control {
 
     pub(crate) fn report_share(&self, share: f64) {
         self.watched().share = Some(share);
-    }
-
-    /// Says whether the engine that leads would take as long over each part of a split as over the whole.
-    pub(crate) fn report_indivisible(&self, is_indivisible: bool) {
-        self.watched().is_indivisible = is_indivisible;
-    }
-
-    pub(crate) fn is_indivisible(&self) -> bool {
-        self.watched().is_indivisible
     }
 
     pub(crate) fn learn(&self, add: impl FnOnce(&mut Known)) {

@@ -32,6 +32,12 @@ impl Incumbent {
         Incumbent { shared: self.shared.clone(), lift: Some(lift) }
     }
 
+    /// One that wants only placements cheaper than `cost`. Until it gets one, it has a cost and no placement.
+    pub fn below(cost: i64) -> Incumbent {
+        let shared = Shared { cost: AtomicI64::new(cost), ..Shared::default() };
+        Incumbent { shared: Arc::new(shared), lift: None }
+    }
+
     /// Keeps the placement if it is the cheapest so far.
     pub fn offer(&self, placement: Placement, cost: i64) {
         let mut best = self.shared.best.lock().expect("no holder panics");

@@ -6,6 +6,7 @@ mod control;
 mod floor;
 mod incumbent;
 mod meter;
+mod notebook;
 mod stats;
 mod step;
 
@@ -15,5 +16,6 @@ pub use control::{Control, Known, Progress};
 pub use floor::Floor;
 pub use incumbent::Incumbent;
 pub use meter::{Meter, Outlook, Ticks};
+pub use notebook::{Note, Notebook, Page, Schedule};
 pub use stats::{Counters, Stats};
 pub use step::{Work, finish, on_threads, step};

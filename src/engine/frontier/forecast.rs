@@ -6,6 +6,7 @@
 
 use super::bucket::Format;
 use super::epoch::{choice_bits, state_ticks};
+use super::live::LiveLayer;
 use super::program::{Layer, Program};
 use crate::error::Result;
 use crate::runtime::{Context, Outlook, Ticks};
@@ -18,34 +19,41 @@ pub struct Forecaster<'a> {
     /// How many such passes are to come, unless this is a beam search, which makes no forecast.
     repeats: Option<usize>,
     context: Context<'a>,
-    /// Each layer at which the states were half as many again as at the last such, and their number.
-    records: Vec<(usize, usize)>,
-    done: usize,
+    is_growing: bool,
     /// The layer of the last forecast, and the bytes that it came to.
     last: (usize, f64),
 }
 
 impl<'a> Forecaster<'a> {
     pub fn new(program: &'a Program, repeats: Option<usize>, context: Context<'a>) -> Forecaster<'a> {
-        Forecaster { program, repeats, context, records: vec![(0, 1)], done: 0, last: (0, 0.0) }
+        Forecaster { program, repeats, context, is_growing: true, last: (0, 0.0) }
     }
 
     pub fn is_growing(&self) -> bool {
-        self.record().0 == self.done
+        self.is_growing
     }
 
     /// Tells the portfolio, and gives the bytes that should do for the pass. Fails if that is clearly too many.
     /// `kept` is the bytes of the traces so far.
-    pub fn revise(&mut self, done: usize, states: usize, format: Format, kept: usize) -> Result<f64> {
+    pub fn revise(
+        &mut self,
+        live: &mut LiveLayer,
+        states: usize,
+        format: Format,
+        kept: usize,
+    ) -> Result<f64> {
         let (program, context, layers) = (self.program, self.context, &self.program.layers[..]);
-        self.records.extend((2 * states > 3 * self.record().1).then_some((done, states)));
-        self.done = done;
+        let (done, records) = (live.epoch.start, &mut live.records);
+        if 2 * states > 3 * records[records.len() - 1].1 {
+            records.push((done, states));
+        }
+        let (record_layer, record_states) = records[records.len() - 1];
+        self.is_growing = record_layer == done;
         let is_due = done > 0 && (self.is_growing() || 128 * (done - self.last.0) >= layers.len());
         let Some(repeats) = self.repeats.filter(|_| is_due) else { return Ok(self.last.1) };
 
-        let earlier =
-            self.records.iter().rfind(|&&(layer, _)| 3 * layer <= 2 * done).map_or(1, |record| record.1);
-        let growth = if program.is_local { 1.0 } else { self.record().1 as f64 / earlier as f64 };
+        let earlier = records.iter().rfind(|&&(layer, _)| 3 * layer <= 2 * done).map_or(1, |record| record.1);
+        let growth = if program.is_local { 1.0 } else { record_states as f64 / earlier as f64 };
         let rate = (states as f64).ln() / layers[done - 1].information.max(1) as f64;
         let width = |layer: &Layer| (growth * (rate * layer.information as f64).exp()).min(1e18);
         let ticks = |layer: &Layer| state_ticks(program, layer, format) as f64;
@@ -63,18 +71,13 @@ impl<'a> Forecaster<'a> {
         self.last = (done, MEMORY_MARGIN * bytes);
 
         context.report(Outlook::Forecast(remaining));
-        let leads = done - self.record().0 >= (done / 4).max(8);
-        context.control.report_indivisible(leads && bytes < context.memory as f64);
-        if leads {
+        let is_steady = done - record_layer >= (done / 4).max(8);
+        if is_steady {
             context.control.report_share(1.0 - rest / whole);
         }
         if states >= 64 * context.config.telling_states && bytes > 16.0 * growth * context.memory as f64 {
             return Err(context.out_of_memory(Some(self.last.1)));
         }
         Ok(self.last.1)
-    }
-
-    fn record(&self) -> (usize, usize) {
-        self.records[self.records.len() - 1]
     }
 }

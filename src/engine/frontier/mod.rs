@@ -12,6 +12,7 @@ mod compile;
 mod diagram;
 mod epoch;
 mod forecast;
+mod live;
 mod partition;
 mod pass;
 mod program;

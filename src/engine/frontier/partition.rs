@@ -7,6 +7,7 @@
 //! For a route this is the state of Knuth's SIMPATH, with labels in the place of mates. See Ben Lynn's notes on
 //! ZDDs, "Slither Link".
 
+use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::program::Mask;
@@ -19,11 +20,13 @@ const COMPLETE: u128 = 1;
 const BROKEN: u128 = 2;
 
 /// Makes the `added` slots one component with those `neighbours` that are present.
+#[derive(Hash)]
 pub struct Join {
     pub added: u128,
     pub neighbours: u128,
 }
 
+#[derive(Hash)]
 pub struct PartitionStep {
     pub joins: Vec<Join>,
     pub released: u128,
@@ -39,6 +42,12 @@ pub struct PartitionField {
     is_required: bool,
     /// Whether some state had more components than there are labels, and was lost.
     pub has_overflowed: AtomicBool,
+}
+
+impl Hash for PartitionField {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.bit, self.slots, self.is_required).hash(hasher);
+    }
 }
 
 #[inline(always)]

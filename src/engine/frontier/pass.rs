@@ -10,16 +10,17 @@ use super::bucket::Format;
 use super::compile::too_wide;
 use super::epoch::{Epoch, TRACE_BITS, choice_bits};
 use super::forecast::Forecaster;
-use super::program::{Mask, Program};
+use super::live::LiveLayer;
+use super::program::{Layer, Mask, Program};
 use crate::error::Result;
 use crate::logic::Variable;
 use crate::logic::bits::Bits;
-use crate::runtime::Context;
+use crate::runtime::{Context, Page};
 
 /// While the states multiply, epochs are short, so that the forecast and the buckets keep up.
 const GROWING_TRACE_BITS: u32 = 6;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Semiring {
     /// The number of placements of each weight.
     Polynomial,
@@ -49,7 +50,7 @@ pub struct Pass<'a> {
     pub context: Context<'a>,
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
     pub async fn run(self) -> Result<Outcome> {
         let Pass { program, semiring, context, .. } = self;
         let (most_cost, has_trace) = match semiring {
@@ -60,100 +61,109 @@ impl Pass<'_> {
         if program.is_refuted || most_cost.is_some_and(|most| most < 0) {
             return Ok(Outcome::default());
         }
-        let coefficients = usize::from(!has_trace);
-        let mut format = Format {
-            key_words: program.words.next_power_of_two(),
-            most_cost,
-            has_trace,
-            coefficients,
-            limbs: 1,
+        let key_words = program.words.next_power_of_two();
+        let format =
+            Format { key_words, most_cost, has_trace, coefficients: usize::from(!has_trace), limbs: 1 };
+        let page = self.page();
+        let noted = page.as_ref().and_then(|page| LiveLayer::from_note(page.read()?, format));
+        let mut live =
+            noted.unwrap_or_else(|| LiveLayer::first(self.epoch(0, GROWING_TRACE_BITS, 0.0).0, format));
+        let mut forecast = Forecaster::new(program, self.beam.is_none().then_some(self.repeats), context);
+        let mut is_truncated = false;
+        while !live.is_finished() {
+            is_truncated |= self.advance(&mut live, &mut forecast).await?;
+            if program.partitions.iter().any(|field| field.has_overflowed.load(Relaxed)) {
+                return Err(too_wide());
+            }
+            if let Some(page) = page.as_ref().filter(|page| page.is_due(live.is_finished())) {
+                live.as_note(|note| page.write(note));
+            }
+        }
+        Ok(Outcome { is_truncated, ..self.conclude(&live) })
+    }
+
+    /// A beam search is short, and keeps no note.
+    fn page(self) -> Option<Page<'a>> {
+        // The limit on a least cost falls as better boards are found, so it is in the note and not in its name.
+        let semiring = match self.semiring {
+            _ if self.beam.is_some() => return None,
+            Semiring::LeastAndPlacement(_) => Semiring::LeastAndPlacement(0),
+            other => other,
         };
-        // By bucket, what each thread has put there.
-        let mut buckets = vec![vec![[vec![0; format.head()], vec![1; coefficients]].concat()]];
-        let (mut epoch, mut bits, mut coefficients) =
-            (self.epoch(0, GROWING_TRACE_BITS, 0.0).0, 1, coefficients);
-        let (mut history, mut is_truncated, mut forecast) = (
-            Vec::new(),
-            false,
-            Forecaster::new(program, self.beam.is_none().then_some(self.repeats), context),
-        );
-        while !epoch.is_empty() {
-            let sizes = buckets
-                .iter()
-                .map(|chunks| chunks.iter().map(Vec::len).sum::<usize>() / format.words())
-                .collect_vec();
-            let (states, layers) = (sizes.iter().sum::<usize>(), &program.layers[epoch.clone()]);
-            if states == 0 {
-                return Ok(Outcome { is_truncated, ..Outcome::default() });
-            }
-            // A new coefficient is a sum of old ones: at most one for each entry of its bucket and run of choices.
-            let largest = sizes.iter().max().map_or(0, |size| size.next_power_of_two().ilog2());
-            let mut next = Format {
-                limbs: (bits + (largest + layers.iter().map(choice_bits).sum::<u32>()) as usize).div_ceil(64),
-                coefficients,
-                ..format
-            };
-            if has_trace {
-                next = format;
-            } else if semiring == Semiring::Polynomial {
-                let heaviest = layers
-                    .iter()
-                    .map(|layer| layer.choices.iter().map(|choice| choice.weight).max().unwrap_or(0));
-                next.coefficients += heaviest.sum::<i64>() as usize;
-            }
-            let kept =
-                history.iter().map(|(_, traces): &(Range<usize>, Vec<u64>)| 8 * traces.len()).sum::<usize>();
-            let needed = forecast.revise(epoch.start, states, next, kept)?;
-            let traced = history
-                .last()
-                .map(|(traced, _)| program.layers[traced.clone()].iter().map(choice_bits).sum::<u32>());
-            let traced =
-                traced.filter(|traced| traced + layers.iter().map(choice_bits).sum::<u32>() <= TRACE_BITS);
-            match history.last_mut().filter(|_| traced.is_some()) {
-                Some((traced, _)) => traced.end = epoch.end,
-                None => history.extend(has_trace.then(|| (epoch.clone(), renumber(&mut buckets, format)))),
-            }
-            let count = if self.beam.is_some() {
-                1
-            } else {
-                (states * next.words() / context.config.bucket_words).next_power_of_two()
-            };
-            let is_growing = forecast.is_growing();
-            let stable_share =
-                if count == 1 { 0.0 } else { 0.05 + (count as f64).ln() / (states as f64).ln() };
-            let (following, stable) =
-                self.epoch(epoch.end, if is_growing { GROWING_TRACE_BITS } else { TRACE_BITS }, stable_share);
-            let step = Epoch {
-                program,
-                layers,
-                beam: self.beam,
-                from: format,
-                to: next,
-                trace_shift: TRACE_BITS + traced.unwrap_or(0),
-                stable,
-                count,
-                needed,
-                context,
-            };
-            let outputs = step.run(buckets, states, kept).await?;
-            bits = outputs.iter().map(|output| output.bits).max().unwrap_or(0).max(1);
-            coefficients = outputs.iter().map(|output| output.coefficients).max().unwrap_or(0);
-            is_truncated |= outputs.iter().any(|output| output.is_truncated);
-            context.count("states", outputs.iter().map(|output| output.states as u64).sum());
-            context.control.stats().peak(context.stage, "widest layer", states as u64);
-            context.control.stats().peak(context.stage, "buckets", count as u64);
-            buckets = vec![Vec::new(); count];
-            for output in outputs {
-                buckets.iter_mut().zip(output.buckets).for_each(|(chunks, chunk)| chunks.push(chunk));
-            }
-            (epoch, format) = (following, next);
+        Page::open(self.context, move |key| key.add(&(self.program, semiring)))
+    }
+
+    /// Takes the states through one epoch. Says whether a beam dropped any.
+    async fn advance(self, live: &mut LiveLayer, forecast: &mut Forecaster<'_>) -> Result<bool> {
+        let Pass { program, beam, context, .. } = self;
+        let (layers, from) = (&program.layers[live.epoch.clone()], live.format);
+        let entries = |chunks: &Vec<Vec<u64>>| chunks.iter().map(Vec::len).sum::<usize>() / from.words();
+        let states = live.buckets.iter().map(entries).sum();
+        let to = self.next_format(live, live.buckets.iter().map(entries).max().unwrap_or(0));
+        let kept = live.history.iter().map(|(_, traces)| 8 * traces.len()).sum();
+        let needed = forecast.revise(live, states, to, kept)?;
+        let trace_shift = TRACE_BITS + self.extend_history(live);
+        let count = match beam {
+            Some(_) => 1,
+            None => (states * to.words() / context.config.bucket_words).next_power_of_two(),
+        };
+        let stable_share = if count == 1 { 0.0 } else { 0.05 + (count as f64).ln() / (states as f64).ln() };
+        let trace_bits = if forecast.is_growing() { GROWING_TRACE_BITS } else { TRACE_BITS };
+        let (following, stable) = self.epoch(live.epoch.end, trace_bits, stable_share);
+        let epoch = Epoch { program, layers, beam, from, to, trace_shift, stable, count, needed, context };
+        let outputs = epoch.run(std::mem::take(&mut live.buckets), states, kept).await?;
+
+        context.count("states", outputs.iter().map(|output| output.states as u64).sum());
+        context.control.stats().peak(context.stage, "widest layer", states as u64);
+        context.control.stats().peak(context.stage, "buckets", count as u64);
+        let is_truncated = outputs.iter().any(|output| output.is_truncated);
+        live.bits = outputs.iter().map(|output| output.bits).max().unwrap_or(0).max(1);
+        live.coefficients = outputs.iter().map(|output| output.coefficients).max().unwrap_or(0);
+        live.epoch = following;
+        live.format = to;
+        live.buckets = vec![Vec::new(); count];
+        for output in outputs {
+            live.buckets.iter_mut().zip(output.buckets).for_each(|(chunks, chunk)| chunks.push(chunk));
         }
-        if program.partitions.iter().any(|field| field.has_overflowed.load(Relaxed)) {
-            return Err(too_wide());
+        Ok(is_truncated)
+    }
+
+    /// A format with room for whatever the coming epoch makes of a bucket of so many entries.
+    fn next_format(self, live: &LiveLayer, largest_bucket: usize) -> Format {
+        if live.format.has_trace {
+            return live.format;
         }
-        let entries =
-            buckets.iter().flatten().flat_map(|chunk| chunk.chunks_exact(format.words())).collect_vec();
-        Ok(Outcome { is_truncated, ..self.conclude(&entries, format, &history) })
+        let layers = &self.program.layers[live.epoch.clone()];
+        // A new coefficient is a sum of old ones: at most one for each entry of its bucket and run of choices.
+        let more_bits =
+            largest_bucket.next_power_of_two().ilog2() + layers.iter().map(choice_bits).sum::<u32>();
+        let heaviest = |layer: &Layer| layer.choices.iter().map(|choice| choice.weight).max().unwrap_or(0);
+        let more_coefficients = match self.semiring {
+            Semiring::Polynomial => layers.iter().map(heaviest).sum::<i64>() as usize,
+            _ => 0,
+        };
+        Format {
+            limbs: (live.bits + more_bits as usize).div_ceil(64),
+            coefficients: live.coefficients + more_coefficients,
+            ..live.format
+        }
+    }
+
+    /// Makes room in the traces for the coming epoch's choices. Gives the bits that earlier choices take there.
+    fn extend_history(self, live: &mut LiveLayer) -> u32 {
+        let bits =
+            |layers: &Range<usize>| self.program.layers[layers.clone()].iter().map(choice_bits).sum::<u32>();
+        if let Some((traced, _)) = live.history.last_mut() {
+            let taken = bits(traced);
+            if taken + bits(&live.epoch) <= TRACE_BITS {
+                traced.end = live.epoch.end;
+                return taken;
+            }
+        }
+        if live.format.has_trace {
+            live.history.push((live.epoch.clone(), renumber(&mut live.buckets, live.format)));
+        }
+        0
     }
 
     /// The layers from `start` that fit a trace and leave this share of a state's information stable, and a mask
@@ -177,9 +187,11 @@ impl Pass<'_> {
     }
 
     /// Every state after the last layer is a solution.
-    fn conclude(self, entries: &[&[u64]], format: Format, history: &[(Range<usize>, Vec<u64>)]) -> Outcome {
+    fn conclude(self, live: &LiveLayer) -> Outcome {
+        let LiveLayer { format, buckets, history, .. } = live;
+        let entries = buckets.iter().flatten().flat_map(|chunk| chunk.chunks_exact(format.words()));
         let cost = |entry: &[u64]| format.most_cost.map_or(0, |_| entry[format.key_words] as i64);
-        let cheapest = entries.iter().min_set_by_key(|entry| cost(entry));
+        let cheapest = entries.min_set_by_key(|entry| cost(entry));
         let Some(first) = cheapest.first() else { return Outcome::default() };
         let number = |limbs: &[u64]| {
             BigUint::from_bytes_le(&limbs.iter().flat_map(|limb| limb.to_le_bytes()).collect_vec())

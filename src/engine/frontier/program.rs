@@ -14,6 +14,7 @@ use crate::logic::bits::{Bits, Fixed};
 pub const MOST_WORDS: usize = 8;
 pub type Mask = Fixed<MOST_WORDS>;
 
+#[derive(Hash)]
 pub struct Program {
     pub layers: Vec<Layer>,
     pub partitions: Vec<PartitionField>,
@@ -25,6 +26,7 @@ pub struct Program {
 }
 
 /// A few variables, usually those of one square, that are decided together.
+#[derive(Hash)]
 pub struct Layer {
     /// The bits that have effects.
     pub read: Vec<usize>,
@@ -38,6 +40,7 @@ pub struct Layer {
 }
 
 /// One way to decide a layer's variables.
+#[derive(Hash)]
 pub struct Choice {
     pub ones: Vec<Variable>,
     /// What it adds to the cost.
@@ -52,7 +55,7 @@ pub struct Choice {
 }
 
 /// The nodes that a node implies, itself included, and those that it cannot be satisfied with.
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct Effect {
     pub implied: Mask,
     pub excluded: Mask,
@@ -68,6 +71,7 @@ impl Effect {
     }
 }
 
+#[derive(Hash)]
 pub struct CounterStep {
     pub bit: usize,
     pub mask: u64,

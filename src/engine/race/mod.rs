@@ -92,6 +92,9 @@ impl<'a> Race<'a> {
         while !runners.is_empty() && self.portfolio.control.check().is_ok() {
             self.round(&mut runners, incumbent);
             self.relieve_memory(&mut runners);
+            if let Some(notebook) = self.control.notebook() {
+                notebook.keep_up(&self.control);
+            }
             let ended = runners.extract_if(.., |runner| runner.outcome.is_some());
             let ended =
                 ended.filter_map(|runner| Some((runner.member.engine.name(), runner.outcome?))).collect_vec();

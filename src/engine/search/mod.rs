@@ -8,6 +8,7 @@ mod covering;
 mod dfs;
 mod estimate;
 mod kernel;
+mod ledger;
 mod orbital;
 mod propagators;
 mod run;
@@ -59,7 +60,8 @@ impl Engine for Search {
             let tree =
                 Blueprint { presolved, coloured, projection: None, cost: None, context }.build().await?;
             context.count("bounds tried", 1);
-            let run = Run { tree: &*tree, task, cubes: None, context };
+            let run =
+                Run { tree: &*tree, task, cubes: None, target: question.target, projection: None, context };
             let outcome = run.find(&|| descent.is_moot(&question), &offer).await?;
             descent.record(&question, outcome);
         }
@@ -79,7 +81,7 @@ impl Engine for Search {
         let tree = Blueprint { presolved, coloured, projection: cone.as_deref(), cost: None, context }
             .build()
             .await?;
-        Run { tree: &*tree, task, cubes, context }.enumerate(visit).await
+        Run { tree: &*tree, task, cubes, target: None, projection, context }.enumerate(visit).await
     }
 
     async fn count(&self, counting: Counting<'_>, context: Context<'_>) -> Result<Polynomial> {
@@ -92,14 +94,14 @@ impl Engine for Search {
         let Some(coloured) = &prepare(task.problem, context).await? else { return Ok(Polynomial::new()) };
         let presolved = &Presolved::of(&coloured.problem, context)?.tightened(context)?;
         let tree = Blueprint { presolved, coloured, projection: None, cost, context }.build().await?;
-        Run { tree: &*tree, task, cubes, context }.count(so_far).await
+        Run { tree: &*tree, task, cubes, target: None, projection: None, context }.count(so_far).await
     }
 
     async fn split(&self, task: Task<'_>, units: usize, context: Context<'_>) -> Result<Vec<WorkUnit>> {
         let Some(coloured) = &prepare(task.problem, context).await? else { return Ok(Vec::new()) };
         let presolved = &Presolved::of(&coloured.problem, context)?.tightened(context)?;
         let tree = Blueprint { presolved, coloured, projection: None, cost: None, context }.build().await?;
-        Run { tree: &*tree, task, cubes: None, context }.split(units).await
+        Run { tree: &*tree, task, cubes: None, target: None, projection: None, context }.split(units).await
     }
 }
 

@@ -8,12 +8,14 @@ use num_bigint::BigUint;
 
 use super::covering::WeightedSearch;
 use super::estimate::Estimator;
+use super::ledger::{Harvest, Ledger, Resumed};
 use super::orbital::{self, Purpose};
 use super::tree::{Halt, Searcher, Tree};
 use crate::engine::{Cube, Outcome, Polynomial, Visitor, WorkUnit};
 use crate::error::Result;
+use crate::logic::Literal;
 use crate::model::Placement;
-use crate::runtime::{Context, Outlook, Ticks, Work};
+use crate::runtime::{Context, Outlook, Page, Ticks, Work};
 use crate::symmetry::Task;
 
 /// A restart on routes may visit so many nodes for each decision variable.
@@ -27,6 +29,10 @@ pub struct Run<'a> {
     pub task: Task<'a>,
     /// If given, only these are searched, and the group is not used.
     pub cubes: Option<&'a [Cube]>,
+    /// What else the tree was built from, which its note depends on: the most that a placement may cost, and the
+    /// literals that tell placements apart.
+    pub target: Option<i64>,
+    pub projection: Option<&'a [Literal]>,
     pub context: Context<'a>,
 }
 
@@ -38,10 +44,25 @@ enum Goal<'a> {
     Visit(Visitor<'a>),
 }
 
+impl Goal<'_> {
+    /// Hands on what an earlier run found.
+    fn replay(self, harvest: &Harvest) -> ControlFlow<()> {
+        match self {
+            Goal::Count(add) => {
+                add(harvest.counts.clone(), &BigUint::from(1u8));
+                ControlFlow::Continue(())
+            }
+            Goal::Visit(visit) => {
+                harvest.placements.iter().try_for_each(|(placement, weight)| visit(placement.clone(), weight))
+            }
+        }
+    }
+}
+
 /// Says whether the search may be given up.
 pub type IsMoot<'a> = &'a (dyn Fn() -> bool + Sync);
 
-impl Run<'_> {
+impl<'a> Run<'a> {
     pub async fn count(self, so_far: &(dyn Fn(&BigUint) + Sync)) -> Result<Polynomial> {
         let counts = Mutex::new(Polynomial::new());
         let add = |own: Polynomial, weight: &BigUint| {
@@ -122,19 +143,25 @@ impl Run<'_> {
         self.dispatch(cubes, ticks, Purpose::Count, goal, &|| false).await.map(drop)
     }
 
-    /// Searches one cube. Breaks if the visitor does, or if it becomes moot.
+    /// Searches one cube. Breaks if the visitor does, or if it becomes moot. `harvest` gets a copy of what it gives.
     async fn search(
         self,
         searcher: &mut (dyn Searcher + '_),
         cube: &Cube,
         goal: Goal<'_>,
         is_moot: IsMoot<'_>,
+        mut harvest: Option<&mut Harvest>,
     ) -> Result<ControlFlow<()>> {
         searcher.start(&cube.literals);
         let flow = loop {
             let halt = match goal {
                 Goal::Count(_) => searcher.resume(None),
-                Goal::Visit(visit) => searcher.resume(Some(&mut |placement| visit(placement, &cube.weight))),
+                Goal::Visit(visit) => searcher.resume(Some(&mut |placement| {
+                    if let Some(harvest) = &mut harvest {
+                        harvest.keep(&placement, &cube.weight);
+                    }
+                    visit(placement, &cube.weight)
+                })),
             };
             match (self.context.pay(searcher.take_work()).await, halt) {
                 (Ok(()), Halt::Paused) if !is_moot() => {}
@@ -144,7 +171,11 @@ impl Run<'_> {
         };
         // A count that was stopped still shows how many there are at least.
         if let Goal::Count(add) = goal {
-            add(searcher.take_counts(), &cube.weight);
+            let counts = searcher.take_counts();
+            if let Some(harvest) = harvest {
+                harvest.counts = counts.iter().map(|(&cost, count)| (cost, count * &cube.weight)).collect();
+            }
+            add(counts, &cube.weight);
         }
         flow
     }
@@ -154,8 +185,8 @@ impl Run<'_> {
         let (context, config) = (self.context, self.context.config);
         let worthwhile =
             ((ticks / 4.0 / config.parallel_work as f64) as usize).saturating_add(context.threads);
-        let shown =
-            if purpose == Purpose::Count { (ticks / config.progress_work as f64) as usize } else { 0 };
+        let is_followed = purpose == Purpose::Count || context.control.notebook().is_some();
+        let shown = if is_followed { (ticks / config.progress_work as f64) as usize } else { 0 };
         let units = worthwhile
             .min(config.units_per_thread * context.threads)
             .max(shown.min(config.most_progress_units));
@@ -169,6 +200,14 @@ impl Run<'_> {
             .await
     }
 
+    fn page(self, purpose: Purpose, goal: Goal) -> Option<Page<'a>> {
+        let Run { task, cubes, target, projection, .. } = self;
+        let kind = (purpose == Purpose::Count, matches!(goal, Goal::Count(_)));
+        Page::open(self.context, move |key| {
+            key.describe(&(task.problem, task.group, cubes, target, projection, kind))
+        })
+    }
+
     /// Searches every cube. Gives [`Outcome::Refuted`] if nothing broke off.
     async fn dispatch(
         self,
@@ -180,10 +219,21 @@ impl Run<'_> {
     ) -> Result<Outcome> {
         let context = self.context;
         let is_short = ticks < context.config.parallel_work as f64;
-        let units = &match is_short {
-            true => cubes.into_iter().map(|cube| WorkUnit { cube, ticks: 0.0 }).collect(),
-            false => self.work_units(cubes, ticks, purpose).await?,
+        let page = if is_short { None } else { self.page(purpose, goal) };
+        let fresh = |units| Resumed { units, ticks_done: 0.0, harvest: Harvest::default() };
+        let Resumed { units, ticks_done, harvest } = match page
+            .as_ref()
+            .and_then(|page| Resumed::from_note(page.read()?))
+        {
+            Some(resumed) => resumed,
+            None if is_short => fresh(cubes.into_iter().map(|cube| WorkUnit { cube, ticks: 0.0 }).collect()),
+            None => fresh(self.work_units(cubes, ticks, purpose).await?),
         };
+        if goal.replay(&harvest).is_break() {
+            return Ok(Outcome::Open);
+        }
+        let units = &units;
+        let ledger = &page.map(|page| Ledger::new(page, units, ticks_done, harvest));
         let (whole, done) = (units.iter().map(|unit| unit.ticks).sum::<f64>(), &Mutex::new(0.0));
         let (next, is_over, start) = (&AtomicUsize::new(0), &AtomicBool::new(false), context.used());
         let is_moot = &|| is_over.load(Relaxed) || is_moot();
@@ -191,7 +241,7 @@ impl Run<'_> {
             let mut done = done.lock().expect("no holder panics");
             *done += unit.ticks;
             let share = *done / whole.max(1.0);
-            context.control.report_share(share);
+            context.control.report_share((ticks_done + *done) / (ticks_done + whole).max(1.0));
             // The first few units say little, so the estimate counts as a fiftieth of the evidence.
             self.forecast(((context.used() - start) as f64 + ticks / 50.0) * (1.0 - share) / (share + 0.02));
         };
@@ -199,20 +249,32 @@ impl Run<'_> {
         let worker = |_| -> Work<()> {
             Box::pin(async move {
                 let mut searcher = self.tree.searcher();
-                while let Some(unit) =
-                    units.get(next.fetch_add(1, Relaxed)).filter(|_| !is_over.load(Relaxed))
-                {
-                    if self.search(&mut *searcher, &unit.cube, goal, is_moot).await?.is_break() {
+                loop {
+                    let index = next.fetch_add(1, Relaxed);
+                    let Some(unit) = units.get(index).filter(|_| !is_over.load(Relaxed)) else { break };
+                    let mut harvest = ledger.as_ref().map(|_| Harvest::default());
+                    if self
+                        .search(&mut *searcher, &unit.cube, goal, is_moot, harvest.as_mut())
+                        .await?
+                        .is_break()
+                    {
                         is_over.store(true, Relaxed);
                     } else if !is_short {
                         report(unit);
+                        if let (Some(ledger), Some(harvest)) = (ledger, harvest) {
+                            ledger.enter(index, harvest);
+                        }
                     }
                 }
                 Ok(())
             })
         };
         let threads = if is_short { 1 } else { context.threads };
-        context.together((0..threads.min(units.len())).map(worker).collect()).await?;
+        let outcome = context.together((0..threads.min(units.len())).map(worker).collect()).await;
+        if let Some(ledger) = ledger.as_ref().filter(|_| !is_moot()) {
+            ledger.close();
+        }
+        outcome?;
         Ok(if is_over.load(Relaxed) { Outcome::Open } else { Outcome::Refuted })
     }
 
@@ -242,7 +304,7 @@ impl Run<'_> {
             context.count("restarts", 1);
             let end = context.used() + length;
             let is_over = || context.used() >= end || is_moot();
-            if self.search(&mut **searcher, &Cube::whole(), goal, &is_over).await?.is_continue() {
+            if self.search(&mut **searcher, &Cube::whole(), goal, &is_over, None).await?.is_continue() {
                 return Ok(Some(Outcome::Refuted));
             } else if context.used() < end || is_moot() {
                 return Ok(Some(Outcome::Open));

@@ -1,6 +1,7 @@
 //! `--checkpoint` survives kills and a full disk, and serves only the question that it was made for.
 
-use std::process::Child;
+use std::path::PathBuf;
+use std::process::{Child, Command};
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -10,7 +11,11 @@ use super::{assert_counts, contents, finish, split};
 use crate::desk::{Desk, Run, column};
 
 fn results(desk: &Desk) -> usize {
-    let entries = fs::read_dir(desk.path("job/results")).into_iter().flatten().flatten();
+    records(desk, "job/results")
+}
+
+fn records(desk: &Desk, folder: &str) -> usize {
+    let entries = fs::read_dir(desk.path(folder)).into_iter().flatten().flatten();
     entries.filter(|entry| entry.path().extension().is_some()).count()
 }
 
@@ -57,18 +62,81 @@ fn a_kill_while_the_folder_is_being_written_loses_only_time() {
     assert_counts(&desk.run("count queens -p n=9 --checkpoint job --json").exits(0).record(), 352, 46);
 }
 
-#[test]
-fn a_long_count_is_cut_by_itself_and_stops_with_a_floor() {
-    let desk = Desk::new();
-    let mut child = desk.command("count queens -p n=17 --threads 1 --checkpoint job").spawn().unwrap();
-    while !desk.path("job/job.json").exists() && child.try_wait().unwrap().is_none() {
-        thread::sleep(Duration::from_millis(10));
+/// Starts a run, and kills it once it has saved something.
+fn kill_when(desk: &Desk, command: &str, is_saved: impl Fn() -> bool) {
+    let mut child = desk.command(command).spawn().unwrap();
+    while !is_saved() && child.try_wait().unwrap().is_none() {
+        thread::sleep(Duration::from_millis(5));
     }
     kill(child);
+}
+
+fn note_of(desk: &Desk, engine: &str) -> Option<PathBuf> {
+    let notes = fs::read_dir(desk.path("job/notes/1")).into_iter().flatten().flatten();
+    notes.filter(|note| note.file_name().to_string_lossy().starts_with(engine)).map(|note| note.path()).next()
+}
+
+#[test]
+fn a_long_count_that_must_list_is_cut_by_itself() {
+    let desk = Desk::new();
+    let command = "count queens -p n=17 --engine sat --threads 1 --checkpoint job";
+    kill_when(&desk, command, || desk.path("job/job.json").exists());
     assert!(desk.path("job/parts/32.json").exists());
-    let answer =
-        desk.run("count queens -p n=17 --threads 1 --checkpoint job --time-limit 1 --json").exits(3).record();
+    let answer = desk.run(&format!("{command} --time-limit 1 --json")).exits(3).record();
     assert_eq!((&answer["status"], &answer["total"]), (&json!("stopped"), &Value::Null));
+}
+
+/// Neither count could end here. That a resumed one is exact is tested in the library.
+#[cfg(unix)]
+#[test]
+fn a_killed_count_goes_on_from_its_note_unless_that_is_damaged() {
+    for (engine, question) in [("search", "queens -p n=17"), ("frontier", "m.puzzle --total")] {
+        let desk = Desk::with("board 32 by 32 piece K = king require peaceful(K)");
+        let command = format!("count {question} --checkpoint job --threads 1 --json --stats");
+        kill_when(&desk, &command, || note_of(&desk, engine).is_some());
+        let note = note_of(&desk, engine).unwrap();
+        // Runs until the note has been written again.
+        let notes_read = || {
+            let (before, mut child) = (fs::read(&note).unwrap(), desk.command(&command).spawn().unwrap());
+            while fs::read(&note).unwrap() == before && child.try_wait().unwrap().is_none() {
+                thread::sleep(Duration::from_millis(20));
+            }
+            Command::new("kill").arg(child.id().to_string()).status().unwrap();
+            let run = Run::from(child.wait_with_output().unwrap()).exits(143).complains("resuming job");
+            run.record()["stats"][engine]["notes read"].clone()
+        };
+        assert_eq!(notes_read(), json!(1), "{engine}");
+        let mut bytes = fs::read(&note).unwrap();
+        let middle = bytes.len() / 2;
+        bytes[middle] ^= 1;
+        fs::write(&note, bytes).unwrap();
+        assert_eq!(notes_read(), Value::Null, "{engine}");
+    }
+}
+
+#[test]
+fn a_killed_optimisation_keeps_its_best_board_and_its_bound() {
+    let desk = Desk::new();
+    let command = "solve knight-domination -p n=30 --threads 1 --checkpoint job";
+    kill_when(&desk, command, || desk.path("job/bound.json").exists() && records(&desk, "job/best") > 0);
+    let saved = desk.run("merge job --json").exits(3).record();
+    let [best, bound] = ["best", "bound"].map(|field| saved[field].as_i64().unwrap());
+    let later = desk.run(&format!("{command} --time-limit 1 --json")).exits(3).record();
+    assert!(later["best"].as_i64().unwrap() <= best && later["bound"].as_i64().unwrap() >= bound, "{later}");
+}
+
+#[test]
+fn a_checkpoint_does_the_work_of_a_plain_run() {
+    let desk = Desk::new();
+    let stats = |flags: &str| {
+        let command = format!("solve knight-domination -p n=10 --threads 1 --json --stats {flags}");
+        let answer = desk.run(&command).exits(0).record();
+        // OEIS A006075.
+        assert_eq!(answer["optimum"], 16);
+        answer["stats"].as_object().unwrap().values().filter_map(|stage| stage["ticks"].as_f64()).sum::<f64>()
+    };
+    let (plain, saved) = (stats(""), stats("--checkpoint job"));
+    assert!(plain > 0.0 && saved < 1.3 * plain, "{plain} {saved}");
 }
 
 #[test]
@@ -116,7 +184,7 @@ fn a_sweep_keeps_a_job_for_each_value_and_may_be_extended() {
 /// Runs a shell script on the desk, with the program as `$0`.
 #[cfg(unix)]
 fn shell(desk: &Desk, shell: &[&str], script: &str) -> Run {
-    let mut command = std::process::Command::new(shell[0]);
+    let mut command = Command::new(shell[0]);
     command.args(&shell[1..]).args(["-c", script, env!("CARGO_BIN_EXE_dudeney")]).current_dir(desk.path("."));
     command.output().unwrap().into()
 }
