@@ -287,7 +287,7 @@ impl Inquiry<'_> {
         if let Some(limit) = self.limit.filter(|_| self.sense().is_some()) {
             incumbent.raise_bound(self.cost(Some(limit)));
         }
-        options.control.watch(incumbent.clone(), self.sense(), None);
+        options.control.watch(incumbent.clone(), self.sense());
         let outcome = optimize(problem, &incumbent, options);
         let best = incumbent.best();
         if let Some((board, cost)) = best.clone()
