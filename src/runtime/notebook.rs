@@ -5,6 +5,7 @@
 
 use std::fmt::{self, Debug, Write};
 use std::hash::{Hash, Hasher};
+use std::panic::RefUnwindSafe;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -22,7 +23,7 @@ const WORTH_KEEPING: Duration = Duration::from_millis(100);
 pub type Note = Vec<Vec<u64>>;
 
 /// Where notes are kept.
-pub trait Notebook: Debug + Send + Sync {
+pub trait Notebook: Debug + Send + Sync + RefUnwindSafe {
     /// Whether it had no notes when the run began.
     fn was_blank(&self) -> bool;
 
