@@ -2,7 +2,7 @@
 //! recursive minimisation (Sörensson and Biere, 2009).
 
 use super::Core;
-use super::trail::{Conflict, Reason};
+use super::trail::{Conflict, Constraint, Reason};
 use crate::logic::{Literal, Variable};
 
 /// Minimisation recurses no deeper, which bounds the stack.
@@ -73,7 +73,7 @@ impl Core<'_> {
     pub(super) fn learn(&mut self, conflict: Conflict) {
         let mut clause = std::mem::take(&mut self.spare);
         self.resolve(conflict, &mut clause);
-        self.ticks += 300 + 60 * self.analysis.marked.len() as u64;
+        self.ticks += 200 + 35 * self.analysis.marked.len() as u64;
         self.order.bump(&self.analysis.marked, self.restarts.is_stable());
         self.minimize(&mut clause);
         let glue =
@@ -117,7 +117,7 @@ impl Core<'_> {
             if unresolved == 0 {
                 return clause[0] = !latest;
             }
-            reason = trail.reason(latest.variable());
+            reason = self.reason(latest.variable());
         }
     }
 
@@ -133,6 +133,19 @@ impl Core<'_> {
         usize::from(level == self.trail.level())
     }
 
+    /// Minimises a new clause that the trail falsifies. One that blocks a solution then keeps little but decisions.
+    pub(super) fn shorten_if_false(&mut self, clause: &mut Vec<Literal>) {
+        if self.tracer.is_none()
+            && clause.len() > 2
+            && clause.iter().all(|&literal| self.trail.is_false(literal))
+        {
+            for literal in clause.iter() {
+                self.analysis.see(literal.variable());
+            }
+            self.minimize(clause);
+        }
+    }
+
     /// Drops each literal but the first that the others imply to be false. All are marked, and none is afterwards.
     fn minimize(&mut self, clause: &mut Vec<Literal>) {
         self.analysis.glue(clause.iter().map(|literal| self.trail.level_of(literal.variable())));
@@ -143,11 +156,17 @@ impl Core<'_> {
 
     /// Whether every path back from the variable's reason meets a literal of the clause, or the root.
     fn is_implied(&mut self, variable: Variable, depth: usize) -> bool {
-        let reason = self.trail.reason(variable);
-        if reason == Reason::Decision || depth > DEEPEST {
+        // A cut costs more to find than a shorter clause would save.
+        if depth > DEEPEST
+            || matches!(
+                self.trail.reason(variable),
+                Reason::Decision | Reason::Lazy(Constraint::Connected(_))
+            )
+        {
             return false;
         }
-        self.ticks += 25;
+        let reason = self.reason(variable);
+        self.ticks += 15;
         for index in 0..reason.antecedents(&self.arena).len() {
             let antecedent = reason.antecedents(&self.arena)[index].variable();
             let (level, mark) = (self.trail.level_of(antecedent), self.analysis.marks[antecedent.index()]);
@@ -179,7 +198,7 @@ impl Core<'_> {
                 self.analysis.see(literal.variable());
             }
             let Some(&variable) = self.analysis.marked.get(next) else { break };
-            reason = self.trail.reason(variable);
+            reason = self.reason(variable);
             next += 1;
         }
         let cone = self.analysis.marked[start..].to_vec();

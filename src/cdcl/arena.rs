@@ -39,6 +39,13 @@ impl Arena {
         clause
     }
 
+    /// A clause of any length that lasts until the arena is compacted.
+    pub fn add_garbage(&mut self, literals: &[Literal], id: ClauseId) -> ClauseRef {
+        let clause = self.add(literals, id, None);
+        self.set_state(clause, State { is_garbage: true, ..State::default() });
+        clause
+    }
+
     pub fn words(&self) -> usize {
         self.0.len()
     }

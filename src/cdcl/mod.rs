@@ -1,15 +1,20 @@
 //! Conflict-driven clause learning: a solver that can be paused, is metered in ticks, takes more constraints
 //! between calls, and can tell a [`Tracer`] why each clause that it derives holds.
 //!
+//! Besides clauses it takes linear rows and graphs that must be connected, whose propagators give reasons.
 //! It reads no clock and starts no thread, and where it is paused has no effect on what it does.
 
 mod analyze;
 mod arena;
+mod connected;
+mod explain;
+mod graphs;
 mod order;
 mod phases;
 mod propagate;
 mod reduce;
 mod restart;
+mod rows;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -19,14 +24,17 @@ mod vivify;
 
 use std::cmp::Reverse;
 
-use crate::logic::Literal;
+use crate::logic::{Graph, Inequality, Literal, Term};
 use analyze::Analysis;
 use arena::{Arena, ClauseRef};
+use connected::Connected;
+use graphs::Graphs;
 use order::Order;
 use phases::Phases;
 use propagate::Watches;
 use reduce::Reductions;
 use restart::Restarts;
+use rows::Rows;
 pub use trace::{ClauseId, Tracer};
 use trail::{Reason, Trail};
 
@@ -54,6 +62,8 @@ pub struct Core<'a> {
     trail: Trail,
     arena: Arena,
     watches: Watches,
+    rows: Rows,
+    graphs: Graphs,
     order: Order,
     phases: Phases,
     analysis: Analysis,
@@ -69,8 +79,9 @@ pub struct Core<'a> {
     ticks: u64,
     conflicts: u64,
     reported: Effort,
-    /// Kept for its memory.
+    /// These two are kept only for their memory.
     spare: Vec<Literal>,
+    explanation: Vec<Literal>,
 }
 
 impl<'a> Core<'a> {
@@ -104,11 +115,34 @@ impl<'a> Core<'a> {
         if !is_satisfied && self.contradiction.is_none() {
             let id = self.drop_fixed_literals(&mut clause, id);
             if self.trail.level() > 0 {
+                self.shorten_if_false(&mut clause);
                 self.undo_until_watchable(&mut clause);
             }
             self.insert(&clause, id, None);
         }
         self.spare = clause;
+    }
+
+    /// Makes an inequality hold unless `inactive` does, which may be `FALSE` and is not among its variables.
+    pub fn add_row(&mut self, row: &Inequality, inactive: Literal, id: ClauseId) {
+        let unless = (inactive != Literal::FALSE).then_some(Term { literal: inactive, weight: row.degree() });
+        let terms: Vec<Term> = row.terms().iter().copied().chain(unless).collect();
+        if row.is_clause() {
+            self.add_clause(&terms.iter().map(|term| term.literal).collect::<Vec<_>>(), id);
+        } else if row.as_constant().is_none() {
+            self.ticks += 100 + 40 * terms.len() as u64;
+            self.backtrack(0);
+            self.rows.add(terms, row.degree(), id, &self.trail);
+        }
+    }
+
+    /// Makes the present vertices of a graph connected if `guard` holds, which is no constant. A tracer could not
+    /// follow this.
+    pub fn add_connected(&mut self, graph: &Graph, guard: Literal) {
+        assert!(self.tracer.is_none(), "a cut has no proof");
+        self.ticks += 60 * (graph.vertices().len() + graph.edges().len()) as u64;
+        self.backtrack(0);
+        self.graphs.add(Connected::new(guard, graph), self.trail.variables());
     }
 
     /// Puts the two literals to be watched first, and backtracks until the first is not false.

@@ -56,17 +56,49 @@ impl Watches {
 }
 
 impl Core<'_> {
-    /// Assigns all that the constraints force, or stops at a conflict.
+    /// Assigns all that the constraints force, or stops at a conflict and goes back to the level on which it arose.
     pub(super) fn propagate(&mut self) -> Result<(), Conflict> {
         let start = self.watches.head;
-        let outcome = self.propagate_clauses();
-        if self.trail.level() == 0 {
+        let outcome = self.propagate_all();
+        let is_root = self.trail.level() == 0;
+        if is_root {
             self.derive_units(start);
-            if let Err(conflict) = outcome {
-                self.contradiction = Some(self.derive(&[], conflict));
-            }
+        }
+        let Err(conflict) = outcome else { return Ok(()) };
+        if !is_root {
+            let literals = conflict.reason.antecedents(&self.arena).iter().chain([&conflict.literal]);
+            let level = literals.map(|literal| self.trail.level_of(literal.variable())).max();
+            self.backtrack(level.unwrap_or(0));
+        }
+        if self.trail.level() == 0 {
+            self.contradiction = Some(self.derive(&[], conflict));
         }
         outcome
+    }
+
+    fn propagate_all(&mut self) -> Result<(), Conflict> {
+        loop {
+            self.propagate_cheaply()?;
+            self.graphs
+                .propagate(&mut self.trail, &mut self.ticks)
+                .map_err(|conflict| self.explained(conflict))?;
+            if self.watches.head == self.trail.literals().len() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Clauses and rows only.
+    pub(super) fn propagate_cheaply(&mut self) -> Result<(), Conflict> {
+        loop {
+            self.propagate_clauses()?;
+            self.rows
+                .propagate(&mut self.trail, &mut self.ticks)
+                .map_err(|conflict| self.explained(conflict))?;
+            if self.watches.head == self.trail.literals().len() {
+                return Ok(());
+            }
+        }
     }
 
     fn propagate_clauses(&mut self) -> Result<(), Conflict> {
@@ -80,7 +112,7 @@ impl Core<'_> {
 
     fn propagate_binary(&mut self, falsified: Literal) -> Result<(), Conflict> {
         let binary = &self.watches.lists[falsified.index()].binary;
-        self.ticks += 25 + 2 * binary.len() as u64;
+        self.ticks += 16 + binary.len() as u64;
         for &(literal, id) in binary {
             if self.trail.is_open(literal) {
                 self.trail.assign(literal, Reason::Binary(falsified, id));
@@ -106,7 +138,7 @@ impl Core<'_> {
             if trail.is_true(watch.blocker) {
                 continue;
             }
-            ticks += 22;
+            ticks += 14;
             let (literals, cursor) = arena.literals_and_cursor(watch.clause);
             let other = if literals[0] == falsified { literals[1] } else { literals[0] };
             watches[kept - 1].blocker = other;
@@ -138,7 +170,7 @@ impl Core<'_> {
         }
         watches.drain(kept..next);
         lists[falsified.index()].long = watches;
-        self.ticks += (3 * next + ticks) as u64;
+        self.ticks += (2 * next + ticks) as u64;
         outcome
     }
 
@@ -151,9 +183,11 @@ impl Core<'_> {
     pub(super) fn undo(&mut self, level: u32) {
         let kept = self.trail.end_of(level);
         let undone = &self.trail.literals()[kept..];
-        self.ticks += 8 * undone.len() as u64;
+        self.ticks += 6 * undone.len() as u64;
         undone.iter().for_each(|literal| self.order.insert(literal.variable()));
         self.watches.head = self.watches.head.min(kept);
+        self.rows.undo(kept, &self.trail);
+        self.graphs.undo(kept);
         self.trail.truncate(level);
     }
 }

@@ -14,6 +14,8 @@ const FIRST_TIER: u16 = 2;
 pub const SECOND_TIER: u16 = 6;
 /// Reduction number n is followed by this many conflicts, times the square root of n.
 const INTERVAL: u64 = 600;
+/// A reduction comes sooner if explanations take so many words.
+const MOST_EXPLAINED: usize = 1 << 22;
 
 pub struct Reductions {
     done: u64,
@@ -22,11 +24,13 @@ pub struct Reductions {
     fixed: usize,
     /// The work at which the vivification after the last one must end.
     pub vivify_until: u64,
+    /// The words that explanations have taken since.
+    pub explained: usize,
 }
 
 impl Default for Reductions {
     fn default() -> Reductions {
-        Reductions { done: 0, due_at: INTERVAL, fixed: 0, vivify_until: 0 }
+        Reductions { done: 0, due_at: INTERVAL, fixed: 0, vivify_until: 0, explained: 0 }
     }
 }
 
@@ -45,7 +49,7 @@ impl Core<'_> {
     }
 
     pub(super) fn is_reduction_due(&self) -> bool {
-        self.conflicts >= self.reductions.due_at
+        self.conflicts >= self.reductions.due_at || self.reductions.explained > MOST_EXPLAINED
     }
 
     /// At the root, after propagation.
@@ -70,6 +74,7 @@ impl Core<'_> {
             self.simplify();
         }
         self.collect_garbage();
+        self.reductions.explained = 0;
         self.reductions.done += 1;
         self.reductions.due_at = self.conflicts + INTERVAL * (100 * self.reductions.done).isqrt() / 10;
     }

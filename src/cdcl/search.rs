@@ -76,7 +76,7 @@ impl Core<'_> {
 
     /// All the decisions so far are assumptions, and they make this one false.
     fn refute(&mut self, assumption: Literal) -> Status {
-        let conflict = Conflict { literal: !assumption, reason: self.trail.reason(assumption.variable()) };
+        let conflict = Conflict { literal: !assumption, reason: self.reason(assumption.variable()) };
         let clause = match conflict.reason {
             Reason::Decision => vec![!assumption, assumption],
             _ => self.blame_decisions(conflict, &[!assumption]),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use varisat::ExtendFormula;
 
 use super::*;
-use crate::logic::Variable;
+use crate::logic::{Sum, Variable};
 
 /// No test needs nearly so much.
 const MOST_TICKS: u64 = 20_000_000_000;
@@ -61,19 +61,52 @@ impl BruteForce {
     }
 }
 
-#[test]
-fn clauses_that_come_between_calls_and_pauses_agree_with_brute_force() {
+/// Adds a random constraint to both.
+type Adder = fn(&mut Rng, &mut Core, &mut BruteForce);
+
+fn add_clause(rng: &mut Rng, core: &mut Core, truth: &mut BruteForce) {
+    let length = if rng.u8(..20) == 0 { rng.usize(..3) } else { rng.usize(3..6) };
+    let clause = literals(rng, truth.variables, length);
+    core.add_clause(&clause, ClauseId::default());
+    truth.require(|holds| clause.iter().any(|&literal| holds(literal)));
+}
+
+fn add_row(rng: &mut Rng, core: &mut Core, truth: &mut BruteForce) {
+    let (heaviest, length) = ([1, 5, 1 << 40][rng.usize(..3)], rng.usize(..12));
+    let literals = literals(rng, truth.variables, length + 1);
+    let inactive = if rng.bool() { literals[0] } else { Literal::FALSE };
+    let others = literals.iter().filter(|literal| literal.variable() != literals[0].variable());
+    let sum = Sum::new(others.map(|&literal| (rng.i64(1..=heaviest), literal)), 0).unwrap();
+    let row = sum.at_least(rng.i64(sum.least()..=(sum.least() + sum.greatest()) / 2 + 1));
+    core.add_row(&row, inactive, ClauseId::default());
+    truth.require(|holds| {
+        let held = row.terms().iter().filter(|term| holds(term.literal));
+        holds(inactive) || held.map(|term| term.weight).sum::<i64>() >= row.degree()
+    });
+}
+
+/// Nearly a tree, with vertices that share variables or are always present.
+fn add_graph(rng: &mut Rng, core: &mut Core, truth: &mut BruteForce) {
+    let size = rng.usize(2..12);
+    let mut vertices = literals(rng, truth.variables, size + 1);
+    let guard = vertices.pop().unwrap();
+    vertices[..rng.usize(..3)].fill(Literal::TRUE);
+    let ends = (1..size).chain(rng.usize(1..size)..size).collect_vec();
+    let graph = Graph::new(&vertices, ends.into_iter().map(|end| [rng.usize(..end), end]));
+    core.add_connected(&graph, guard);
+    truth.require(|holds| !holds(guard) || graph.is_connected(holds));
+}
+
+/// Constraints come between calls, paused or not, and at the end all the solutions are listed.
+fn agrees_with_brute_force(adders: &[Adder], constraints: usize) {
     let mut answers = [0, 0];
-    for seed in 0..400 {
+    for seed in 0..500 {
         let rng = &mut Rng::with_seed(seed);
         let variables = rng.usize(1..=10);
         let (mut core, mut truth) = (Core::default(), BruteForce::new(variables));
         core.grow(variables);
-        for _ in 0..40 {
-            let length = if rng.u8(..20) == 0 { rng.usize(..3) } else { rng.usize(3..6) };
-            let clause = literals(rng, variables, length);
-            core.add_clause(&clause, ClauseId::default());
-            truth.require(|holds| clause.iter().any(|&literal| holds(literal)));
+        for _ in 0..constraints {
+            adders[rng.usize(..adders.len())](rng, &mut core, &mut truth);
             let assumed = rng.usize(..4);
             let assumptions = literals(rng, variables, assumed);
             if rng.bool() {
@@ -82,8 +115,32 @@ fn clauses_that_come_between_calls_and_pauses_agree_with_brute_force() {
                 answers[usize::from(truth.check(&mut core, &assumptions, rng.u64(..100)).is_some())] += 1;
             }
         }
+        while let Some(found) = truth.check(&mut core, &[], 50) {
+            core.add_clause(&found.iter().map(|&literal| !literal).collect_vec(), ClauseId::default());
+            truth.require(|holds| !found.iter().all(|&literal| holds(literal)));
+        }
     }
-    assert!(answers.iter().all(|&count| count > 1000), "{answers:?}");
+    assert!(answers.iter().all(|&count| count > 200), "{answers:?}");
+}
+
+#[test]
+fn clauses_agree_with_brute_force() {
+    agrees_with_brute_force(&[add_clause], 30);
+}
+
+#[test]
+fn rows_agree_with_brute_force() {
+    agrees_with_brute_force(&[add_row], 10);
+}
+
+#[test]
+fn graphs_agree_with_brute_force() {
+    agrees_with_brute_force(&[add_graph], 8);
+}
+
+#[test]
+fn all_kinds_together_agree_with_brute_force() {
+    agrees_with_brute_force(&[add_clause, add_row, add_graph], 15);
 }
 
 /// Checks each derived clause by one pass of unit propagation over its hints.

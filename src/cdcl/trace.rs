@@ -42,8 +42,10 @@ impl Core<'_> {
     pub(super) fn derive_units(&mut self, start: usize) {
         for position in start..self.trail.literals().len() {
             let literal = self.trail.literals()[position];
-            let reason = self.trail.reason(literal.variable());
-            if !matches!(reason, Reason::Unit(_)) {
+            if self.tracer.is_none() {
+                self.trail.set_reason(literal.variable(), Reason::Unit(ClauseId::default()));
+            } else if !matches!(self.trail.reason(literal.variable()), Reason::Unit(_)) {
+                let reason = self.reason(literal.variable());
                 let id = self.derive(&[literal], Conflict { literal, reason });
                 self.trail.set_reason(literal.variable(), Reason::Unit(id));
             }

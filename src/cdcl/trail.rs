@@ -13,6 +13,14 @@ pub enum Reason {
     Binary(Literal, ClauseId),
     /// A clause in which it comes first.
     Long(ClauseRef),
+    /// A constraint that has not been asked for a clause yet.
+    Lazy(Constraint),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Constraint {
+    Row(u32),
+    Connected(u32),
 }
 
 impl Reason {
@@ -22,6 +30,7 @@ impl Reason {
             Reason::Decision | Reason::Unit(_) => &[],
             Reason::Binary(other, _) => std::slice::from_ref(other),
             Reason::Long(clause) => &arena.literals(*clause)[1..],
+            Reason::Lazy(_) => unreachable!("it has been explained"),
         }
     }
 
@@ -30,6 +39,7 @@ impl Reason {
             Reason::Decision => None,
             Reason::Unit(id) | Reason::Binary(_, id) => Some(id),
             Reason::Long(clause) => Some(arena.id(clause)),
+            Reason::Lazy(_) => unreachable!("it has been explained"),
         }
     }
 }
@@ -86,6 +96,10 @@ impl Trail {
 
     pub fn is_open(&self, literal: Literal) -> bool {
         self.values[literal.index()] == Value::Open
+    }
+
+    pub fn is_false_before(&self, literal: Literal, position: usize) -> bool {
+        self.is_false(literal) && self.position(literal.variable()) < position
     }
 
     /// Whether it holds at the root, and so for good.

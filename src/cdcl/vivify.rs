@@ -53,12 +53,12 @@ impl Core<'_> {
     fn falsify(&mut self, literals: &[Literal]) -> (Vec<Literal>, Conflict) {
         for &literal in literals {
             if self.trail.is_true(literal) {
-                let conflict = Conflict { literal, reason: self.trail.reason(literal.variable()) };
+                let conflict = Conflict { literal, reason: self.reason(literal.variable()) };
                 return (self.blame_decisions(conflict, &[literal]), conflict);
             } else if self.trail.is_open(literal) {
                 self.trail.open_level();
                 self.trail.assign(!literal, Reason::Decision);
-                if let Err(conflict) = self.propagate() {
+                if let Err(conflict) = self.propagate_cheaply() {
                     return (self.blame_decisions(conflict, &[]), conflict);
                 }
             }

@@ -1,6 +1,8 @@
-//! That a route is a single walk, as constraints: all at once, or as cuts against one placement.
+//! That a route is a single walk, as constraints: all at once, as a graph, or as cuts against one placement.
 //!
-//! Both rest on the problem's other constraints, which leave a route as one path or none, and some cycles.
+//! All rest on the problem's other constraints, which leave a route as one path or none, and some cycles.
+
+use std::borrow::Cow;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,7 +11,7 @@ use super::eliminate::{Elimination, elimination_order};
 use super::{Constraint, Problem, Source};
 use crate::board::Square;
 use crate::error::Result;
-use crate::logic::{Gate, Inequality, Literal, Sum};
+use crate::logic::{Gate, Graph, Inequality, Literal, Sum};
 use crate::model::{Placement, Route, Step};
 
 /// One of a route's separate walks, seen against the rest of the board.
@@ -41,6 +43,31 @@ impl Problem {
             }
         }
         Ok(problem)
+    }
+
+    /// The same placements, with each route's connectivity as a [`Gate::Connected`] that must hold. Its vertices are
+    /// the steps and the squares that they visit. Variables and constraints keep their numbers.
+    pub fn with_routes_as_graphs(&self) -> Cow<'_, Problem> {
+        if self.connected.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        let mut problem = self.clone();
+        for route in std::mem::take(&mut problem.connected) {
+            let squares = self.layout.board.area();
+            let (mut steps, mut steps_at, mut edges) = (Vec::new(), vec![Vec::new(); squares], Vec::new());
+            for (variable, step) in self.layout.steps(route) {
+                for end in [step.from.index(), step.to.index()] {
+                    steps_at[end].push(variable.positive());
+                    edges.push([end, squares + steps.len()]);
+                }
+                steps.push(variable.positive());
+            }
+            let visited = steps_at.into_iter().map(|steps| problem.circuit.or(steps));
+            let vertices = visited.chain(steps).collect_vec();
+            let is_connected = problem.circuit.connected(Graph::new(&vertices, edges));
+            problem.require(Inequality::clause([is_connected]), Source::Connected(route));
+        }
+        Cow::Owned(problem)
     }
 
     /// Clauses over steps that every solution obeys and this placement breaks; none if it is connected.

@@ -26,8 +26,13 @@ impl<'a> Clauses<'a> {
 
     /// A helper that the proof knows as "the terms add up to at least `value`". Adds no clause.
     pub fn define(&mut self, terms: &[Term], value: i64) -> Threshold {
+        self.proof.define(self.helper(), terms, value)
+    }
+
+    /// A new variable.
+    pub fn helper(&mut self) -> Literal {
         self.variables += 1;
-        self.proof.define(Variable::new(self.variables - 1).positive(), terms, value)
+        Variable::new(self.variables - 1).positive()
     }
 
     /// The literals may include constants. The reason must propagate whenever the clause does.

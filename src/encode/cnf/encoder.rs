@@ -9,11 +9,12 @@ use itertools::Itertools;
 use super::adder::Adder;
 use super::clauses::Clauses;
 use super::counter::{Counter, Counters};
+use super::disconnected::disconnect;
 use super::polarity::Polarity;
 use crate::compile::Problem;
 use crate::encode::proof::{ConstraintId, Numbering, Proof};
 use crate::error::Result;
-use crate::logic::{Gate, Inequality, Literal, Term, Variable};
+use crate::logic::{Gate, Graph, Inequality, Literal, Term, Variable};
 use crate::presolve::{Block, Blocks, Locality, Partition, Reason};
 use crate::runtime::Control;
 
@@ -23,6 +24,10 @@ const DIRECT_CLAUSES_PER_TERM: usize = 7;
 const LONGEST_DIRECT_CLAUSE: usize = 64;
 /// A counter with more clauses than this gives way to an adder.
 const MOST_COUNTER_CLAUSES: f64 = 2e6;
+/// A propagator takes counts and weighted sums of up to so many terms. Longer ones get counters, whose helpers let a
+/// solver learn about partial sums.
+const LONGEST_NATIVE_COUNT: usize = 12;
+const LONGEST_NATIVE_SUM: usize = 100;
 
 pub struct Encoder<'a> {
     pub problem: &'a Problem,
@@ -32,6 +37,17 @@ pub struct Encoder<'a> {
     /// `None` if nothing is to be derived.
     blocks: Option<Blocks<'a>>,
     numbering: Option<&'a dyn Numbering>,
+    /// `None` if all must be clauses. Then [`Gate::Connected`] is left undefined.
+    pub native: Option<Native<'a>>,
+}
+
+/// What is left to a solver's propagators, and has not been taken yet.
+#[derive(Default)]
+pub struct Native<'a> {
+    /// Each holds unless its literal does.
+    pub rows: Vec<(Inequality, Literal)>,
+    /// Each is connected if its literal holds.
+    pub graphs: Vec<(&'a Graph, Literal)>,
 }
 
 /// A sum that can be limited again and again, with each counter built once.
@@ -57,11 +73,17 @@ impl<'a> Encoder<'a> {
             locality: Locality::new(problem),
             blocks: None,
             numbering: None,
+            native: None,
         }
     }
 
     pub fn tuned(problem: &'a Problem, control: &'a Control) -> Encoder<'a> {
         Encoder { blocks: Some(Blocks::new(problem)), ..Encoder::plain(problem, control) }
+    }
+
+    /// For a solver that has propagators for rows and graphs.
+    pub fn for_propagators(problem: &'a Problem, control: &'a Control) -> Encoder<'a> {
+        Encoder { native: Some(Native::default()), ..Encoder::tuned(problem, control) }
     }
 
     pub fn proving(mut self, proof: Proof<'a>, numbering: &'a dyn Numbering) -> Encoder<'a> {
@@ -87,7 +109,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// Lets a gate's output, or its negation, hold only when it really does.
-    fn guard(&mut self, output: Literal, gate: &Gate) -> Result<()> {
+    fn guard(&mut self, output: Literal, gate: &'a Gate) -> Result<()> {
         let variable = output.variable();
         match (gate, output.is_positive()) {
             (Gate::And(inputs), true) => {
@@ -100,7 +122,14 @@ impl<'a> Encoder<'a> {
                 let clause = inputs.iter().map(|&input| !input).chain([!output]);
                 self.clauses.add(clause, self.gate_id(variable, inputs.len()))
             }
-            (Gate::Connected(_), _) => Ok(()),
+            (Gate::Connected(graph), is_connected) => match &mut self.native {
+                None => Ok(()),
+                Some(native) if is_connected => {
+                    native.graphs.push((graph, output));
+                    Ok(())
+                }
+                Some(_) => disconnect(&mut self.clauses, graph, !output),
+            },
             (Gate::AtLeast(inequality), true) => self.require(inequality, !output, self.gate_id(variable, 0)),
             (Gate::AtLeast(inequality), false) => {
                 self.require(&inequality.negated(), !output, self.gate_id(variable, 1))
@@ -132,6 +161,13 @@ impl<'a> Encoder<'a> {
             return subsets.try_for_each(|subset| self.clauses.add(subset.into_iter().chain([inactive]), id));
         }
         self.clauses.check()?;
+        let longest = if inequality.is_cardinality() { LONGEST_NATIVE_COUNT } else { LONGEST_NATIVE_SUM };
+        if let Some(native) = &mut self.native
+            && inequality.terms().len() <= longest
+        {
+            native.rows.push((inequality.clone(), inactive));
+            return Ok(());
+        }
         let failures =
             inequality.terms().iter().map(|term| Term { literal: !term.literal, ..*term }).collect_vec();
         // Only longer constraints are dropped for shorter ones, so no two are dropped for each other.

@@ -3,6 +3,7 @@
 mod adder;
 pub mod clauses;
 pub mod counter;
+mod disconnected;
 pub mod encoder;
 pub mod lex;
 pub mod polarity;

@@ -4,7 +4,7 @@
 //! decision variables of a solution then still obey the rules, and cost no more than the solver believes.
 
 use crate::compile::Problem;
-use crate::logic::{Circuit, Literal, Variable};
+use crate::logic::{Circuit, Gate, Literal, Variable};
 
 /// What a solver's clauses must get right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,10 @@ impl Polarity {
         wanted.for_each(|literal| guarded[literal.index()] = true);
         for (variable, gate) in problem.circuit.gates().rev() {
             for value in [true, false] {
-                if guarded[variable.is(value).index()] {
+                // A vertex can break connectivity by being present, and by being absent.
+                let is_monotone = !matches!(gate, Gate::Connected(_));
+                if guarded[variable.is(value).index()] || !is_monotone && guarded[variable.is(!value).index()]
+                {
                     gate.inputs()
                         .for_each(|input| guarded[if value { input } else { !input }.index()] = true);
                 }

@@ -2,6 +2,7 @@
 
 pub mod cores;
 mod cubes;
+mod earliest;
 mod linear;
 pub mod solver;
 #[cfg(test)]
@@ -9,6 +10,7 @@ pub mod tests;
 mod varisat;
 
 use async_trait::async_trait;
+pub use earliest::earliest;
 use solver::{Outcome, Solver};
 
 pub use self::varisat::Varisat;
@@ -58,7 +60,7 @@ impl Engine for Sat {
     }
 
     async fn optimize(&self, task: Task<'_>, incumbent: &Incumbent, context: Context<'_>) -> Result<()> {
-        let problem = &*task.problem.with_connectivity_defined()?;
+        let problem = &*task.problem.with_routes_as_graphs();
         let (task, cost) = (Task { problem, ..task }, &problem.cost.clone().unwrap_or_default());
         match self {
             Sat::Linear => linear::optimize(task, cost, incumbent, context).await,
@@ -90,7 +92,7 @@ impl leaders::Lister for Sat {
         context: Context<'_>,
         receive: Receiver<'_>,
     ) -> Result<()> {
-        let problem = &*task.problem.with_connectivity_defined()?;
+        let problem = &*task.problem.with_routes_as_graphs();
         let polarity = if projection.is_some() { Polarity::Gates } else { Polarity::Rules };
         let mut solver = Solver::new(Task { problem, ..task }, polarity, context).await?;
         while let Outcome::Found(placement) = solver.solve(&[]).await? {

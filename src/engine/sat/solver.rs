@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::cdcl::{ClauseId, Core, Status, Tracer};
 use crate::encode::cnf::encode;
-use crate::encode::cnf::encoder::Encoder;
+use crate::encode::cnf::encoder::{Encoder, Native};
 use crate::encode::cnf::polarity::Polarity;
 use crate::encode::proof::ConstraintId;
 use crate::error::{Error, Result};
@@ -35,9 +35,11 @@ pub struct Refutation {
 }
 
 impl<'a> Solver<'a> {
+    /// The problem has its [routes as graphs](crate::compile::Problem::with_routes_as_graphs).
     pub async fn new(task: Task<'a>, polarity: Polarity, context: Context<'a>) -> Result<Solver<'a>> {
+        assert!(task.problem.connected.is_empty(), "a route would be left unconnected");
         context.pay(50_000 + 300 * task.problem.size() as Ticks).await?;
-        let encoder = encode(Encoder::tuned(task.problem, context.control), task, polarity)?;
+        let encoder = encode(Encoder::for_propagators(task.problem, context.control), task, polarity)?;
         Ok(Solver { encoder, core: Core::default(), context })
     }
 
@@ -67,7 +69,7 @@ impl<'a> Solver<'a> {
     /// One slice of [`Solver::solve`]. Constraints may be added between two.
     pub async fn step(&mut self, assumptions: &[Literal]) -> Result<Option<Outcome>> {
         let problem = self.encoder.problem;
-        self.load();
+        self.load().await?;
         let status = self.core.solve(assumptions, SLICE);
         let effort = self.core.take_effort();
         self.context.count("conflicts", effort.conflicts);
@@ -81,12 +83,7 @@ impl<'a> Solver<'a> {
             Status::Satisfiable => {
                 self.context.spend(2000 + 10 * problem.size() as Ticks)?;
                 let held = problem.layout.variables().filter(|variable| self.core.holds(variable.positive()));
-                let placement: Placement = held.collect();
-                let cuts = problem.cuts(&placement);
-                if cuts.is_empty() {
-                    return Ok(Some(Outcome::Found(placement)));
-                }
-                cuts.into_iter().try_for_each(|cut| self.add(cut)).map(|()| None)
+                Ok(Some(Outcome::Found(held.collect())))
             }
         }
     }
@@ -103,14 +100,28 @@ impl<'a> Solver<'a> {
         Ok(refutation)
     }
 
-    fn load(&mut self) {
+    /// Hands the core what has been encoded since the last call.
+    async fn load(&mut self) -> Result<()> {
         let clauses = &mut self.encoder.clauses;
         self.context.count("clauses", clauses.fresh.len() as u64);
         self.core.grow(clauses.variables);
         let mut reasons = std::mem::take(&mut clauses.reasons).into_iter();
-        for clause in std::mem::take(&mut clauses.fresh) {
+        for (index, clause) in std::mem::take(&mut clauses.fresh).into_iter().enumerate() {
             self.core.add_clause(&clause, reasons.next().map_or(ClauseId::default(), ClauseId::from));
+            if (index + 1).is_multiple_of(1 << 12) {
+                self.context.pay(self.core.take_effort().ticks).await?;
+            }
         }
+        let Some(Native { rows, graphs }) = self.encoder.native.as_mut().map(std::mem::take) else {
+            return Ok(());
+        };
+        if !rows.is_empty() || !graphs.is_empty() {
+            self.context.count("rows", rows.len() as u64);
+            self.context.count("graphs", graphs.len() as u64);
+        }
+        rows.iter().for_each(|(row, inactive)| self.core.add_row(row, *inactive, ClauseId::default()));
+        graphs.iter().for_each(|&(graph, guard)| self.core.add_connected(graph, guard));
+        Ok(())
     }
 }
 

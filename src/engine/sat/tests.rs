@@ -11,6 +11,7 @@ use super::varisat::lits;
 use super::*;
 use crate::compile::{Source, translate};
 use crate::encode::Cnf;
+use crate::engine::Counting;
 use crate::error::Error;
 use crate::logic::{Inequality, Sum, Variable};
 use crate::model::tests::puzzle;
@@ -173,6 +174,59 @@ fn every_way_of_optimising_and_the_listing_agree_with_brute_force() {
         }))
         .unwrap();
         assert!(placements(&problem).filter(|p| problem.admits(p)).all(|p| found.contains(&canonical(p))));
+    }
+}
+
+/// Boards too large for brute force, where a set must be connected, must not be, or scores if it is.
+#[test]
+fn the_core_and_varisat_count_and_optimise_connected_sets_and_routes_alike() {
+    let (mut rng, control, meter) = (Rng::with_seed(1), Control::default(), Meter::default());
+    let context = Context { deadline: Some(100_000_000_000), ..Context::alone(&control, &meter) };
+    let mut solutions = 0;
+    for _ in 0..30 {
+        let mut pick = |options: &[&'static str]| options[rng.usize(..options.len())];
+        let pieces = pick(&["piece P", "piece P", "piece P route R = leaper(0, 1) closed require R == P"]);
+        let shape = pick(&[
+            "connected(P)",
+            "not connected(P)",
+            "connected(P) and connected(squares - P)",
+            "connected(P) != connected(squares - P)",
+            "connected(P | {b2}) or a1 in P",
+        ]);
+        let size = pick(&[
+            "count(P & l) == 2 for l in rows + columns",
+            "count(P) >= 14",
+            "sum(file(s) * rank(s) * (s in P) for s in squares) == 12",
+            "count(P & dark) == 2 and count(P & edge) == 3 and b2 in P",
+        ]);
+        let value =
+            pick(&["count(P & edge)", "count(P) - 3 * connected(P & edge)", "count(P) + 9 * connected(P)"]);
+        let text = format!("board 4 by 4 {pieces} require {shape} require {size} minimize {value}");
+        let problem = &translate(&puzzle(&text));
+        let task = Task { problem, group: &detect(problem) };
+        let [ours, theirs] = [&Sat::Linear as &dyn Engine, &Varisat].map(|engine| {
+            let (counting, incumbent) =
+                (Counting { task, cubes: None, so_far: &|_| {} }, Incumbent::default());
+            finish(engine.optimize(task, &incumbent, context)).unwrap();
+            assert!(incumbent.best().is_none_or(|(best, _)| problem.admits(&best)), "{text}");
+            (incumbent.cost(), finish(engine.count(counting, context)).unwrap())
+        });
+        assert_eq!(ours, theirs, "{text}");
+        assert_eq!(ours.0, ours.1.keys().next().copied(), "{text}");
+        solutions += usize::from(ours.0.is_some());
+    }
+    assert!(solutions >= 15 && control.stats().get("", "graphs") > 0, "{solutions}");
+}
+
+#[test]
+fn the_earliest_placement_is_that_of_brute_force() {
+    let (mut rng, control, meter) = (Rng::with_seed(2), Control::default(), Meter::default());
+    for _ in 0..30 {
+        let problem = &translate(&random_puzzle(&mut rng));
+        let good = placements(problem).filter(|placement| problem.admits(placement));
+        if let Some((first, last)) = good.minmax().into_option() {
+            assert_eq!(finish(earliest(problem, last, Context::alone(&control, &meter))).unwrap(), first);
+        }
     }
 }
 

@@ -1,0 +1,122 @@
+//! Linear rows, by their slack: the weight that may yet fail. A literal that weighs more must hold.
+
+use std::cmp::Reverse;
+
+use super::ClauseId;
+use super::trail::{Conflict, Constraint, Reason, Trail};
+use crate::logic::{Literal, Term};
+
+struct Row {
+    /// The heaviest first.
+    terms: Vec<Term>,
+    /// The slack when no literal is false.
+    full_slack: i64,
+    id: ClauseId,
+}
+
+#[derive(Default)]
+pub struct Rows {
+    rows: Vec<Row>,
+    /// For each row, its slack less its greatest weight, given the literals before `head`. It propagates below 0.
+    margins: Vec<i64>,
+    /// For each literal, the rows that it is in, and its weights there.
+    occurrences: Vec<Vec<(u32, i64)>>,
+    /// How many literals of the trail have been counted.
+    head: usize,
+    /// How many rows have been looked at since they were added.
+    started: usize,
+}
+
+impl Rows {
+    /// At the root. The terms can reach the degree, and have no literal twice.
+    pub fn add(&mut self, mut terms: Vec<Term>, degree: i64, id: ClauseId, trail: &Trail) {
+        terms.sort_by_key(|term| Reverse(term.weight));
+        let full_slack = terms.iter().map(|term| term.weight).sum::<i64>() - degree;
+        let mut margin = full_slack - terms[0].weight;
+        self.occurrences.resize(2 * trail.variables(), Vec::new());
+        for term in &terms {
+            self.occurrences[term.literal.index()].push((self.rows.len() as u32, term.weight));
+            if trail.is_false_before(term.literal, self.head) {
+                margin -= term.weight;
+            }
+        }
+        self.margins.push(margin);
+        self.rows.push(Row { terms, full_slack, id });
+    }
+
+    pub fn propagate(&mut self, trail: &mut Trail, ticks: &mut u64) -> Result<(), Conflict> {
+        if self.rows.is_empty() {
+            return Ok(());
+        }
+        while self.started < self.rows.len() {
+            self.started += 1;
+            self.force(self.started - 1, trail, ticks)?;
+        }
+        while let Some(&literal) = trail.literals().get(self.head) {
+            self.head += 1;
+            let Some(occurrences) = self.occurrences.get((!literal).index()) else { continue };
+            *ticks += 3 + 3 * occurrences.len() as u64;
+            // Every margin is brought up to date before a conflict can end the loop.
+            occurrences.iter().for_each(|&(row, weight)| self.margins[row as usize] -= weight);
+            for &(row, _) in occurrences {
+                if self.margins[row as usize] < 0 {
+                    self.force(row as usize, trail, ticks)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn force(&self, index: usize, trail: &mut Trail, ticks: &mut u64) -> Result<(), Conflict> {
+        let terms = &self.rows[index].terms;
+        let (slack, reason) =
+            (self.margins[index] + terms[0].weight, Reason::Lazy(Constraint::Row(index as u32)));
+        if slack < 0 {
+            let falsified = terms.iter().map(|term| term.literal).filter(|&literal| trail.is_false(literal));
+            let literal = falsified.max_by_key(|literal| trail.position(literal.variable()));
+            return Err(Conflict { literal: literal.expect("the terms can reach the degree"), reason });
+        }
+        for term in terms.iter().take_while(|term| term.weight > slack) {
+            *ticks += 2;
+            if trail.is_open(term.literal) {
+                trail.assign(term.literal, reason);
+            }
+        }
+        Ok(())
+    }
+
+    /// Before the trail is cut to this length.
+    pub fn undo(&mut self, kept: usize, trail: &Trail) {
+        for &literal in trail.literals().get(kept..self.head).unwrap_or_default() {
+            for &(row, weight) in self.occurrences.get((!literal).index()).into_iter().flatten() {
+                self.margins[row as usize] += weight;
+            }
+        }
+        self.head = self.head.min(kept);
+    }
+
+    /// Adds to a clause of one literal of a row enough others that were false before its variable was assigned.
+    pub fn explain(&self, index: u32, clause: &mut Vec<Literal>, trail: &Trail, ticks: &mut u64) -> ClauseId {
+        let (row, implied) = (&self.rows[index as usize], clause[0]);
+        let before = trail.position(implied.variable());
+        *ticks += 3 * row.terms.len() as u64;
+        let mut slack = row.full_slack;
+        // Fixed literals cost nothing in a learnt clause, so they are used first.
+        for term in &row.terms {
+            if term.literal == implied {
+                slack -= term.weight;
+            } else if trail.is_false_before(term.literal, before.min(trail.end_of(0))) {
+                slack -= term.weight;
+                clause.push(term.literal);
+            }
+        }
+        for term in &row.terms {
+            if slack >= 0 && trail.is_false_before(term.literal, before) && !trail.is_fixed(!term.literal) {
+                slack -= term.weight;
+                clause.push(term.literal);
+            }
+        }
+        debug_assert!(slack < 0, "the row does not imply {clause:?}");
+        row.id
+    }
+}
