@@ -8,10 +8,21 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::optimum::refereed;
+use super::ordered::learner;
 use super::{Options, Status, solve};
+use crate::compile::{Problem, translate_watching};
+use crate::encode::cnf::polarity::Polarity;
+use crate::encode::proof::ConstraintId;
+use crate::engine::sat::solver::{Outcome, Refutation, Solver};
 use crate::error::{Error, Result};
+use crate::logic::Literal;
 use crate::model::{Placement, Puzzle, Rule};
-use crate::runtime::Control;
+use crate::runtime::{Context, Control, Meter, Ticks, finish};
+use crate::symmetry::{Group, Task};
+
+/// What clause learning may spend on one trial.
+const TRIAL_WORK: Ticks = 300_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Explanation {
@@ -23,7 +34,11 @@ pub enum Explanation {
 }
 
 pub fn explain(puzzle: &Puzzle, options: &Options) -> Result<Explanation> {
-    let mut trial = Trial::new(puzzle, options)?;
+    let trial = Trial::new(puzzle, options)?;
+    let watched = puzzle.rules.iter().map(|rule| rule.holds).collect_vec();
+    let (problem, holds) = translate_watching(&trial.puzzle, &watched);
+    let (problem, meter) = (problem.with_routes_as_graphs(), Meter::default());
+    let mut trial = Trial { learner: Learner::new(&problem, holds, options, &meter)?, ..trial };
     let mut rules: Vec<usize> =
         (0..puzzle.rules.len()).filter(|&rule| !puzzle.rules[rule].origin.implied).collect();
     if let Some(placement) = trial.solve(&rules)? {
@@ -53,6 +68,8 @@ struct Trial<'a> {
     options: Options,
     /// That of the whole explanation, which outlasts each trial's.
     control: &'a Control,
+    /// It is asked first, until it finds a trial too hard.
+    learner: Option<Learner<'a>>,
 }
 
 impl<'a> Trial<'a> {
@@ -67,7 +84,7 @@ impl<'a> Trial<'a> {
         }
         let control = &options.control;
         let options = Options { bound: None, control: control.aside(), ..options.clone() };
-        Ok(Trial { all: &whole.rules, given: puzzle.rules.len(), puzzle, options, control })
+        Ok(Trial { all: &whole.rules, given: puzzle.rules.len(), puzzle, options, control, learner: None })
     }
 
     fn publish(&self, conflict: &[usize]) {
@@ -78,6 +95,13 @@ impl<'a> Trial<'a> {
         self.options.control.check()?;
         self.puzzle.rules.truncate(self.given);
         self.puzzle.rules.extend(rules.iter().map(|&rule| self.all[rule].clone()));
+        match self.learner.as_mut().map(|learner| learner.solve(rules)).transpose()?.flatten() {
+            Some(Outcome::Found(placement)) => {
+                return refereed(&self.puzzle, &placement, None).map(|_| Some(placement));
+            }
+            Some(Outcome::Refuted(_)) => return Ok(None),
+            None => self.learner = None,
+        }
         let answer = solve(&self.puzzle, &self.options)?;
         match (answer.status, answer.solution) {
             (Status::Impossible, _) => Ok(None),
@@ -103,6 +127,50 @@ impl<'a> Trial<'a> {
             }
         }
         Ok(())
+    }
+}
+
+/// One solver for all the trials, which assumes their rules and keeps what it learns. It cannot count as well as the
+/// portfolio does, since presolve sees no rule that is only assumed.
+struct Learner<'a> {
+    solver: Solver<'a>,
+    context: Context<'a>,
+    /// For each rule, its literal.
+    holds: Vec<Literal>,
+}
+
+impl<'a> Learner<'a> {
+    fn new(
+        problem: &'a Problem,
+        holds: Vec<Literal>,
+        options: &'a Options,
+        meter: &'a Meter,
+    ) -> Result<Option<Learner<'a>>> {
+        static ASYMMETRIC: Group = Group { boards: Vec::new(), alike: Vec::new() };
+        let Some(context) = learner(options, meter) else { return Ok(None) };
+        match finish(Solver::new(Task { problem, group: &ASYMMETRIC }, Polarity::Gates, context)) {
+            Err(Error::TooLarge(_)) => Ok(None),
+            solver => Ok(Some(Learner { solver: solver?, context, holds })),
+        }
+    }
+
+    /// `None` if it takes too long.
+    fn solve(&mut self, rules: &[usize]) -> Result<Option<Outcome>> {
+        let assumed =
+            rules.iter().map(|&rule| self.holds[rule]).filter(|&holds| holds != Literal::TRUE).collect_vec();
+        if assumed.contains(&Literal::FALSE) {
+            return Ok(Some(Outcome::Refuted(Refutation {
+                failed: vec![Literal::FALSE],
+                id: ConstraintId::UNSTATED,
+            })));
+        }
+        let end = self.context.used() + TRIAL_WORK;
+        while self.context.used() < end {
+            if let Some(outcome) = finish(self.solver.step(&assumed))? {
+                return Ok(Some(outcome));
+            }
+        }
+        Ok(None)
     }
 }
 

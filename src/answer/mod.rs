@@ -41,7 +41,7 @@ pub use projection::Projection;
 pub use solutions::SolutionSet;
 pub use tally::Tally;
 pub use trust::Outsider;
-pub use unique::another;
+pub use unique::{another, solve_twice};
 pub use weights::{Weights, weigh};
 
 use crate::engine::Portfolio;

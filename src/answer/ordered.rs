@@ -8,14 +8,15 @@ use std::sync::Mutex;
 
 use itertools::Itertools;
 
-use super::Options;
+use super::{EngineChoice, Options};
 use crate::compile::{Problem, Propagator, Source};
-use crate::engine::Enumeration;
+use crate::engine::sat::{self, Sat};
+use crate::engine::{Engine, Enumeration, Portfolio};
 use crate::error::{Error, Result};
 use crate::logic::{Inequality, Literal, Variable};
 use crate::model::Placement;
-use crate::symmetry::Group;
-use crate::symmetry::Task;
+use crate::runtime::{Context, Meter, Ticks, finish};
+use crate::symmetry::{Group, Task};
 
 /// A batch starts small, in case only a few placements are wanted, and grows with those already given.
 const SMALLEST_BATCH: usize = 256;
@@ -23,40 +24,107 @@ const LARGEST_BATCH: usize = 1 << 16;
 /// The batch when only the first placement is wanted.
 const SAMPLE: usize = 16;
 
-pub fn ordered(
-    problem: &Problem,
-    options: &Options,
-    visit: &mut dyn FnMut(Placement) -> Result<ControlFlow<()>>,
-) -> Result<()> {
-    let Some(mut propagator) = Propagator::new(&problem.circuit, problem.inequalities())? else {
+/// What clause learning may spend on the first placement, and more for each literal of the problem, before the
+/// portfolio takes over.
+const LEARNING_WORK: Ticks = 200_000_000;
+const LEARNING_WORK_PER_LITERAL: Ticks = 50_000;
+
+type Visit<'a> = &'a mut dyn FnMut(Placement) -> Result<ControlFlow<()>>;
+
+pub fn ordered(problem: &Problem, options: &Options, visit: Visit) -> Result<()> {
+    let Some(propagator) = Propagator::new(&problem.circuit, problem.inequalities())? else {
         return Ok(());
     };
-    let root = propagator.mark();
-    let mut given = 0;
-    let mut pending: Vec<Vec<Literal>> = vec![Vec::new()];
-    while let Some(prefix) = pending.pop() {
-        propagator.backtrack(root);
-        if !propagator.assume(prefix.iter().copied()) {
-            continue;
-        }
-        let most = given.clamp(SMALLEST_BATCH, LARGEST_BATCH);
-        let batch = batch(&problem.assuming(&prefix), most, options)?;
-        if batch.len() > most {
-            let mut open =
-                problem.layout.variables().filter(|&variable| propagator.value(variable).is_none());
-            let next: Variable = open.next().expect("several placements differ somewhere");
-            pending.extend([false, true].map(|value| [&prefix[..], &[next.is(value)]].concat()));
-            continue;
-        }
-        given += batch.len();
-        for placement in batch {
-            options.control.check()?;
-            if visit(placement)?.is_break() {
-                return Ok(());
-            }
+    let mut lister = Lister { problem, options, propagator, given: 0 };
+    let sample = batch(problem, SAMPLE, options)?;
+    let first = match sample.get(..=SAMPLE) {
+        Some([known, ..]) => earliest_by_learning(problem, known, options)?,
+        _ => None,
+    };
+    let Some(first) = first else { return lister.list(Vec::new(), visit).map(drop) };
+    // Splitting down to the first placement could take a batch for each variable. Every later one leaves it at a
+    // variable that holds in it.
+    if visit(first.clone())?.is_break() {
+        return Ok(());
+    }
+    for &left in first.variables().iter().rev() {
+        let agreed = problem.layout.variables().take_while(|&variable| variable < left);
+        let prefix = agreed.map(|variable| variable.is(first.holds(variable))).chain([left.is(false)]);
+        if lister.list(prefix.collect(), visit)?.is_break() {
+            break;
         }
     }
     Ok(())
+}
+
+struct Lister<'a> {
+    problem: &'a Problem,
+    options: &'a Options,
+    /// At the root, between calls.
+    propagator: Propagator,
+    given: usize,
+}
+
+impl Lister<'_> {
+    /// Visits the placements that start with these values.
+    fn list(&mut self, prefix: Vec<Literal>, visit: Visit) -> Result<ControlFlow<()>> {
+        let Lister { problem, options, propagator, .. } = self;
+        let mut pending = vec![prefix];
+        while let Some(prefix) = pending.pop() {
+            options.control.check()?;
+            let root = propagator.mark();
+            let is_possible = propagator.assume(prefix.iter().copied());
+            let next = problem.layout.variables().find(|&variable| propagator.value(variable).is_none());
+            propagator.backtrack(root);
+            if !is_possible {
+                continue;
+            }
+            let most = self.given.clamp(SMALLEST_BATCH, LARGEST_BATCH);
+            let batch = batch(&problem.assuming(&prefix), most, options)?;
+            if batch.len() > most {
+                let next = next.expect("several placements differ somewhere");
+                pending.extend([false, true].map(|value| [&prefix[..], &[next.is(value)]].concat()));
+                continue;
+            }
+            self.given += batch.len();
+            for placement in batch {
+                options.control.check()?;
+                if visit(placement)?.is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+}
+
+/// `None` if clause learning is not among the engines, or does not soon find it.
+fn earliest_by_learning(
+    problem: &Problem,
+    known: &Placement,
+    options: &Options,
+) -> Result<Option<Placement>> {
+    let meter = Meter::default();
+    let Some(context) = learner(options, &meter) else { return Ok(None) };
+    let attempt = context.within(LEARNING_WORK + LEARNING_WORK_PER_LITERAL * problem.size() as Ticks);
+    match finish(attempt.run(|context| sat::earliest(problem, known.clone(), context))) {
+        Err(Error::TooLarge(_)) => Ok(None),
+        outcome => outcome,
+    }
+}
+
+/// The context for clause learning outside a portfolio, if it is among the engines that were chosen.
+pub(super) fn learner<'a>(options: &'a Options, meter: &'a Meter) -> Option<Context<'a>> {
+    let Portfolio { control, config, memory, .. } = options.portfolio();
+    matches!(options.engine, EngineChoice::Auto | EngineChoice::Cdcl).then(|| Context {
+        control,
+        config,
+        threads: 1,
+        memory,
+        stage: Sat::Linear.name(),
+        meter,
+        deadline: None,
+    })
 }
 
 /// The first placement in canonical order.
@@ -69,6 +137,9 @@ pub fn first(problem: &Problem, options: &Options) -> Result<Option<Placement>> 
         return Ok(sample.into_iter().next());
     }
     let mut earliest = sample.swap_remove(0);
+    if let Some(first) = earliest_by_learning(problem, &earliest, options)? {
+        return Ok(Some(first));
+    }
     let refuted = || Error::Fault("propagation refutes an engine's board".into());
     let mut propagator = Propagator::new(&problem.circuit, problem.inequalities())?.ok_or_else(refuted)?;
     let mut prefix: Vec<Literal> = Vec::new();
@@ -112,4 +183,24 @@ fn batch(problem: &Problem, most: usize, options: &Options) -> Result<Vec<Placem
     let mut batch = found.value.into_inner().expect("no holder panics");
     batch.sort_unstable();
     Ok(batch)
+}
+
+#[test]
+fn placements_come_in_the_order_of_brute_force() {
+    for rules in ["", "require connected(P)", "require a1 not in P and count(P & edge) != 3"] {
+        let problem =
+            crate::compile::translate(&crate::model::tests::puzzle(&format!("board 5 by 2 piece P {rules}")));
+        let all = problem.layout.variables().powerset().map(Placement::from_iter);
+        let expected = all.filter(|placement| problem.admits(placement)).sorted().collect_vec();
+        for engine in [EngineChoice::Cdcl, EngineChoice::Search] {
+            let (options, mut listed) = (Options { engine, threads: 1, ..Options::default() }, Vec::new());
+            let mut visit = |placement| {
+                listed.push(placement);
+                Ok(ControlFlow::Continue(()))
+            };
+            ordered(&problem, &options, &mut visit).unwrap();
+            assert_eq!(listed, expected, "{rules}");
+            assert_eq!(first(&problem, &options).unwrap().as_ref(), expected.first());
+        }
+    }
 }

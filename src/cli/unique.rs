@@ -23,10 +23,8 @@ pub fn solve(
     let (first, second) =
         (Arc::new(OnceLock::<Answer>::new()), Arc::new(OnceLock::<Option<Solution>>::new()));
     let measure = |puzzle: &Puzzle| {
-        let answer = puzzle.solve(options)?;
-        if let Some(board) = answer.solution.as_ref().filter(|_| answer.status == Status::Proved) {
-            first.get_or_init(|| answer.clone());
-            let other = puzzle.another(board, options)?;
+        let (answer, other) = puzzle.solve_twice(options, &|answer| _ = first.set(answer))?;
+        if answer.solution.is_some() && answer.status == Status::Proved {
             second.get_or_init(|| other);
         }
         Ok(answer)

@@ -14,6 +14,7 @@ mod results;
 mod snapshot;
 mod solution;
 mod sources;
+mod unique;
 
 #[cfg(feature = "book")]
 pub use book::Book;

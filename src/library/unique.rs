@@ -1,0 +1,24 @@
+//! A solution, and whether it is the only one.
+
+use super::{Answer, Puzzle, Solution};
+use crate::answer::{self, Options};
+use crate::error::Result;
+
+impl Puzzle {
+    /// [`Puzzle::solve`] and then [`Puzzle::another`], in one run where that saves work. `settled` hears of the first
+    /// answer if there are two runs.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub(crate) fn solve_twice(
+        &self,
+        options: &Options,
+        settled: &dyn Fn(Answer),
+    ) -> Result<(Answer, Option<Solution>)> {
+        let wrap = |answer| Answer::of(&self.ground, answer);
+        let (answer, second) =
+            answer::solve_twice(&self.ground, options, &|answer| settled(wrap(answer.clone())))?;
+        if answer.solution.is_some() && second.is_none() {
+            options.warn_of_outsider();
+        }
+        Ok((wrap(answer), second.map(|second| self.solution(&second))))
+    }
+}
