@@ -30,7 +30,7 @@ impl Diagram {
 
     /// The same, where commas and brackets are parts of cells.
     pub fn read_plain(board: Board, text: &str) -> Result<Diagram, Misfit> {
-        Diagram::only(board, grid::plain_readings(text, board.sought())?)
+        Diagram::only(board, grid::literal_readings(text, board.sought())?)
     }
 
     fn only(board: Board, readings: Vec<Reading>) -> Result<Diagram, Misfit> {

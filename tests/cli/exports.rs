@@ -78,9 +78,10 @@ fn a_dimacs_file_names_and_shows_the_pieces() {
 #[test]
 fn a_refused_export_leaves_the_file_alone() {
     let desk = desk();
-    desk.write("kept", "precious");
+    desk.run("export queens --format dimacs -o kept").exits(0);
+    let earlier = desk.read("kept");
     fail(&desk, "export queens --format dimacs --bound 3 -o kept", 2, "a bound needs an objective");
-    assert_eq!(desk.read("kept"), "precious");
+    assert_eq!(desk.read("kept"), earlier);
 }
 
 #[test]

@@ -118,18 +118,22 @@ pub fn loose_cells(text: &str) -> Vec<String> {
 
 /// The different readings of a text, of which there is at least one. Those that leave out least come first.
 pub fn readings(text: &str, sought: Sought) -> Result<Vec<Reading>, Misfit> {
-    match formats::split(text) {
-        Some((lines, is_table)) => readings_of(&Sheet::new(text, lines, is_table), sought),
-        None => plain_readings(text, sought),
+    if let Some((lines, is_table)) = formats::split(text) {
+        return readings_of(&Sheet::new(text, lines, is_table), sought);
+    }
+    let lines = plain::split(text);
+    // Rows that have the size as they stand are the only reading, so that any character may be a cell.
+    match plain::bare_reading(&lines, sought) {
+        Some(only) => Ok(vec![only]),
+        None => readings_of(&Sheet::new(text, lines, false), sought),
     }
 }
 
-/// The same, where commas and brackets are parts of cells. Rows that fit the size as they stand are the only
-/// reading, so that any character may be a cell.
-pub fn plain_readings(text: &str, sought: Sought) -> Result<Vec<Reading>, Misfit> {
-    let lines = plain::split(text);
-    plain::bare_reading(&lines, sought)
-        .map_or_else(|| readings_of(&Sheet::new(text, lines, false), sought), |only| Ok(vec![only]))
+/// The same, where only spaces set cells apart, and commas and brackets are parts of them.
+pub fn literal_readings(text: &str, sought: Sought) -> Result<Vec<Reading>, Misfit> {
+    let literal =
+        |line: Line| Line { words: line.text.split_whitespace().map(str::to_owned).collect(), ..line };
+    readings_of(&Sheet::new(text, plain::split(text).into_iter().map(literal).collect(), false), sought)
 }
 
 struct Sheet {
