@@ -79,3 +79,11 @@ fn symmetric_boards_are_found_but_prove_nothing() {
         assert_eq!(incumbent.best().is_some_and(|(best, _)| problem.admits(&best)), has_symmetric, "{text}");
     }
 }
+
+#[test]
+fn weighting_places_many_queens_once_their_count_is_shared_out() {
+    let problem =
+        &translate(&puzzle("board 60 by 60  piece Q = queen  require count(Q) == 60 and peaceful(Q)"));
+    let mut walk = Weighting::new(problem, &Placement::default(), Rng::with_seed(0)).unwrap();
+    assert!(walk.run(0, 10_000_000).0.is_some_and(|found| problem.admits(&found)));
+}

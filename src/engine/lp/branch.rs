@@ -22,6 +22,8 @@ use crate::symmetry::{Permutation, Task};
 
 /// The simplex method stops this far past the target, so that rounding the multipliers does not undo the proof.
 const MARGIN: f32 = 0.01;
+/// The most work that is still within reach. Its estimate errs on the high side.
+const REACH: f64 = 3e10;
 /// It pays for so many pivots at a time.
 const PIVOTS: usize = 50;
 
@@ -55,11 +57,7 @@ impl Engine for BranchAndBound {
             let remaining =
                 steps_left.map_or(f64::INFINITY, |steps| work as f64 * growth.max(4.0).powf(steps));
             let leads = incumbent.bound() == Some(refuted + 1);
-            context.report(if leads && remaining.is_finite() {
-                Outlook::Guess(remaining as Ticks)
-            } else {
-                Outlook::Unknown
-            });
+            context.report(if leads && remaining < REACH { Outlook::Promising } else { Outlook::Unknown });
             // Steps lengthen until the work grows geometrically, so that all together cost little more than the last.
             step = if growth < 1.5 { 2 * step } else { (step / 2).max(1) };
             last_work = work;

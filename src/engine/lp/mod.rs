@@ -26,7 +26,7 @@ use super::{Engine, sat::Sat};
 use crate::compile::Subproblem;
 use crate::error::{Error, Result};
 use crate::logic::Sum;
-use crate::runtime::{Context, Incumbent, Ticks};
+use crate::runtime::{Context, Incumbent, Outlook, Ticks};
 use crate::symmetry::Task;
 
 /// Raises the bound to that of the relaxation. Then it asks for a placement that meets the bound, as long as the
@@ -42,21 +42,22 @@ impl Engine for Lp {
     async fn optimize(&self, task: Task<'_>, incumbent: &Incumbent, context: Context<'_>) -> Result<()> {
         let problem = task.problem;
         context.pay(Reduced::setup_ticks(problem) / 4).await?;
-        let cover = cover_bound(problem);
-        cover.iter().for_each(|cover| incumbent.raise_bound(cover.least_cost()));
+        if let Some(cover) = cover_bound(problem) {
+            incumbent.raise_bound(cover.least_cost());
+            // On a large problem the simplex method will take long, so it pays to see first whether the cover is tight.
+            let allowance = 8 * Reduced::setup_ticks(problem);
+            if allowance > context.config.neighbourhood_work && !incumbent.is_optimal() {
+                context.count("covers tried", 1);
+                context.report(Outlook::Promising);
+                meet_bound(task, &cover, allowance, incumbent, context).await?;
+                context.report(Outlook::Unknown);
+            }
+        }
         if incumbent.is_optimal() {
             return Ok(());
         }
         context.pay(Reduced::setup_ticks(problem)).await?;
         let reduced = Reduced::of(problem, &|ticks| context.spend(ticks))?;
-        // The cover may be tight, which is worth as much work as the simplex method would take.
-        if let Some(cover) = cover.filter(|_| reduced.ticks > context.config.neighbourhood_work) {
-            context.count("covers tried", 1);
-            meet_bound(task, &cover, reduced.ticks, incumbent, context).await?;
-            if incumbent.is_optimal() {
-                return Ok(());
-            }
-        }
         context.pay(reduced.ticks).await?;
         let dual = reduced
             .solve(&|ticks| context.spend(ticks))?

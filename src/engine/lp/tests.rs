@@ -120,3 +120,14 @@ fn a_cover_by_cliques_is_a_true_bound_on_a_board_of_any_size() {
         }
     }
 }
+
+#[test]
+fn a_tight_cover_is_met_without_the_simplex_method() {
+    let kings = "board 40 by 40  piece K = king  require peaceful(K)  maximize count(K)";
+    let (problem, incumbent, control) =
+        (&translate(&puzzle(kings)), &Incumbent::default(), &Control::default());
+    let task = Task { problem, group: &Group::default() };
+    finish(Lp.optimize(task, incumbent, Context::alone(control, &Meter::default()))).unwrap();
+    assert_eq!(incumbent.cost(), Some(-400));
+    assert_eq!(control.stats().get("", "rows with a multiplier"), 0);
+}

@@ -7,14 +7,13 @@ use crate::encode::cnf::polarity::{Polarity, rules_alone};
 use crate::encode::proof::ConstraintId;
 use crate::error::Result;
 use crate::logic::{Literal, Sum};
-use crate::presolve::floors;
 use crate::runtime::{Context, Incumbent, Outlook, Ticks};
 use crate::symmetry::Task;
 
 /// With more threads than one, a problem that one solver does not soon finish is cut into cubes.
 pub async fn optimize(task: Task<'_>, cost: &Sum, incumbent: &Incumbent, context: Context<'_>) -> Result<()> {
     let mut descent = Descent::new(task, cost, context).await?;
-    incumbent.raise_bound(cost.least() + descent.budgets[0].tightest().floor());
+    incumbent.raise_bound(cost.least() + descent.budget.tightest().floor());
     let lone_until = context.used().saturating_add(context.config.lone_solver_work);
     while !descent.step(&[], incumbent).await? {
         if context.threads > 1 && context.used() > lone_until {
@@ -31,8 +30,7 @@ pub async fn optimize(task: Task<'_>, cost: &Sum, incumbent: &Incumbent, context
 pub struct Descent<'a> {
     solver: Solver<'a>,
     cost: &'a Sum,
-    /// The cost's, and then those of the sums that cannot exceed it.
-    budgets: Vec<Budget>,
+    budget: Budget,
     /// The cost that the solver has been told to beat.
     beaten: Option<i64>,
 }
@@ -40,9 +38,8 @@ pub struct Descent<'a> {
 impl<'a> Descent<'a> {
     pub async fn new(task: Task<'a>, cost: &'a Sum, context: Context<'a>) -> Result<Descent<'a>> {
         let solver = Solver::new(task, Polarity::Cost, context).await?;
-        let sums = std::iter::once(cost.terms().to_vec()).chain(floors(task.problem, cost));
-        let budgets = sums.map(|terms| solver.encoder.budget(&terms)).collect();
-        Ok(Descent { solver, cost, budgets, beaten: None })
+        let budget = solver.encoder.budget(cost.terms());
+        Ok(Descent { solver, cost, budget, beaten: None })
     }
 
     /// Works a little, and says whether it is now proved that no placement in which the literals hold beats the
@@ -55,9 +52,7 @@ impl<'a> Descent<'a> {
             && self.beaten.replace(best) != Some(best)
         {
             let most = best - 1 - self.cost.least();
-            for budget in &mut self.budgets {
-                self.solver.encoder.limit(budget, most, Literal::FALSE, ConstraintId::UNSTATED)?;
-            }
+            self.solver.encoder.limit(&mut self.budget, most, Literal::FALSE, ConstraintId::UNSTATED)?;
         }
         match self.solver.step(literals).await? {
             Some(Outcome::Refuted(_)) => return Ok(true),
