@@ -3,16 +3,17 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
-use super::optimum::{find, refereed, solve};
-use super::{Answer, EngineChoice, Options, SolutionSet, Status};
+use super::optimum::{find, refereed, report, solve};
+use super::{Answer, EngineChoice, Options, Projection, SolutionSet, Status};
 use crate::board::Symmetries;
-use crate::compile::{Problem, Source};
+use crate::compile::{Problem, Source, Subproblem, translate};
 use crate::engine::sat::Sat;
 use crate::engine::{Engine, Enumeration};
 use crate::error::Result;
 use crate::logic::Inequality;
 use crate::model::{Placement, Puzzle};
-use crate::runtime::{Context, Incumbent, Ticks};
+use crate::presolve::reduce;
+use crate::runtime::{Context, Incumbent, Ticks, Work};
 use crate::symmetry::{Group, Task};
 
 /// As [`solve`], and then [`another`] if a solution was proved. `settled` hears of the first if the second takes a
@@ -27,11 +28,10 @@ pub fn solve_twice(
         && options.bound.is_none()
         && matches!(options.engine, EngineChoice::Auto | EngineChoice::Cdcl);
     if is_one_run {
-        options.control.begin(options.engine.name());
-        let good = SolutionSet::new(puzzle, None, options)?;
+        let projection = Projection::of(puzzle);
         // A listing might meet every reordering of the first solution before it met a second.
-        if good.projection.interchange.is_trivial() {
-            return good.first_two();
+        if projection.interchange.is_trivial() {
+            return first_two(puzzle, projection.is_clear, options);
         }
     }
     let answer = solve(puzzle, options)?;
@@ -51,64 +51,84 @@ pub fn another(
     value: Option<i64>,
     options: &Options,
 ) -> Result<Option<Placement>> {
-    let second = find(&SolutionSet::new(puzzle, value, options)?.other_than(first), options)?;
+    let SolutionSet { problem, projection, .. } = SolutionSet::new(puzzle, value, options)?;
+    let second = find(&other_than(&problem, &projection, first), options)?;
     second.iter().try_for_each(|board| refereed(puzzle, board, value).map(drop))?;
     Ok(second)
 }
 
-impl SolutionSet<'_> {
-    /// A placement is another solution if it breaks one of the constraints that pin the first.
-    fn other_than(&self, first: &Placement) -> Problem {
-        let SolutionSet { problem, projection, .. } = self;
-        let mut others = projection.showing(problem, &projection.solution(problem, first.clone()));
-        let pins = others.constraints.split_off(problem.constraints.len());
-        let broken: Vec<_> = pins.into_iter().map(|pin| !others.circuit.reify(pin.inequality)).collect();
-        others.require(Inequality::clause(broken), Source::Restriction);
-        others
-    }
+/// A placement is another solution if it breaks one of the constraints that pin the first.
+fn other_than(problem: &Problem, projection: &Projection, first: &Placement) -> Problem {
+    let mut others = projection.showing(problem, &projection.solution(problem, first.clone()));
+    let pins = others.constraints.split_off(problem.constraints.len());
+    let broken: Vec<_> = pins.into_iter().map(|pin| !others.circuit.reify(pin.inequality)).collect();
+    others.require(Inequality::clause(broken), Source::Restriction);
+    others
+}
 
-    /// One race for both. The first board that any engine finds goes to the incumbent, and each then looks for another.
-    fn first_two(&self) -> Result<(Answer, Option<Placement>)> {
-        let portfolio = self.options.portfolio();
-        let first = Arc::new(Incumbent::default());
-        self.options.control.watch(first.clone(), None);
-        if self.problem.is_refuted_by_colours()? {
-            return Ok((Answer::new(Status::Impossible, portfolio.first_engine()), None));
+/// One race for both. `is_clear` says that each placement is a solution of its own, so that presolve may renumber.
+fn first_two(puzzle: &Puzzle, is_clear: bool, options: &Options) -> Result<(Answer, Option<Placement>)> {
+    let (portfolio, shown) = (options.portfolio(), Arc::new(Incumbent::default()));
+    options.control.begin(options.engine.name());
+    options.control.watch(shown.clone(), None);
+    let good = (!is_clear).then(|| SolutionSet::new(puzzle, None, options)).transpose()?;
+    let whole =
+        Subproblem::whole(good.as_ref().map_or_else(|| translate(puzzle), |good| good.problem.clone()));
+    let presolved = match good {
+        _ if whole.problem.is_refuted_by_colours()? => None,
+        Some(_) => Some(whole),
+        None => {
+            report(&whole.problem, &Group::default(), options);
+            reduce(whole)?
         }
-        let group = Group { alike: Vec::new(), ..self.pruning(Symmetries::NONE) };
-        let (task, first) = (Task { problem: &self.problem, group: &group }, &*first);
-        let found = portfolio.optimizers(&self.problem).run_for(first, |engine, context| {
-            Box::pin(async move {
-                if engine.name() == Sat::Linear.name() {
-                    self.second_by_listing(engine, task, first, context).await
-                } else {
-                    self.second_by_solving(engine, task, first, context).await
-                }
-            })
-        })?;
-        let Some((first, _)) = first.best() else {
-            return Ok((Answer::new(Status::Impossible, found.engine), None));
+    };
+    let Some(Subproblem { problem, lift }) = &presolved else {
+        return Ok((Answer::new(Status::Impossible, portfolio.first_engine()), None));
+    };
+    let group = &match &good {
+        Some(good) => Group { alike: Vec::new(), ..good.pruning(Symmetries::NONE) },
+        None => portfolio.group(problem),
+    };
+    let projection = good.as_ref().map(|good| &good.projection);
+    let pair = &Pair { task: Task { problem, group }, projection, first: &shown.through(lift) };
+    let found = portfolio.optimizers(problem).run_for(pair.first, |engine, context| -> Work<_> {
+        match engine.name() == Sat::Linear.name() {
+            true => Box::pin(pair.by_listing(engine, context)),
+            false => Box::pin(pair.by_solving_twice(engine, context)),
+        }
+    })?;
+    let Some((first, _)) = shown.best() else {
+        return Ok((Answer::new(Status::Impossible, found.engine), None));
+    };
+    let second = found.value.map(|second| lift.apply(&second));
+    for board in second.iter().chain([&first]) {
+        refereed(puzzle, board, None)?;
+    }
+    Ok((Answer { solution: Some(first), ..Answer::new(Status::Proved, found.engine) }, second))
+}
+
+/// The search for two solutions. Each way gives the second, if there is one.
+struct Pair<'a> {
+    task: Task<'a>,
+    /// `None` if each placement is a solution of its own.
+    projection: Option<&'a Projection>,
+    /// Keeps the first board that any engine finds.
+    first: &'a Incumbent,
+}
+
+impl Pair<'_> {
+    /// For an engine that goes on from what it has learnt. It lists one board of each orbit, so images are tried too.
+    async fn by_listing(&self, engine: &dyn Engine, context: Context<'_>) -> Result<Option<Placement>> {
+        let Pair { task, projection, first } = *self;
+        let solution = |board: &Placement| match projection {
+            Some(projection) => projection.solution(task.problem, board.clone()),
+            None => board.clone(),
         };
-        for board in found.value.iter().chain([&first]) {
-            refereed(self.puzzle, board, None)?;
-        }
-        Ok((Answer { solution: Some(first), ..Answer::new(Status::Proved, found.engine) }, found.value))
-    }
-
-    /// For an engine that goes on from what it has learnt. It lists one board of each orbit, so the images are tried too.
-    async fn second_by_listing(
-        &self,
-        engine: &dyn Engine,
-        task: Task<'_>,
-        first: &Incumbent,
-        context: Context<'_>,
-    ) -> Result<Option<Placement>> {
-        let solution = |board: &Placement| self.projection.solution(&self.problem, board.clone());
-        let second = OnceLock::new();
+        let (generators, second) = (task.group.breakers(&task.problem.layout), OnceLock::new());
         let visit = |board: Placement, _: &_| {
             first.offer(board.clone(), 0);
             let known = first.best().map(|(first, _)| solution(&first));
-            let images = task.group.boards.iter().map(|symmetry| symmetry.apply(&board));
+            let images = generators.iter().map(|symmetry| symmetry.apply(&board));
             let Some(other) = images.chain([board.clone()]).find(|board| Some(solution(board)) != known)
             else {
                 return ControlFlow::Continue(());
@@ -116,22 +136,21 @@ impl SolutionSet<'_> {
             second.get_or_init(|| other);
             ControlFlow::Break(())
         };
-        let projection = (!self.projection.is_clear).then_some(&self.projection.shown[..]);
+        let projection = projection.map(|projection| &projection.shown[..]);
         engine.enumerate(Enumeration { task, projection, cubes: None }, context, &visit).await?;
         Ok(second.into_inner())
     }
 
-    async fn second_by_solving(
-        &self,
-        engine: &dyn Engine,
-        task: Task<'_>,
-        first: &Incumbent,
-        context: Context<'_>,
-    ) -> Result<Option<Placement>> {
-        engine.optimize(task, first, context).await?;
-        let Some((first, _)) = first.best() else { return Ok(None) };
-        context.pay(100 * self.problem.size() as Ticks).await?;
-        let (others, second) = (self.other_than(&first), Incumbent::default());
+    async fn by_solving_twice(&self, engine: &dyn Engine, context: Context<'_>) -> Result<Option<Placement>> {
+        engine.optimize(self.task, self.first, context).await?;
+        let (problem, Some((first, _))) = (self.task.problem, self.first.best()) else { return Ok(None) };
+        context.pay(100 * problem.size() as Ticks).await?;
+        let differs = problem.layout.variables().map(|variable| variable.is(!first.holds(variable)));
+        let others = match self.projection {
+            Some(projection) => other_than(problem, projection, &first),
+            None => problem.clone().restricted([Inequality::clause(differs)]),
+        };
+        let second = Incumbent::default();
         engine.optimize(Task { problem: &others, group: &Group::default() }, &second, context).await?;
         Ok(second.best().map(|(second, _)| second))
     }
@@ -146,9 +165,17 @@ mod tests {
     use crate::referee;
 
     #[test]
+    fn an_exchange_of_like_kinds_is_a_second_solution() {
+        let puzzle = puzzle("board 3 by 1 piece P[1..2] require occupied == {a1}");
+        let options = Options { engine: EngineChoice::Cdcl, threads: 1, ..Options::default() };
+        let (answer, second) = solve_twice(&puzzle, &options, &|_| {}).unwrap();
+        assert!(second.is_some() && second != answer.solution);
+    }
+
+    #[test]
     fn a_second_solution_is_found_exactly_if_brute_force_has_one() {
         let (mut rng, mut seen) = (fastrand::Rng::with_seed(1), [0; 3]);
-        for _ in 0..60 {
+        for _ in 0..120 {
             let rules = [
                 "count(P) == 1",
                 "count(P) == 3",
@@ -160,6 +187,7 @@ mod tests {
                 "P & edge == {}",
                 "b2 in P",
                 "a1 in P",
+                "P == dark",
                 "P <= dark",
                 "peaceful(king, P)",
             ];

@@ -4,6 +4,7 @@
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
+use std::sync::OnceLock;
 
 use super::certify::with_goal;
 use super::clauses::encode;
@@ -55,11 +56,12 @@ fn derive_clauses<'a>(formula: &Formula<'a>, encoding: &File, control: &Control)
 
 /// Refutes the clauses in the DRAT format, as text.
 fn refute(cnf: Cnf, file: &File, control: &Control) -> Result<()> {
-    let mut drat = Drat { out: BufWriter::new(file), outcome: Ok(()) };
+    let failure = OnceLock::new();
+    let mut drat = Drat { out: BufWriter::new(file), failure: &failure };
     let mut core = Core::traced(&mut drat);
     core.grow(cnf.variables);
     cnf.clauses.into_iter().for_each(|clause| core.add_clause(&clause, ClauseId::default()));
-    loop {
+    while failure.get().is_none() {
         match core.solve(&[], SLICE) {
             Status::Satisfiable => return Err(has_solution()),
             Status::Refuted { .. } => break,
@@ -67,5 +69,7 @@ fn refute(cnf: Cnf, file: &File, control: &Control) -> Result<()> {
         }
     }
     // An empty clause that was given has not been written.
-    drat.outcome.and_then(|()| writeln!(drat.out, "0")).and_then(|()| drat.out.flush()).map_err(unwritable)
+    let ending = writeln!(drat.out, "0").and_then(|()| drat.out.flush());
+    drop(drat);
+    failure.into_inner().map_or(ending, Err).map_err(unwritable)
 }

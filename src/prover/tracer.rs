@@ -1,6 +1,7 @@
 //! Writes what the clause-learning core derives as the steps of a proof.
 
 use std::io::{self, Write};
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -49,21 +50,21 @@ impl Tracer for VeriPb<'_> {
 }
 
 /// The DRAT format, as text.
-pub struct Drat<W> {
+pub struct Drat<'a, W> {
     pub out: W,
-    /// The first failure to write.
-    pub outcome: io::Result<()>,
+    /// Takes the first failure to write.
+    pub failure: &'a OnceLock<io::Error>,
 }
 
-impl<W: Write> Drat<W> {
+impl<W: Write> Drat<'_, W> {
     fn write(&mut self, prefix: &[u8], clause: &[Literal]) {
-        if self.outcome.is_ok() {
-            self.outcome = self.out.write_all(prefix).and_then(|()| write_clause(&mut self.out, clause));
+        if let Err(failure) = self.out.write_all(prefix).and_then(|()| write_clause(&mut self.out, clause)) {
+            self.failure.get_or_init(|| failure);
         }
     }
 }
 
-impl<W: Write + Send> Tracer for Drat<W> {
+impl<W: Write + Send> Tracer for Drat<'_, W> {
     fn derive(&mut self, clause: &[Literal], _: &[ClauseId]) -> ClauseId {
         self.write(b"", clause);
         ClauseId::default()

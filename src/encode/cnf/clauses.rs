@@ -51,7 +51,7 @@ impl<'a> Clauses<'a> {
         }
         self.added += 1;
         if self.added > MOST_CLAUSES {
-            return Err(Error::Input(format!(
+            return Err(Error::TooLarge(format!(
                 "the model is too large for SAT: the limit is {MOST_CLAUSES} clauses"
             )));
         }

@@ -4,6 +4,8 @@
 //! a limit on the weight of its literals that fail. A limit that applies only under an activation literal takes that
 //! literal's negation, `inactive`, as one more literal of its clauses.
 
+use std::sync::OnceLock;
+
 use itertools::Itertools;
 
 use super::adder::Adder;
@@ -24,18 +26,20 @@ const DIRECT_CLAUSES_PER_TERM: usize = 7;
 const LONGEST_DIRECT_CLAUSE: usize = 64;
 /// A counter with more clauses than this gives way to an adder.
 const MOST_COUNTER_CLAUSES: f64 = 2e6;
-/// A propagator takes counts and weighted sums of up to so many terms. Longer ones get counters, whose helpers let a
-/// solver learn about partial sums.
-const LONGEST_NATIVE_COUNT: usize = 12;
-const LONGEST_NATIVE_SUM: usize = 100;
+/// A counter's helpers let a solver learn about partial sums, which pays for a count that blocks partition or that
+/// spans the board. A propagator takes the rest: short counts, and up to `LONGEST_ROW` terms if they are weighted, or
+/// are fewer than the decisions by the factor `LOCAL_SHARE`.
+const SHORT_COUNT: usize = 12;
+const LONGEST_ROW: usize = 100;
+const LOCAL_SHARE: usize = 4;
 
 pub struct Encoder<'a> {
     pub problem: &'a Problem,
     pub clauses: Clauses<'a>,
     pub counters: Counters,
     pub locality: Locality,
-    /// `None` if nothing is to be derived.
-    blocks: Option<Blocks<'a>>,
+    /// `None` if nothing is to be derived. They are found when the first counter needs them.
+    blocks: Option<OnceLock<Blocks<'a>>>,
     numbering: Option<&'a dyn Numbering>,
     /// `None` if all must be clauses. Then [`Gate::Connected`] is left undefined.
     pub native: Option<Native<'a>>,
@@ -78,7 +82,7 @@ impl<'a> Encoder<'a> {
     }
 
     pub fn tuned(problem: &'a Problem, control: &'a Control) -> Encoder<'a> {
-        Encoder { blocks: Some(Blocks::new(problem)), ..Encoder::plain(problem, control) }
+        Encoder { blocks: Some(OnceLock::new()), ..Encoder::plain(problem, control) }
     }
 
     /// For a solver that has propagators for rows and graphs.
@@ -89,6 +93,10 @@ impl<'a> Encoder<'a> {
     pub fn proving(mut self, proof: Proof<'a>, numbering: &'a dyn Numbering) -> Encoder<'a> {
         self.clauses.proof = proof;
         Encoder { numbering: Some(numbering), ..self }
+    }
+
+    fn blocks(&self) -> Option<&Blocks<'a>> {
+        Some(self.blocks.as_ref()?.get_or_init(|| Blocks::new(self.problem)))
     }
 
     /// Encodes the gates and the constraints.
@@ -161,9 +169,8 @@ impl<'a> Encoder<'a> {
             return subsets.try_for_each(|subset| self.clauses.add(subset.into_iter().chain([inactive]), id));
         }
         self.clauses.check()?;
-        let longest = if inequality.is_cardinality() { LONGEST_NATIVE_COUNT } else { LONGEST_NATIVE_SUM };
-        if let Some(native) = &mut self.native
-            && inequality.terms().len() <= longest
+        if inequality.terms().len() <= if inequality.is_cardinality() { SHORT_COUNT } else { LONGEST_ROW }
+            && let Some(native) = &mut self.native
         {
             native.rows.push((inequality.clone(), inactive));
             return Ok(());
@@ -171,15 +178,25 @@ impl<'a> Encoder<'a> {
         let failures =
             inequality.terms().iter().map(|term| Term { literal: !term.literal, ..*term }).collect_vec();
         // Only longer constraints are dropped for shorter ones, so no two are dropped for each other.
-        if most > 1 && self.blocks.as_ref().is_some_and(|blocks| blocks.caps(&failures, most)) {
+        if most > 1 && self.blocks().is_some_and(|blocks| blocks.caps(&failures, most)) {
             return Ok(());
         }
         let mut budget = self.budget(&failures);
+        let is_local = failures.len() <= LONGEST_ROW.min(self.problem.layout.decisions() / LOCAL_SHARE);
+        let is_partitioned =
+            budget.tightest().blocks.iter().any(|(_, block)| block.literals.len() < failures.len());
+        if is_local
+            && !is_partitioned
+            && let Some(native) = &mut self.native
+        {
+            native.rows.push((inequality.clone(), inactive));
+            return Ok(());
+        }
         self.limit(&mut budget, most, inactive, id)
     }
 
     pub fn budget(&self, terms: &[Term]) -> Budget {
-        let partitions = match &self.blocks {
+        let partitions = match if terms.is_empty() { None } else { self.blocks() } {
             Some(blocks) => blocks.partitions(terms),
             None => vec![Partition::plain(terms)],
         };

@@ -56,8 +56,7 @@ impl Program {
     }
 
     /// The rows prune soonest if they compare what a solver branches on first: the variables of the cost, and
-    /// those in the most rows. On No. 306 that is three times as fast as the canonical order, which is kept
-    /// when there is no cost because enumeration needs it.
+    /// those in the most rows. With no cost the canonical order is kept, because enumeration needs it.
     fn break_symmetry(&mut self, task: Task) {
         let mut importance = vec![(false, 0); self.columns];
         if !self.cost.terms().is_empty() {

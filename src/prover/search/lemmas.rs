@@ -32,7 +32,8 @@ use crate::runtime::Control;
 /// The most ticks of probing, and the most terms in all the lemmas of one sort.
 const PROBING_TICKS: u64 = 50_000_000;
 const MOST_TERMS: usize = 400_000;
-/// A count under a literal is as long as the count, so the literal must cost it one part in so many of its slack.
+/// The lemma `l implies count(rest) >= k` is as long as the count. It is added only if `l` uses up at least one part
+/// in so many of the count's slack.
 const LEAST_LOSS: i64 = 8;
 /// The most forms of the bound, through chains of equations.
 const MOST_BOUNDS: usize = 8;
