@@ -161,10 +161,8 @@ impl ResultRecord {
     }
 
     pub fn engine(&self) -> &'static str {
-        ["search", "frontier", "cdcl", "sat", "mip", "external"]
-            .into_iter()
-            .find(|&name| name == self.engine)
-            .unwrap_or("")
+        let names = "search frontier cdcl sat mip external local symmetric lp branch-and-bound bands lines lex-leader";
+        names.split(' ').find(|&name| name == self.engine).unwrap_or("")
     }
 }
 
