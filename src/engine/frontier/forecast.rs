@@ -2,7 +2,8 @@
 //!
 //! The logarithm of a layer's states is taken to be in proportion to its information, the number of nodes and slots
 //! in its key. Under local rules that is soon right, since the states stop growing after a few rows. Where many
-//! constraints reach across the board they go on growing, so the recent growth is taken to happen once more.
+//! constraints reach across the board they go on growing, so the recent growth is taken to happen once more. Some local
+//! rules outgrow each forecast too, and then the last error is taken to happen twice more.
 
 use super::bucket::Format;
 use super::epoch::{choice_bits, state_ticks};
@@ -22,11 +23,13 @@ pub struct Forecaster<'a> {
     is_growing: bool,
     /// The layer of the last forecast, and the bytes that it came to.
     last: (usize, f64),
+    /// The logarithm of the states for each unit of information, as the last forecast took it.
+    last_rate: Option<f64>,
 }
 
 impl<'a> Forecaster<'a> {
     pub fn new(program: &'a Program, repeats: Option<usize>, context: Context<'a>) -> Forecaster<'a> {
-        Forecaster { program, repeats, context, is_growing: true, last: (0, 0.0) }
+        Forecaster { program, repeats, context, is_growing: true, last: (0, 0.0), last_rate: None }
     }
 
     pub fn is_growing(&self) -> bool {
@@ -54,7 +57,11 @@ impl<'a> Forecaster<'a> {
 
         let earlier = records.iter().rfind(|&&(layer, _)| 3 * layer <= 2 * done).map_or(1, |record| record.1);
         let growth = if program.is_local { 1.0 } else { record_states as f64 / earlier as f64 };
-        let rate = (states as f64).ln() / layers[done - 1].information.max(1) as f64;
+        let information = layers[done - 1].information.max(1) as f64;
+        let rate = (states as f64).ln() / information;
+        let foreseen = self.last_rate.replace(rate).map_or(states as f64, |rate| (rate * information).exp());
+        let surprise =
+            if self.is_growing && program.is_local { (states as f64 / foreseen).max(1.0) } else { 1.0 };
         let width = |layer: &Layer| (growth * (rate * layer.information as f64).exp()).min(1e18);
         let ticks = |layer: &Layer| state_ticks(program, layer, format) as f64;
         let (mut rest, mut traces, mut widest) = (0.0, 0.0, 0f64);
@@ -65,7 +72,7 @@ impl<'a> Forecaster<'a> {
             widest = widest.max(width);
         }
         let whole = rest + layers[..done].iter().map(|layer| width(layer) * ticks(layer)).sum::<f64>();
-        let remaining = (rest + whole * (repeats - 1) as f64) as Ticks;
+        let remaining = (surprise.powi(2) * (rest + whole * (repeats - 1) as f64)) as Ticks;
         let entries = widest * 24.0 * format.words() as f64;
         let bytes = entries + if format.has_trace { traces + kept as f64 } else { 0.0 };
         self.last = (done, MEMORY_MARGIN * bytes);
