@@ -45,6 +45,12 @@ impl DualBound {
         Integer::div_ceil(&self.reduced_costs.least(), &self.scale)
     }
 
+    /// Whether a placement that obeys the [`DualBound::consequences`] of `target` must cost just that. It is so if there
+    /// is no gap, since they then make every term of both sums zero.
+    pub fn is_exactly(&self, target: i64) -> bool {
+        target.checked_mul(self.scale) == Some(self.reduced_costs.least())
+    }
+
     /// What holds of every placement that costs at most `target`. No term can exceed the gap between the target
     /// and the floor, which makes literals false (reduced-cost fixing) and limits the surplus of rows.
     pub fn consequences(&self, target: i64) -> Vec<Inequality> {

@@ -49,7 +49,7 @@ impl Engine for Lp {
             if allowance > context.config.neighbourhood_work && !incumbent.is_optimal() {
                 context.count("covers tried", 1);
                 context.report(Outlook::Promising);
-                meet_bound(task, &cover, allowance, incumbent, context).await?;
+                meet_bound(task, &cover, &[&Sat::Linear], allowance, incumbent, context).await?;
                 context.report(Outlook::Unknown);
             }
         }
@@ -69,7 +69,7 @@ impl Engine for Lp {
         incumbent.raise_bound(dual.least_cost());
         let mut allowance = context.config.neighbourhood_work;
         while !incumbent.is_optimal() {
-            match meet_bound(task, &dual, allowance, incumbent, context).await? {
+            match meet_bound(task, &dual, &[&Search, &Sat::Linear], allowance, incumbent, context).await? {
                 Ending::Finished => {}
                 Ending::OutOfWork => allowance *= 4,
                 Ending::Declined => return Err(Error::declined("the multipliers say no more")),
@@ -83,6 +83,7 @@ impl Engine for Lp {
 async fn meet_bound(
     Task { problem, group }: Task<'_>,
     dual: &DualBound,
+    engines: &[&dyn Engine],
     allowance: Ticks,
     incumbent: &Incumbent,
     context: Context<'_>,
@@ -93,7 +94,10 @@ async fn meet_bound(
         return Ok(Ending::Declined);
     }
     context.count("consequences", consequences.len() as u64);
-    let mut tight = problem.clone().restricted(consequences).costing_at_most(target);
+    let mut tight = problem.clone().restricted(consequences);
+    if !dual.is_exactly(target) {
+        tight = tight.costing_at_most(target);
+    }
     tight.cost = None;
     let mut restriction = Restriction::new(Subproblem::whole(tight), context).await?;
     // The multipliers need not have all the symmetries of the problem, so these are found anew.
@@ -101,7 +105,7 @@ async fn meet_bound(
         restriction = restriction.with_symmetry();
     }
     let mut outcome = Ending::Declined;
-    for engine in [&Search as &dyn Engine, &Sat::Linear] {
+    for &engine in engines {
         match restriction.improve(engine, allowance, problem, incumbent, context).await? {
             (_, Some(_)) => return Ok(Ending::Finished),
             (Ending::Finished, None) => {

@@ -117,17 +117,22 @@ fn a_cover_by_cliques_is_a_true_bound_on_a_board_of_any_size() {
             let (values, cost) = (problem.evaluate(placement), problem.cost_of(placement));
             assert!(cover.least_cost() <= cost, "{}", sample.text);
             assert!(cover.consequences(cost).iter().all(|each| each.holds(&values)), "{}", sample.text);
+            let least = cover.least_cost();
+            let is_tight = cover.consequences(least).iter().all(|each| each.holds(&values));
+            assert!(cover.is_exactly(least) && is_tight == (cost == least), "{}", sample.text);
         }
     }
 }
 
 #[test]
 fn a_tight_cover_is_met_without_the_simplex_method() {
-    let kings = "board 40 by 40  piece K = king  require peaceful(K)  maximize count(K)";
+    let kings = "board 100 by 100  piece K = king  require peaceful(K)  maximize count(K)";
     let (problem, incumbent, control) =
         (&translate(&puzzle(kings)), &Incumbent::default(), &Control::default());
-    let task = Task { problem, group: &Group::default() };
-    finish(Lp.optimize(task, incumbent, Context::alone(control, &Meter::default()))).unwrap();
-    assert_eq!(incumbent.cost(), Some(-400));
+    let task = Task { problem, group: &detect(problem) };
+    let meter = &Meter::default();
+    finish(Lp.optimize(task, incumbent, Context::alone(control, meter))).unwrap();
+    assert!(meter.used() < 300_000_000, "{} ticks", meter.used());
+    assert_eq!(incumbent.cost(), Some(-2_500));
     assert_eq!(control.stats().get("", "rows with a multiplier"), 0);
 }
