@@ -5,7 +5,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::panic::{self, AssertUnwindSafe};
+use std::panic;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -45,7 +45,7 @@ impl Checker {
         steps.add(footer(conclusion).trim_end())?;
         let complaint = match run(formula, steps.path()?, self.checked_deletion) {
             Ok(Ok(())) => return Ok(()),
-            Ok(Err(complaint)) => steps.restated(&format!("{complaint:#}"), name),
+            Ok(Err(complaint)) => steps.restated(&complaint, name),
             Err(_) => "the checker broke down on it, as it does when a number overflows".into(),
         };
         let complaint: String = console::strip_ansi_codes(&complaint).chars().take(600).collect();
@@ -141,11 +141,15 @@ fn self_test() -> Result<Checker> {
     match outcome {
         Err(_) => Ok(Checker { checked_deletion: true }),
         Ok(Ok(())) => Err(Error::Fault(UNSOUND.into())),
-        Ok(Err(cause)) => Err(Error::Fault(format!("the checker failed its self-test: {cause:#}"))),
+        Ok(Err(cause)) => Err(Error::Fault(format!("the checker failed its self-test: {cause}"))),
     }
 }
 
-fn run(formula: &Path, proof: &Path, checked_deletion: bool) -> std::thread::Result<anyhow::Result<()>> {
+/// The checker's complaint if it has one, unless it panics.
+type Checked = std::thread::Result<Result<(), String>>;
+
+#[cfg(not(target_family = "wasm"))]
+fn run(formula: &Path, proof: &Path, checked_deletion: bool) -> Checked {
     let args = veripb::args::Args {
         formula: formula.into(),
         derivation: proof.into(),
@@ -154,5 +158,12 @@ fn run(formula: &Path, proof: &Path, checked_deletion: bool) -> std::thread::Res
         show_warnings: false,
         ..Default::default()
     };
-    panic::catch_unwind(AssertUnwindSafe(|| veripb::run_checker(args)))
+    panic::catch_unwind(panic::AssertUnwindSafe(|| {
+        veripb::run_checker(args).map_err(|cause| format!("{cause:#}"))
+    }))
+}
+
+#[cfg(target_family = "wasm")]
+fn run(_: &Path, _: &Path, _: bool) -> Checked {
+    Ok(Err("it is not built for WebAssembly".into()))
 }
