@@ -52,11 +52,14 @@ impl<'m> Memory<'m> {
     }
 
     pub fn check(&mut self, claim: Claim, params: &Params) -> ClaimReport<'m> {
-        let (model, start) = (self.model, Instant::now());
+        let model = self.model;
+        // WebAssembly has no clock.
+        let start = cfg!(not(target_family = "wasm")).then(Instant::now);
         self.measured.clear();
         let checked = model.check(&claim, params, self);
         let measured = self.measured.drain(..).unique().collect();
-        ClaimReport { model, claim, checked, measured, seconds: start.elapsed().as_secs_f64() }
+        let seconds = start.map_or(0.0, |start| start.elapsed().as_secs_f64());
+        ClaimReport { model, claim, checked, measured, seconds }
     }
 
     /// Does some work that stops once `limit` has passed.

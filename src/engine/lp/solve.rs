@@ -81,6 +81,10 @@ impl Reduced {
 
 /// A dual value for each row.
 fn duals(Reduced { rows, cost, variables, colours, .. }: &Reduced, spend: Spend) -> Result<Option<Vec<f64>>> {
+    // microlp reads the clock, and WebAssembly has none.
+    if cfg!(target_family = "wasm") {
+        return Ok(None);
+    }
     let (rows, cost) =
         (rows.iter().map(|row| Signed::from(&row.inequality)).collect_vec(), Signed::from(cost));
     let (column_colours, row_colours) = colours.split_at(*variables);
