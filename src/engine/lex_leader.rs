@@ -1,16 +1,13 @@
 //! Symmetry breaking beyond the board's: clause learning on a problem whose automorphisms are all broken by
 //! lex-leader constraints on their generators. The group itself, which may be vast, is never listed.
 
-use std::collections::HashSet;
-
 use async_trait::async_trait;
-use itertools::Itertools;
 
 use super::Engine;
 use super::sat::Sat;
 use crate::compile::Problem;
 use crate::error::{Error, Result};
-use crate::logic::{Literal, Variable};
+use crate::logic::Variable;
 use crate::model::{Decision, Layout};
 use crate::runtime::{Context, Incumbent, Outlook, Ticks};
 use crate::symmetry::{Group, Permutation, Task, automorphisms};
@@ -31,11 +28,7 @@ impl Engine for LexLeader {
     ) -> Result<()> {
         context.pay(50 * problem.size() as Ticks).await?;
         let mut generators = find_generators(problem, context).await?;
-        // Exchanging variables that are fixed anyway is no symmetry worth breaking.
-        let units = problem.inequalities().filter_map(|row| row.literals().exactly_one().ok());
-        let fixed: HashSet<Variable> = units.map(Literal::variable).collect();
-        let open = problem.layout.variables().filter(|variable| !fixed.contains(variable)).collect_vec();
-        generators.retain(|generator| !is_detected(&problem.layout, &open, group, generator));
+        generators.retain(|generator| !is_detected(&problem.layout, group, generator));
         // A few more symmetries are not worth a second solver.
         if generators.len() < context.config.fewest_generators {
             return Err(Error::declined("the problem has few symmetries but the board's"));
@@ -62,8 +55,8 @@ async fn find_generators(problem: &Problem, context: Context<'_>) -> Result<Vec<
     }
 }
 
-/// Whether it moves the open variables as a member of the group does, and reorders only like kinds.
-fn is_detected(layout: &Layout, open: &[Variable], group: &Group, permutation: &Permutation) -> bool {
+/// Whether it moves the variables as a member of the group does, and reorders only like kinds.
+fn is_detected(layout: &Layout, group: &Group, permutation: &Permutation) -> bool {
     let unnamed = |variable: Variable| match layout.decision(variable) {
         Decision::Piece(kind, square) => layout.piece(
             group.alike.iter().find(|kinds| kinds.contains(&kind)).map_or(kind, |kinds| kinds[0]),
@@ -72,7 +65,7 @@ fn is_detected(layout: &Layout, open: &[Variable], group: &Group, permutation: &
         _ => variable,
     };
     let agrees = |board: &Permutation| {
-        open.iter().all(|&from| unnamed(board.image(from)) == unnamed(permutation.image(from)))
+        layout.variables().all(|from| unnamed(board.image(from)) == unnamed(permutation.image(from)))
     };
     agrees(&Permutation::identity(layout)) || group.boards.iter().any(agrees)
 }

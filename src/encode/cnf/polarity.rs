@@ -4,7 +4,7 @@
 //! decision variables of a solution then still obey the rules, and cost no more than the solver believes.
 
 use crate::compile::Problem;
-use crate::logic::{Circuit, Gate, Literal, Variable};
+use crate::logic::{Circuit, Gate, Inequality, Literal, Variable};
 
 /// What a solver's clauses must get right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,13 +40,10 @@ impl Polarity {
 
 /// The problem without its cost and the gates that only the cost reads, which would slow every solution down.
 pub fn rules_alone(problem: &Problem) -> Problem {
-    let guarded = Polarity::Rules.guarded(problem);
+    let is_read = problem.circuit.cone(problem.inequalities().flat_map(Inequality::literals));
     let mut circuit = Circuit::new(problem.circuit.inputs());
-    let mut images: Vec<Literal> = problem.layout.variables().map(Variable::positive).collect();
-    for (variable, gate) in problem.circuit.gates() {
-        let is_read = [true, false].into_iter().any(|value| guarded[variable.is(value).index()]);
-        images.push(if is_read { circuit.copy(gate, &images) } else { Literal::FALSE });
-    }
+    let inputs = problem.layout.variables().map(Variable::positive).collect();
+    let images = circuit.import_with(&problem.circuit, inputs, &is_read, Circuit::copy);
     let mut rules = Problem { circuit, cost: None, ..problem.clone() };
     for constraint in &mut rules.constraints {
         constraint.inequality = constraint.inequality.substitute(&images);

@@ -13,7 +13,7 @@ use super::network::Network;
 use super::order::Order;
 use super::too_wide;
 use crate::error::Result;
-use crate::logic::{Gate, Inequality, Literal, Sum, Term, Variable};
+use crate::logic::{Gate, Inequality, Literal, Term, Variable};
 use crate::runtime::{Context, Ticks};
 
 /// The BDD operations recurse once for each variable, so a longer sum gets a counter.
@@ -62,7 +62,7 @@ impl Factors {
                 .filter(|s| s.len() <= most_inlined)
         };
         for (_, gate) in circuit.gates() {
-            scopes.push(condition(gate).and_then(|row| local_scope(&row, &scopes)));
+            scopes.push(gate.condition().and_then(|row| local_scope(&row, &scopes)));
         }
 
         let mut is_variable = network.fixed.iter().map(Option::is_none).collect_vec();
@@ -99,7 +99,7 @@ impl Factors {
             }
         }
         for (variable, gate) in circuit.gates().filter(|(variable, _)| is_variable[variable.index()]) {
-            let Some(row) = condition(gate) else { continue };
+            let Some(row) = gate.condition() else { continue };
             let scope = scopes[variable.index()].clone();
             if scope.is_some() || is_narrow(&row) {
                 let holds = builder.inequality(&row, scope.is_some())?;
@@ -125,15 +125,6 @@ impl Factors {
         };
         let counters = counters.into_iter().map(counter).collect();
         Ok(Factors { variables, levels, bdds, roots: roots.into_iter().collect(), counters })
-    }
-}
-
-/// The inequality that says that a gate holds, if it has one.
-fn condition(gate: &Gate) -> Option<Inequality> {
-    match gate {
-        Gate::And(inputs) => Some(Sum::count(inputs.iter().copied()).at_least(inputs.len() as i64)),
-        Gate::AtLeast(inequality) => Some(inequality.clone()),
-        Gate::Connected(_) => None,
     }
 }
 
@@ -177,7 +168,7 @@ impl Builder<'_> {
 
     fn literal(&mut self, literal: Literal, inlines: bool) -> Result<Node> {
         let variable = literal.variable();
-        let node = match self.network.circuit.gate(variable).filter(|_| inlines).and_then(condition) {
+        let node = match self.network.circuit.gate(variable).filter(|_| inlines).and_then(Gate::condition) {
             None => self.bdds.variable(self.levels[variable.index()].expect("it is read")),
             Some(_) if self.inlined.contains_key(&variable) => self.inlined[&variable],
             Some(row) => {

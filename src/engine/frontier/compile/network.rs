@@ -41,8 +41,7 @@ impl<'a> Network<'a> {
             problem.connected.iter().copied().filter(|route| !layout.routes[route.0].closed).collect_vec();
         let ends = if open.is_empty() { 0 } else { 2 * layout.routes.len() * layout.board.area() };
         let mut circuit = Circuit::new(layout.decisions() + ends);
-        let mut images = layout.variables().map(Variable::positive).collect_vec();
-        problem.circuit.gates().for_each(|(_, gate)| images.push(circuit.copy(gate, &images)));
+        let images = circuit.import(&problem.circuit, layout.variables().map(Variable::positive).collect());
         let mut network = Network {
             layout,
             circuit,
