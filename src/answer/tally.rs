@@ -172,14 +172,13 @@ impl SolutionSet<'_> {
         self.options.control.stats().add("classes", "listings", 1);
         let (projection, group) = (&self.projection, self.pruning(symmetries));
         let (declared, reorderings) = (self.declared(symmetries), projection.interchange.reorderings());
-        let is_kept = self
+        let kept = self
             .declared_permutations(symmetries)
-            .is_some_and(|all| all.iter().all(|board| self.keeps_rules(board)));
+            .filter(|all| all.iter().all(|board| self.keeps_rules(board)));
         let enumeration =
             Enumeration { task: Task { problem: &self.problem, group: &group }, projection: None, cubes };
         let weigh = |(listed, tally): &(AtomicUsize, Mutex<Tally>), placement, weight: &BigUint| {
-            let images = projection.images(&declared, &placement);
-            let class_size = images.iter().filter(|image| is_kept || self.problem.admits(image)).count();
+            let class_size = self.class_size(&declared, kept.as_deref(), &placement);
             let weight =
                 weight * &reorderings / projection.interchange.renamings(&projection.layout, &placement);
             tally.lock().expect("no holder panics").add(class_size as u64, weight);

@@ -12,6 +12,7 @@ mod pieces;
 mod value;
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
@@ -84,6 +85,8 @@ struct Memo {
     calls: FxHashMap<(usize, Vec<Value>), (Value, bool)>,
     /// By moves, pieces and blockers.
     attacks: FxHashMap<(Rc<Moves>, Set, Set), Set>,
+    /// By the same, how many pieces attack each square.
+    attackers: FxHashMap<(Rc<Moves>, Set, Set), HashMap<Point, usize>>,
     /// By layer, or for all layers.
     occupied: FxHashMap<Option<usize>, Set>,
 }

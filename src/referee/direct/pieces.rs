@@ -16,6 +16,8 @@ pub struct Position {
     kinds: Vec<Set>,
     pub tiles: Vec<Tiling>,
     pub routes: Vec<Rc<Path>>,
+    /// The square of the piece that was last added or removed. A rule that this has broken soonest shows it there.
+    changed: Option<Point>,
 }
 
 #[derive(Clone)]
@@ -79,6 +81,7 @@ impl Position {
             kinds: layout.kinds().map(|kind| placement.squares(layout, kind).map(point).collect()).collect(),
             tiles: layout.tiles().map(|tile| Tiling::new(tiling(tile))).collect(),
             routes: layout.routes().map(path).collect(),
+            changed: None,
         }
     }
 
@@ -101,13 +104,19 @@ impl Position {
 
     /// Removes a piece or a copy if it is there, and otherwise adds it.
     pub fn toggle(&mut self, kind: &Value, part: &Set) -> Outcome<()> {
-        let mut parts = self.parts(kind)?;
-        if parts.extract_if(.., |other| other == part).count() == 0 {
-            parts.push(part.clone());
-        }
         match *kind {
-            Value::Tile(tile) => self.tiles[tile] = Tiling::new(parts),
-            Value::Kind(kind) => self.kinds[kind] = Tiling::new(parts).covered,
+            Value::Tile(tile) => {
+                let mut copies = self.parts(kind)?;
+                if copies.extract_if(.., |other| other == part).count() == 0 {
+                    copies.push(part.clone());
+                }
+                self.tiles[tile] = Tiling::new(copies);
+            }
+            Value::Kind(kind) => {
+                let square = part.iter().exactly_one().or(Err("a piece"))?;
+                self.kinds[kind] = self.kinds[kind].toggled(square);
+                self.changed = Some(square);
+            }
             _ => return Err("a kind"),
         }
         Ok(())
@@ -165,15 +174,21 @@ impl Interpreter<'_> {
         let blockers = if is_blocked { self.occupied(layer) } else { Set::default() };
         if function == Function::Attackers {
             let target = arguments[arguments.len() - 1].point()?;
-            let blocks = |point| blockers.contains(point) || pieces.contains(point);
-            return Ok(pieces
-                .iter()
-                .filter(|&from| self.targets(&moves, from, blocks).contains(&target))
-                .count()
-                .into());
+            let key = (moves, pieces, blockers);
+            if !self.memo.attackers.contains_key(&key) {
+                let (moves, pieces, blockers) = &key;
+                let blocks = |point| blockers.contains(point) || pieces.contains(point);
+                let targets =
+                    pieces.iter().flat_map(|from| self.targets(moves, from, blocks).sorted().dedup());
+                let counts = targets.counts();
+                self.memo.attackers.insert(key.clone(), counts);
+            }
+            return Ok(self.memo.attackers[&key].get(&target).copied().unwrap_or(0).into());
         }
         if function == Function::Peaceful {
-            let mut targets = pieces.iter().flat_map(|from| self.targets(&moves, from, |_| false));
+            let changed = self.position.changed.filter(|&square| pieces.contains(square));
+            let sources = changed.into_iter().chain(pieces.iter());
+            let mut targets = sources.flat_map(|from| self.targets(&moves, from, |_| false));
             return Ok(Value::Boolean(!targets.any(|to| pieces.contains(to))));
         }
         let key = (moves, pieces, blockers);

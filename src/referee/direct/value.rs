@@ -42,6 +42,16 @@ impl Set {
         self.0.iter().copied()
     }
 
+    /// Without the square if it is there, and otherwise with it.
+    pub fn toggled(&self, point: Point) -> Set {
+        let mut points = self.0.to_vec();
+        match points.binary_search(&point) {
+            Ok(place) => _ = points.remove(place),
+            Err(place) => points.insert(place, point),
+        }
+        Set(points.into())
+    }
+
     pub fn is_subset(&self, whole: &Set) -> bool {
         self.iter().all(|point| whole.contains(point))
     }
