@@ -94,7 +94,7 @@ impl<'a> Portfolio<'a> {
         Race::new(*self, self.members(Some(problem)))
     }
 
-    fn members(&self, optimized: Option<&Problem>) -> Vec<Member> {
+    pub(crate) fn members(&self, optimized: Option<&Problem>) -> Vec<Member> {
         if let EngineChoice::External(command) = self.choice {
             return vec![Member::alone(External::new(command))];
         }

@@ -1,37 +1,32 @@
 //! Models too large for brute force, where the engines' shortcuts come into play: whichever ways of answering
-//! finish in time must agree with each other.
-
-use std::time::Duration;
+//! finish within their work must agree with each other.
 
 use itertools::Itertools;
 
 use super::trial::{caught, count_in_parts};
 use super::{generate, ground, seeds, shrink};
 use crate::answer::EngineChoice::{self, Auto, Frontier, Sat, Search};
-use crate::answer::{self, Answer, Options, Status};
-use crate::compile::translate;
-use crate::engine::Engine;
-use crate::engine::bands::Bands;
-use crate::engine::lp::BranchAndBound;
+use crate::answer::{self, Answer, Options};
 use crate::error::{Error, Result};
 use crate::model::Puzzle;
-use crate::runtime::{Config, Context, Control, Incumbent, Meter, finish};
-use crate::symmetry::{Task, detect};
+use crate::runtime::{Config, Ticks};
 
 /// SAT lists what it counts, so it is asked only about so few solutions.
 const MOST_LISTED: u32 = 3_000;
 
+/// What each engine is allowed for one question.
+const WORK: Ticks = 300_000_000;
+
 pub fn briefly(engine: EngineChoice, symmetry: bool, threads: usize) -> Options {
-    let control = Control::with_time_limit(Some(Duration::from_secs(1)));
-    let config = Config { search_with_frontier: false, ..Config::DEFAULT };
-    Options { engine, symmetry, threads, control, config, ..Options::default() }
+    let config = Config { search_with_frontier: false, most_work: WORK, ..Config::DEFAULT };
+    Options { engine, symmetry, threads, config, ..Options::default() }
 }
 
-/// `None` if the time ran out, or the model is past some limit.
+/// `None` if the work ran out, or the model is past some limit.
 fn finished(answer: Result<Answer>) -> Result<Option<Answer>> {
     match answer {
-        Err(Error::Stopped | Error::Input(_)) => Ok(None),
-        answer => answer.map(|answer| Some(answer).filter(|answer| answer.status != Status::Stopped)),
+        Err(Error::OutOfWork | Error::TooLarge(_) | Error::Input(_)) => Ok(None),
+        answer => answer.map(Some),
     }
 }
 
@@ -65,10 +60,12 @@ fn compare(puzzle: &Puzzle) -> Result<[bool; 2]> {
 
 #[test]
 fn the_engines_agree_on_large_models() {
-    let seeds = seeds(12);
+    let seeds = seeds(24);
     let (mut solved, mut counted) = (0, 0);
     for seed in seeds.clone() {
         let text = generate::large(seed);
+        ground(&text).unwrap_or_else(|error| panic!("seed {seed} gave a bad model: {error}\n{text}"));
+        // Shrinking may make text that is no model, which is not the fault in question.
         let try_out =
             |text: &str| ground(text).map_or(Ok([false; 2]), |(_, puzzle)| caught(|| compare(&puzzle)));
         let [is_solved, is_counted] = try_out(&text).unwrap_or_else(|fault| {
@@ -82,39 +79,5 @@ fn the_engines_agree_on_large_models() {
         seeds.end - seeds.start
     );
     assert!(2 * solved >= seeds.end - seeds.start, "too few optima were compared");
-    assert!(6 * counted >= seeds.end - seeds.start, "too few counts were compared");
-}
-
-/// In `auto` another engine would be first on models like these, so these two are run by themselves.
-#[test]
-fn branch_and_bound_and_bands_agree_with_the_search() {
-    let (seeds, mut optima, mut bounds) = (seeds(200), 0, 0);
-    for seed in seeds.clone() {
-        let text = if seed % 16 == 0 { generate::large(seed) } else { generate::small(seed) };
-        let puzzle = ground(&text).expect("it is a model").1;
-        let Some(objective) = &puzzle.objective else { continue };
-        let Some(answer) = finished(answer::solve(&puzzle, &briefly(Search, false, 1))).unwrap() else {
-            continue;
-        };
-        let (problem, least) = (&translate(&puzzle), answer.optimum.map(|best| objective.sense.orient(best)));
-        let alone = |engine: &dyn Engine| {
-            let (incumbent, control) = (Incumbent::default(), briefly(Auto, true, 1).control);
-            let task = Task { problem, group: &detect(problem) };
-            (
-                finish(engine.optimize(task, &incumbent, Context::alone(&control, &Meter::default()))),
-                incumbent,
-            )
-        };
-        if let (Ok(()), incumbent) = alone(&BranchAndBound) {
-            assert_eq!(incumbent.cost(), least, "{text}");
-            optima += 1;
-        }
-        if let Some((bound, least)) = alone(&Bands).1.bound().zip(least) {
-            assert!(bound <= least, "{text}");
-            bounds += 1;
-        }
-    }
-    println!("{optima} optima and {bounds} bounds were compared");
-    let models = seeds.end - seeds.start;
-    assert!(8 * optima >= models && 50 * bounds >= models, "too few were compared");
+    assert!(4 * counted >= seeds.end - seeds.start, "too few counts were compared");
 }

@@ -3,11 +3,13 @@
 //! `docs/reliability.md` gives the settings for longer runs. A failure is shrunk and printed. Once it is
 //! mended, keep it in `regressions/`, with the corners that random models seldom reach.
 
+mod alone;
 pub mod brute;
 mod expressions;
 mod generate;
 mod large;
 mod shrink;
+mod structured;
 mod trial;
 
 use std::env;

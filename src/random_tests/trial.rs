@@ -19,16 +19,17 @@ use crate::error::{Error, Result};
 use crate::export::{self, Format, Request};
 use crate::logic::Sum;
 use crate::model::{Checked, Measures, Model, Placement, Puzzle};
-use crate::runtime::{Config, Control};
+use crate::runtime::{Config, Control, Ticks};
 
 /// Past so many placements, those ways that meet them one by one are not asked to count.
 const MOST_LISTED: usize = 500;
 const MOST_LISTED_BY_MIP: usize = 24;
 const MOST_CERTIFIED: usize = 100;
 
-/// To run out of time is a failure, except for the linear solver, which takes minutes over some tiny models.
-const TIME: Duration = Duration::from_secs(120);
-const MIP_TIME: Duration = Duration::from_millis(300);
+/// To run out of this is a failure.
+const WORK: Ticks = 120_000_000_000;
+/// The linear solver takes minutes over some tiny models, and only a clock can stop it.
+pub const MIP_TIME: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Debug)]
 pub enum Way {
@@ -105,9 +106,10 @@ impl Trial {
         match way.clone() {
             Way::Engine { engine, symmetry, threads, query } => {
                 let is_mip = engine == EngineChoice::Mip;
-                let control = Control::with_time_limit(Some(if is_mip { MIP_TIME } else { TIME }));
                 // Brute force can check only tiny models, so half the runs take those down the paths of large ones.
                 let config = if threads == 2 { Config::EAGER } else { Config::DEFAULT };
+                let config = Config { most_work: WORK, ..config };
+                let control = Control::with_time_limit(is_mip.then_some(MIP_TIME));
                 let options = Options { engine, symmetry, threads, control, config, ..Options::default() };
                 match self.ask(query, &options) {
                     Err(Error::Stopped) if is_mip => self.is_beyond_mip.set(true),

@@ -32,7 +32,8 @@ impl<'a> Context<'a> {
     /// Counts some work. Fails once the run should stop, if an attempt cannot afford it, or if this step has taken
     /// the memory past its allowance. What grows more slowly is left to the portfolio, which knows who has most.
     pub fn spend(&self, ticks: Ticks) -> Result<()> {
-        if self.deadline.is_some_and(|deadline| self.used().saturating_add(ticks) > deadline) {
+        let limit = self.deadline.unwrap_or(Ticks::MAX).min(self.config.most_work);
+        if self.used().saturating_add(ticks) > limit {
             return Err(Error::OutOfWork);
         }
         self.meter.add(ticks);
