@@ -122,7 +122,7 @@ thresholds! {
     most_orbit_patterns: usize = 600,
     /// Orbital branching cuts no cube further once there are so many.
     most_orbit_cubes: usize = 3_000,
-    /// Restarts and local search take a twentieth of a tree's estimate, and no more than this.
+    /// Restarts take a twentieth of a tree's estimate, and no more than this.
     most_heuristic_work: Ticks = 2_000_000_000,
     /// Galloping on the bound goes on while a step takes no more than this, plus four times the first step.
     quick_step: Ticks = 2_000_000,

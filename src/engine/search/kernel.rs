@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::covering::Covering;
 use super::dfs::{Dfs, Kernel};
 use super::propagators::general::General;
 use super::propagators::{Propagators, propagate};
@@ -87,24 +86,6 @@ impl<B: Bits> Tree for Kernel<'_, B> {
 
     fn searcher(&self) -> Box<dyn Searcher + '_> {
         Box::new(Dfs::new(self))
-    }
-
-    fn covering(&self) -> Option<Covering> {
-        let Propagators { masks, covers, root, .. } = &self.propagators;
-        let mut root = root.clone().filter(|_| covers.has_tight_piece_limit && self.general.is_none())?;
-        propagate(&self.propagators, &mut root)?;
-        let (unmet, unassigned) =
-            (root.open.and(&covers.bits).members().collect_vec(), masks.unassigned(&root));
-        let open = |set: &B| set.and(&unassigned).members().collect_vec();
-        let hitters = unmet.iter().map(|&cover| open(masks.members_of(cover))).collect_vec();
-        let hits = |closes: &B| unmet.iter().positions(|&cover| closes.has(cover)).collect();
-        (!hitters.is_empty() && hitters.iter().all(|hitters| !hitters.is_empty())).then(|| Covering {
-            variables: masks.variables.clone(),
-            hitters,
-            hits: masks.closes.iter().map(hits).collect(),
-            conflicts: masks.closes.iter().map(open).collect(),
-            most_true: masks.most_true - root.depth,
-        })
     }
 }
 

@@ -4,7 +4,6 @@
 //! search itself. A [`run`] cuts the top of its tree by symmetry, estimates it, and shares it among threads.
 
 mod count;
-mod covering;
 mod dfs;
 mod estimate;
 mod kernel;

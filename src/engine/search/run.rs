@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use num_bigint::BigUint;
 
-use super::covering::WeightedSearch;
 use super::estimate::Estimator;
 use super::ledger::{Harvest, Ledger, Resumed};
 use super::orbital::{self, Purpose};
@@ -95,15 +94,11 @@ impl<'a> Run<'a> {
         let mut estimator = Estimator::new(tree, context, context.config.estimate_work);
         let estimate = estimator.estimate(&cubes, context.config.estimate_population, true).await?;
         let allowance = (estimate.ticks as Ticks / 20).min(context.config.most_heuristic_work);
-        let mut solution = estimate.solution;
-        if solution.is_none() {
-            self.forecast(estimate.ticks);
-            solution = self.local_search(allowance, is_moot).await?;
-        }
-        if let Some(solution) = solution {
+        if let Some(solution) = estimate.solution {
             found(solution);
             return Ok(Outcome::Open);
         }
+        self.forecast(estimate.ticks);
         match self.restart(allowance, goal, is_moot, &mut random).await? {
             Some(outcome) => Ok(outcome),
             None => self.dispatch(cubes, estimate.ticks, Purpose::Find, goal, is_moot).await,
@@ -308,20 +303,6 @@ impl<'a> Run<'a> {
                 return Ok(Some(Outcome::Refuted));
             } else if context.used() < end || is_moot() {
                 return Ok(Some(Outcome::Open));
-            }
-        }
-        Ok(None)
-    }
-
-    async fn local_search(self, allowance: Ticks, is_moot: IsMoot<'_>) -> Result<Option<Placement>> {
-        const STEPS: usize = 50;
-        let Some(covering) = self.tree.covering() else { return Ok(None) };
-        let (mut search, ticks) = (WeightedSearch::new(&covering), covering.step_ticks() * STEPS as Ticks);
-        for _ in (0..allowance / ticks).take_while(|_| !is_moot()) {
-            self.context.pay(ticks).await?;
-            if let Some(chosen) = search.run(STEPS) {
-                self.context.count("covers by local search", 1);
-                return Ok(self.tree.node(&chosen).and_then(|mut node| node.expand()?.solution));
             }
         }
         Ok(None)

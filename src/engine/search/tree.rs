@@ -3,7 +3,6 @@
 
 use std::ops::ControlFlow;
 
-use super::covering::Covering;
 use super::state::Remainder;
 use crate::engine::Polynomial;
 use crate::logic::{Literal, Variable};
@@ -21,9 +20,6 @@ pub trait Tree: Send + Sync {
     fn is_general(&self) -> bool;
 
     fn searcher(&self) -> Box<dyn Searcher + '_>;
-
-    /// The covers and conflicts at the root, if few variables may be true and that is what makes them hard.
-    fn covering(&self) -> Option<Covering>;
 }
 
 pub type BoxedNode<'a> = Box<dyn Node<'a> + 'a>;
