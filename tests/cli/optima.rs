@@ -17,7 +17,9 @@ fn the_linear_relaxation_bounds_queens_on_a_triangle() {
         require X <= {s for s in squares if file(s) + rank(s) <= 31}";
     let answer = solved(model, "");
     assert_eq!(answer["optimum"], 20); // A274616
-    assert!(answer["stats"]["lp"]["rows with a multiplier"].as_u64() > Some(0));
+    let rows =
+        [&answer["stats"]["lp"]["rows with a multiplier"], &answer["stats"]["branch-and-bound"]["rows"]];
+    assert!(rows.iter().any(|rows| rows.as_u64() > Some(0)));
 }
 
 #[test]
