@@ -15,7 +15,7 @@ pub enum Outlook {
     Promising,
     /// About so many ticks are left.
     Forecast(Ticks),
-    /// The same, from a relaxation, so that it may be far too high.
+    /// The same, but it may be far out.
     Guess(Ticks),
 }
 

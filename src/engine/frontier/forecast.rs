@@ -77,7 +77,7 @@ impl<'a> Forecaster<'a> {
         let bytes = entries + if format.has_trace { traces + kept as f64 } else { 0.0 };
         self.last = (done, MEMORY_MARGIN * bytes);
 
-        context.report(Outlook::Forecast(remaining));
+        context.report(if program.is_local { Outlook::Forecast(remaining) } else { Outlook::Guess(remaining) });
         let is_steady = done - record_layer >= (done / 4).max(8);
         if is_steady {
             context.control.report_share(1.0 - rest / whole);

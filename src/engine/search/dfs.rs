@@ -21,6 +21,8 @@ use crate::presolve::classify::Weighted;
 use crate::runtime::{Context, Ticks};
 
 const TICKS_BETWEEN_PAUSES: Ticks = 20_000;
+/// The cost of one node in so many stands for them all.
+const SAMPLED_NODES: Ticks = 7;
 
 /// All that the threads of a search share.
 pub struct Kernel<'a, B> {
@@ -110,7 +112,9 @@ impl<'a, B: Bits> Dfs<'a, B> {
     #[inline(always)]
     fn propagate(&mut self, Frame { state, branch, .. }: &mut Frame<B>) -> Option<()> {
         self.nodes += 1;
-        self.unreported += self.kernel.propagators.node_ticks;
+        if self.nodes % SAMPLED_NODES == 1 {
+            self.unreported += SAMPLED_NODES * self.kernel.propagators.ticks(state);
+        }
         match &self.general {
             Some(general) if !general.is_entailed() => {
                 self.propagate_in_general(state).map(|own| *branch = own)

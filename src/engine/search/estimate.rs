@@ -43,9 +43,9 @@ impl<'a> Estimator<'a> {
         population: usize,
         wants_solution: bool,
     ) -> Result<Estimate> {
-        let [node_ticks, expansion_ticks] = self.tree.node_ticks();
+        let expansion_ticks = self.tree.node_ticks()[1];
         let stride = cubes.len().div_ceil(MOST_CHILDREN * population).max(1);
-        let (mut level, mut nodes) = (Vec::new(), 0.0);
+        let (mut level, mut ticks) = (Vec::new(), 0.0);
         for cube in cubes.iter().step_by(stride).filter(|_| self.allowance > 0) {
             level.extend(self.tree.node(&cube.literals).map(|node| (node, stride as f64)));
         }
@@ -55,7 +55,7 @@ impl<'a> Estimator<'a> {
             self.context.pay(work).await?;
             let mut living = Vec::new();
             for (mut node, weight) in level.drain(..) {
-                nodes += weight;
+                ticks += weight * node.ticks() as f64;
                 match node.expand() {
                     Some(Expansion { solution: solution @ Some(_), .. }) if wants_solution => {
                         return Ok(Estimate { ticks: 0.0, solution });
@@ -68,7 +68,7 @@ impl<'a> Estimator<'a> {
             }
         }
         Ok(Estimate {
-            ticks: if self.allowance == 0 { HUGE } else { nodes * node_ticks as f64 },
+            ticks: if self.allowance == 0 { HUGE } else { ticks },
             solution: None,
         })
     }

@@ -125,6 +125,10 @@ impl<'a, B: Bits> Node<'a> for KernelNode<'a, B> {
         Some(Expansion { candidates, tries, remainder, is_last, solution })
     }
 
+    fn ticks(&self) -> Ticks {
+        self.kernel.propagators.ticks(&self.state) + self.general.as_ref().map_or(0, General::clone_ticks)
+    }
+
     fn unassigned(&self) -> Vec<Variable> {
         let masks = &self.kernel.propagators.masks;
         masks.unassigned(&self.state).members().map(|bit| masks.variables[bit]).collect()

@@ -34,6 +34,9 @@ pub trait Node<'a>: Send {
     /// Propagates. `None` if the node leads to no solution.
     fn expand(&mut self) -> Option<Expansion>;
 
+    /// About what a search spends on it.
+    fn ticks(&self) -> Ticks;
+
     /// But for steps.
     fn unassigned(&self) -> Vec<Variable>;
 }

@@ -23,6 +23,8 @@ use crate::logic::bits::Bits;
 use crate::presolve::classify::Presolved;
 use crate::runtime::Ticks;
 
+const LEAST_NODE_TICKS: Ticks = 16;
+
 /// A kind of constraint.
 trait Propagate<B> {
     /// Whether, with one piece left to place, every variable that survives its propagation satisfies it.
@@ -93,7 +95,10 @@ pub struct Propagators<B> {
     pub inexact: B,
     /// Whether candidates that hit many cover bits should go first.
     is_ranked: bool,
+    /// What a node costs while everything is open.
     pub node_ticks: Ticks,
+    /// The number of bits that are open at the root.
+    root_bits: usize,
     pub root: Option<State<B>>,
 }
 
@@ -139,6 +144,7 @@ impl<B: Bits> Propagators<B> {
         let mut forced = presolved.forced.members().map(|variable| Variable::new(variable).positive());
         let is_possible = !presolved.is_refuted && forced.all(|literal| masks.assume(&mut root, literal));
         Propagators {
+            root_bits: root.open.count().max(1),
             node_ticks: (30 + sets_read * (2 + scoped.words().len()) * 2 / 3) as Ticks,
             is_ranked: covers.has_tight_piece_limit || !presolved.coverages.is_empty(),
             root: is_possible.then_some(root),
@@ -149,6 +155,12 @@ impl<B: Bits> Propagators<B> {
             scoped,
             inexact,
         }
+    }
+
+    /// What a node costs. Propagation passes over what is decided or met, which deep in a tree is nearly all.
+    #[inline(always)]
+    pub fn ticks(&self, state: &State<B>) -> Ticks {
+        LEAST_NODE_TICKS + self.node_ticks * state.open.count() as Ticks / self.root_bits as Ticks
     }
 
     /// Whether only one more variable may be true, and propagation will falsify each that would not do.
