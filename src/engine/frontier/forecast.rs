@@ -15,6 +15,9 @@ use crate::runtime::{Context, Outlook, Ticks};
 /// The bytes that are asked for are so many times those foreseen, since too low a figure would waste a run.
 const MEMORY_MARGIN: f64 = 3.0;
 
+/// Where the rules are not local, forecasts have been found to fall short by about this factor.
+const DISTRUST: Ticks = 8;
+
 pub struct Forecaster<'a> {
     program: &'a Program,
     /// How many such passes are to come, unless this is a beam search, which makes no forecast.
@@ -77,7 +80,11 @@ impl<'a> Forecaster<'a> {
         let bytes = entries + if format.has_trace { traces + kept as f64 } else { 0.0 };
         self.last = (done, MEMORY_MARGIN * bytes);
 
-        context.report(if program.is_local { Outlook::Forecast(remaining) } else { Outlook::Guess(remaining) });
+        context.report(Outlook::Forecast(remaining.saturating_mul(if program.is_local {
+            1
+        } else {
+            DISTRUST
+        })));
         let is_steady = done - record_layer >= (done / 4).max(8);
         if is_steady {
             context.control.report_share(1.0 - rest / whole);

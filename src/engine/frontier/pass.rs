@@ -19,6 +19,8 @@ use crate::runtime::{Context, Page};
 
 /// While the states multiply, epochs are short, so that the forecast and the buckets keep up.
 const GROWING_TRACE_BITS: u32 = 6;
+/// An epoch in one bucket cannot pause, so where the states may go on multiplying it is shorter still.
+const SPREADING_TRACE_BITS: u32 = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Semiring {
@@ -66,8 +68,7 @@ impl<'a> Pass<'a> {
             Format { key_words, most_cost, has_trace, coefficients: usize::from(!has_trace), limbs: 1 };
         let page = self.page();
         let noted = page.as_ref().and_then(|page| LiveLayer::from_note(page.read()?, format));
-        let mut live =
-            noted.unwrap_or_else(|| LiveLayer::first(self.epoch(0, GROWING_TRACE_BITS, 0.0).0, format));
+        let mut live = noted.unwrap_or_else(|| LiveLayer::first(self.epoch(0, self.growing_bits(), 0.0).0, format));
         let mut forecast = Forecaster::new(program, self.beam.is_none().then_some(self.repeats), context);
         let mut is_truncated = false;
         while !live.is_finished() {
@@ -80,6 +81,10 @@ impl<'a> Pass<'a> {
             }
         }
         Ok(Outcome { is_truncated, ..self.conclude(&live) })
+    }
+
+    fn growing_bits(self) -> u32 {
+        if self.program.is_local { GROWING_TRACE_BITS } else { SPREADING_TRACE_BITS }
     }
 
     /// A beam search is short, and keeps no note.
@@ -108,7 +113,7 @@ impl<'a> Pass<'a> {
             None => (states * to.words() / context.config.bucket_words).next_power_of_two(),
         };
         let stable_share = if count == 1 { 0.0 } else { 0.05 + (count as f64).ln() / (states as f64).ln() };
-        let trace_bits = if forecast.is_growing() { GROWING_TRACE_BITS } else { TRACE_BITS };
+        let trace_bits = if forecast.is_growing() { self.growing_bits() } else { TRACE_BITS };
         let (following, stable) = self.epoch(live.epoch.end, trace_bits, stable_share);
         let epoch = Epoch { program, layers, beam, from, to, trace_shift, stable, count, needed, context };
         let outputs = epoch.run(std::mem::take(&mut live.buckets), states, kept).await?;

@@ -67,10 +67,7 @@ impl<'a> Estimator<'a> {
                 self.sample_children(node, &expansion, weight, &mut level);
             }
         }
-        Ok(Estimate {
-            ticks: if self.allowance == 0 { HUGE } else { ticks },
-            solution: None,
-        })
+        Ok(Estimate { ticks: if self.allowance == 0 { HUGE } else { ticks }, solution: None })
     }
 
     fn sample_children(

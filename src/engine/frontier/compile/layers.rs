@@ -114,6 +114,7 @@ pub async fn program(
     }
     let (mut layers, mut last_bit) = (Vec::new(), 0);
     for span in &spans {
+        context.pause().await;
         let mut layer = compiler.tabulate(span)?;
         let counters = span.levels.clone().flat_map(|level| &counters_at[level]).sorted_unstable().dedup();
         let ended: Vec<_> =

@@ -17,6 +17,8 @@ use crate::runtime::{Config, Context, Outlook, Ticks};
 
 /// A local gate is inlined by recursion, so deeper circuits are not taken.
 const DEEPEST: usize = 200;
+/// The guess from the width may be far too high, but not by so many doublings.
+const HOPELESS_DOUBLINGS: f64 = 36.0;
 
 pub async fn compile(network: &Network<'_>, context: Context<'_>) -> Result<Program> {
     let (circuit, rows) = (&network.circuit, network.constraints.iter().map(|row| row.terms().len()));
@@ -38,7 +40,12 @@ pub async fn compile(network: &Network<'_>, context: Context<'_>) -> Result<Prog
     } = context.config;
     let doublings = order.width as f64
         / if network.connected.is_empty() { width_per_doubling } else { route_width_per_doubling };
-    context.report(Outlook::Guess((20.0 * circuit.inputs() as f64 * doublings.exp2()) as Ticks));
+    let ticks = (20.0 * circuit.inputs() as f64 * doublings.exp2()) as Ticks;
+    context.report(if doublings < HOPELESS_DOUBLINGS {
+        Outlook::Guess(ticks)
+    } else {
+        Outlook::Forecast(ticks)
+    });
     match tabulate(network, &order, most_inlined_variables, context).await {
         // On a short frontier it must be some BDD that is too wide, and more variables make smaller ones.
         Err(Error::Declined(_)) if order.width <= 64 => {

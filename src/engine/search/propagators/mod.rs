@@ -23,8 +23,6 @@ use crate::logic::bits::Bits;
 use crate::presolve::classify::Presolved;
 use crate::runtime::Ticks;
 
-const LEAST_NODE_TICKS: Ticks = 16;
-
 /// A kind of constraint.
 trait Propagate<B> {
     /// Whether, with one piece left to place, every variable that survives its propagation satisfies it.
@@ -160,7 +158,8 @@ impl<B: Bits> Propagators<B> {
     /// What a node costs. Propagation passes over what is decided or met, which deep in a tree is nearly all.
     #[inline(always)]
     pub fn ticks(&self, state: &State<B>) -> Ticks {
-        LEAST_NODE_TICKS + self.node_ticks * state.open.count() as Ticks / self.root_bits as Ticks
+        let copying = 16 + 5 * state.open.words().len() as Ticks;
+        copying + self.node_ticks * state.open.count() as Ticks / self.root_bits as Ticks
     }
 
     /// Whether only one more variable may be true, and propagation will falsify each that would not do.
