@@ -29,6 +29,7 @@ mod export;
 mod fit;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
+mod ground;
 mod job;
 mod lang;
 mod library;
@@ -36,8 +37,11 @@ mod limits;
 mod logic;
 mod memory;
 mod model;
+mod position;
 mod presolve;
+mod problem;
 mod prover;
+mod puzzle;
 #[cfg(feature = "python")]
 mod python;
 #[cfg(test)]
@@ -70,8 +74,9 @@ pub use library::{
     Weights, verify, verify_with,
 };
 pub use memory::Allocator;
-pub use model::{GridRead, Param};
+pub use model::Param;
 pub use num_bigint::{BigInt, BigUint};
+pub use puzzle::GridRead;
 pub use render::Palette;
 pub use runtime::Control;
 pub use snapshot::{Change, Comparison, Standing};

@@ -237,7 +237,7 @@ impl Puzzle {
     }
 
     fn grids<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyDict>>> {
-        let describe = |it: crate::model::GridRead| {
+        let describe = |it: crate::puzzle::GridRead| {
             let skipped: PyResult<Vec<_>> =
                 it.skipped.into_iter().map(|it| fields!(py, it: line, role, text)).collect();
             fields!(py, it: param, width, height, read_as_empty; skipped = skipped?)

@@ -3,7 +3,7 @@
 use super::{Options, solve};
 use crate::error::Result;
 use crate::logic::{Literal, Sum};
-use crate::model::{Objective, Origin, Placement, Puzzle, Rule, Sense};
+use crate::puzzle::{Objective, Origin, Placement, Puzzle, Rule, Sense};
 use crate::referee;
 use crate::runtime::Control;
 

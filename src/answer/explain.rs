@@ -8,16 +8,17 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::list::ordered::learner;
 use super::optimum::refereed;
-use super::ordered::learner;
 use super::{Options, Status, solve};
-use crate::compile::{Problem, translate_watching};
+use crate::compile::translate_watching;
 use crate::encode::cnf::polarity::Polarity;
 use crate::encode::proof::ConstraintId;
 use crate::engine::sat::solver::{Outcome, Refutation, Solver};
 use crate::error::{Error, Result};
 use crate::logic::Literal;
-use crate::model::{Placement, Puzzle, Rule};
+use crate::problem::Problem;
+use crate::puzzle::{Placement, Puzzle, Rule};
 use crate::runtime::{Context, Control, Meter, Ticks, finish};
 use crate::symmetry::{Group, Task};
 
@@ -177,7 +178,7 @@ impl<'a> Learner<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::tests::puzzle;
+    use crate::ground::tests::puzzle;
     use crate::referee;
 
     /// Whether some placement obeys these rules, by brute force.

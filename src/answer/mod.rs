@@ -1,23 +1,16 @@
 //! The measures, and claims, from engine calls. Every board that leaves this stage has been refereed.
 
-mod burnside;
 pub mod claims;
 mod complete;
 mod count;
 mod explain;
 mod list;
 mod optimum;
-mod ordered;
 mod part;
-mod polya;
-mod projection;
-#[cfg(test)]
-mod resume_tests;
-#[cfg(test)]
-mod shortcuts;
 mod solutions;
 mod symmetric;
-mod tally;
+#[cfg(test)]
+mod tests;
 mod trust;
 mod unique;
 mod weights;
@@ -33,20 +26,19 @@ pub use crate::runtime::Floor;
 pub use claims::{ClaimReport, check};
 pub use complete::complete;
 pub use count::count;
+pub use count::tally::Tally;
 pub use explain::{Explanation, explain};
 pub use list::list;
 pub use optimum::{refereed, solve};
 pub use part::{Finding, Inquiry, Question, TallySort, Witness};
-pub use projection::Projection;
 pub use solutions::SolutionSet;
-pub use tally::Tally;
 pub use trust::Outsider;
 pub use unique::{another, solve_twice};
 pub use weights::{Weights, weigh};
 
 use crate::engine::Portfolio;
 use crate::memory;
-use crate::model::Placement;
+use crate::puzzle::Placement;
 use crate::runtime::{Config, Control};
 
 /// How to work an answer out.
@@ -188,7 +180,7 @@ impl Answer {
 
     /// A finished count, from the number of classes of each size.
     pub fn counted(engine: &'static str, optimum: Option<i64>, classes_of: BTreeMap<u64, BigUint>) -> Answer {
-        let total = tally::total(&classes_of);
+        let total = count::tally::total(&classes_of);
         let status = if total.is_zero() { Status::Impossible } else { Status::Proved };
         Answer { optimum, total: Some(total), classes_of: Some(classes_of), ..Answer::new(status, engine) }
     }

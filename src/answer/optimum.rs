@@ -6,10 +6,12 @@ use itertools::Itertools;
 
 use super::symmetric::named_symmetry;
 use super::{Answer, Options, Status};
-use crate::compile::{Problem, Subproblem, translate};
+use crate::compile::translate;
 use crate::error::{Error, Result};
 use crate::logic::Inequality;
-use crate::model::{Placement, Puzzle};
+use crate::presolve::Subproblem;
+use crate::problem::Problem;
+use crate::puzzle::{Placement, Puzzle};
 use crate::referee;
 use crate::runtime::Incumbent;
 use crate::symmetry::{Group, Permutation, Task};

@@ -13,10 +13,11 @@ use serde::{Deserialize, Serialize};
 use super::optimum::{bounded, optimize, refereed};
 use super::{Answer, Floor, Options, Outsider, SolutionSet, Status, Tally};
 use crate::board::Symmetries;
-use crate::compile::{Problem, translate};
+use crate::compile::translate;
 use crate::engine::{Cube, WorkUnit};
 use crate::error::{Error, Result};
-use crate::model::{Placement, Puzzle, Sense};
+use crate::problem::Problem;
+use crate::puzzle::{Placement, Puzzle, Sense};
 use crate::runtime::{Incumbent, Known};
 use crate::symmetry::Task;
 

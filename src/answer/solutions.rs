@@ -6,13 +6,14 @@
 use itertools::Itertools;
 
 use super::optimum::{bounded, find, report};
-use super::projection::Projection;
 use super::{Asymmetry, Options};
 use crate::board::{Symmetries, Symmetry};
-use crate::compile::{Problem, translate_watching};
+use crate::compile::translate_watching;
 use crate::error::Result;
 use crate::logic::Sum;
-use crate::model::{Kind, Placement, Puzzle};
+use crate::problem::Problem;
+use crate::puzzle::{Kind, Placement, Puzzle};
+use crate::symmetry::projection::Projection;
 use crate::symmetry::{Group, Permutation, can_shift, detect, extend};
 
 pub struct SolutionSet<'a> {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::board::{Offset, Symmetries, Symmetry};
 use crate::error::{Error, Result};
-use crate::model::{Kind, Puzzle};
+use crate::puzzle::{Kind, Puzzle};
 use crate::symmetry::Permutation;
 
 /// What a symmetry does to a square's coordinates, up to a shift.

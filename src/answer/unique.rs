@@ -4,17 +4,18 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use super::optimum::{find, refereed, report, solve};
-use super::{Answer, EngineChoice, Options, Projection, SolutionSet, Status};
+use super::{Answer, EngineChoice, Options, SolutionSet, Status};
 use crate::board::Symmetries;
-use crate::compile::{Problem, Source, Subproblem, translate};
+use crate::compile::translate;
 use crate::engine::sat::Sat;
 use crate::engine::{Engine, Enumeration};
 use crate::error::Result;
 use crate::logic::Inequality;
-use crate::model::{Placement, Puzzle};
-use crate::presolve::reduce;
+use crate::presolve::{Subproblem, reduce};
+use crate::problem::{Problem, Source};
+use crate::puzzle::{Placement, Puzzle};
 use crate::runtime::{Context, Incumbent, Ticks, Work};
-use crate::symmetry::{Group, Task};
+use crate::symmetry::{Group, Projection, Task};
 
 /// As [`solve`], and then [`another`] if a solution was proved. `settled` hears of the first if the second takes a
 /// run of its own.
@@ -161,7 +162,7 @@ mod tests {
     use itertools::Itertools;
 
     use super::*;
-    use crate::model::tests::puzzle;
+    use crate::ground::tests::puzzle;
     use crate::referee;
 
     #[test]

@@ -16,11 +16,12 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::board::Square;
-use crate::compile::{Problem, Source, translate, translate_watching};
+use crate::compile::{translate, translate_watching};
 use crate::engine::lp::{RowReason, dual_bound};
 use crate::error::{Error, Result};
 use crate::logic::{Gate, Inequality, Literal, Variable};
-use crate::model::{Decision, Kind, Puzzle};
+use crate::problem::{Problem, Source};
+use crate::puzzle::{Decision, Kind, Puzzle};
 use crate::runtime::Control;
 
 /// Larger numbers are no longer checked by eye.

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::CLAIM;
 use crate::error::{Error, Result};
 use crate::lang::printable;
-use crate::model::{Params, Puzzle, Sense, Variant};
+use crate::model::Params;
+use crate::puzzle::{Puzzle, Sense, Variant};
 
 /// Raised whenever a folder that was valid would be read differently. Every earlier one is still read.
 pub const VERSION: u64 = 2;

@@ -12,7 +12,9 @@ use super::solution_list::SolutionList;
 use super::{CLAIM, MODEL, SOLUTIONS};
 use crate::error::{Error, Result};
 use crate::lang::printable;
-use crate::model::{Model, Placement, Puzzle, read_position};
+use crate::model::Model;
+use crate::position::read_position;
+use crate::puzzle::{Placement, Puzzle};
 use crate::referee;
 
 /// Heads each board of a count in `solutions.txt`, before its number.

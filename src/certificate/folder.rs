@@ -12,7 +12,8 @@ use super::{CLAIM, ENCODING, MODEL, README, SOLUTIONS, readme, save};
 use crate::error::{Error, Result};
 use crate::lang::{printable, read_text};
 use crate::limits::FILE_SIZE;
-use crate::model::{Model, Puzzle};
+use crate::model::Model;
+use crate::puzzle::Puzzle;
 use crate::scratch::{Scratch, expect_writable_folder};
 
 impl Formula<'_> {

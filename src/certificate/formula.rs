@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use super::claim::{Format, Statement};
 use super::contents::Contents;
 use super::solution_list::SolutionList;
-use crate::compile::{Problem, translate};
+use crate::compile::translate;
 use crate::encode::Numbering;
 use crate::error::Result;
 use crate::export::opb::Opb;
 use crate::logic::Variable;
+use crate::problem::Problem;
 
 const BLOCKED: &str = "the placement is none of the counted solutions";
 

@@ -2,7 +2,7 @@
 
 use crate::compile::translate_watching;
 use crate::logic::Literal;
-use crate::model::{Identity, Puzzle};
+use crate::puzzle::{Identity, Puzzle};
 
 /// Whether they have the same pieces, plain translation and objective and, if `counted`, the same idea of a
 /// solution and of a class. Then a claim about one reads the same, and holds, for the other.

@@ -8,13 +8,13 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use crate::answer::Projection;
-use crate::compile::{Constraint, Problem, Source, translate_watching};
+use crate::compile::translate_watching;
 use crate::error::{Error, Result};
 use crate::logic::{Inequality, Literal};
-use crate::model::{Placement, Puzzle};
+use crate::problem::{Constraint, Problem, Source};
+use crate::puzzle::{Placement, Puzzle};
 use crate::referee;
-use crate::symmetry::{Permutation, detect};
+use crate::symmetry::{Permutation, Projection, detect};
 
 /// The most constraints against counted solutions that a formula may have.
 const MOST_BLOCKED: usize = 200_000;
@@ -136,8 +136,8 @@ fn interchanged(projection: &Projection, mut all: BTreeSet<Placement>) -> BTreeS
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::read_position;
-    use crate::model::tests::puzzle;
+    use crate::ground::tests::puzzle;
+    use crate::position::read_position;
 
     #[test]
     fn a_better_board_upsets_a_count_even_if_it_is_a_counted_solution() {

@@ -11,7 +11,7 @@ use super::dimacs::{Dimacs, clause};
 use super::*;
 use crate::encode::proof::solution_literals;
 use crate::fuzz::passes_whole;
-use crate::model::read_position;
+use crate::position::read_position;
 
 /// Each with the number of altered copies to try. The larger take longer.
 const SAMPLES: [(&str, usize); 9] = [

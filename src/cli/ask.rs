@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Exit, Session};
 use crate::error::{Error, Result};
-use crate::model::Variant;
+use crate::puzzle::Variant;
 use crate::render::Report;
 use crate::{Answer, Model, Options, Puzzle, Status, answer};
 

@@ -9,9 +9,9 @@ use super::options::{BoundArgs, EngineArgs, OutputArgs, PictureArgs, PuzzleArgs}
 use super::{Exit, Session};
 use crate::answer::Outsider;
 use crate::error::{Error, Result};
-use crate::model::{Origin, Puzzle};
-use crate::render::json::Record;
-use crate::render::{Fields, Look, json, quantity, quote_rule};
+use crate::puzzle::{Origin, Puzzle};
+use crate::render::json::{self, Record};
+use crate::render::{Fields, Look, quantity, quote_rule};
 use crate::{Explanation, Model, Options, Picture, Solution, Weights};
 
 #[derive(Args)]

@@ -117,7 +117,7 @@ mod tests {
         let queens = "board 22 by 22 piece Q = queen require count(Q) == 22 and peaceful(Q)";
         for (engine, shown) in [(EngineChoice::Search, "% done"), (EngineChoice::Sat, "boards seen")] {
             let options = Options { engine, threads: 1, ..Options::default() };
-            let (puzzle, control) = (crate::model::tests::puzzle(queens), &options.control);
+            let (puzzle, control) = (crate::ground::tests::puzzle(queens), &options.control);
             let is_shown = || describe("", &control.progress(), Duration::ZERO).contains(shown);
             thread::scope(|scope| {
                 scope.spawn(|| count(&puzzle, &options));

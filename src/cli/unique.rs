@@ -7,7 +7,7 @@ use super::options::PictureArgs;
 use super::solve::Printer;
 use super::{Exit, Session};
 use crate::error::Result;
-use crate::model::Variant;
+use crate::puzzle::Variant;
 use crate::render::{Fields, Look, Report, Scene};
 use crate::{Answer, Model, Options, Puzzle, Solution, Status};
 

@@ -8,11 +8,11 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::eliminate::{Elimination, elimination_order};
-use super::{Constraint, Problem, Source};
 use crate::board::Square;
 use crate::error::Result;
 use crate::logic::{Gate, Graph, Inequality, Literal, Sum};
-use crate::model::{Placement, Route, Step};
+use crate::problem::{Constraint, Problem, Source};
+use crate::puzzle::{Placement, Route, Step};
 
 /// One of a route's separate walks, seen against the rest of the board.
 struct Subtour {
@@ -208,7 +208,7 @@ mod tests {
     use super::*;
     use crate::board::Board;
     use crate::logic::{Circuit, Variable};
-    use crate::model::{Layout, RouteSteps};
+    use crate::puzzle::{Layout, RouteSteps};
 
     /// A rook's single steps on a board, with no constraints.
     fn grid(files: usize, ranks: usize, closed: bool) -> Problem {
@@ -290,7 +290,7 @@ mod tests {
         let compulsory = |condition: &str| {
             let rule = format!("2 * ({condition}) + linked(R, b1, c1) + linked(R, b1, b2) >= 2");
             let text = format!("board 4 by 3 route R = leaper(0, 1) closed require {rule}");
-            let problem = crate::compile::translate(&crate::model::tests::puzzle(&text));
+            let problem = crate::compile::translate(&crate::ground::tests::puzzle(&text));
             problem.layout.board.names(problem.compulsory_squares(Route(0)).into_iter().unique())
         };
         assert_eq!(compulsory("linked(R, a1, b1) or linked(R, b1, b2)"), ["b1"]);

@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Constraint, Problem, Source};
 use crate::error::{Error, Result};
 use crate::logic::{Circuit, Gate, Graph, Inequality, Literal, Sum};
+use crate::problem::{Constraint, Problem, Source};
 
 /// The most links that one graph may need. Each costs up to four gates.
 const MOST_LINKS: usize = 1_000_000;

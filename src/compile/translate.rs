@@ -5,9 +5,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Constraint, Problem, Source};
 use crate::logic::{Circuit, Gate, Inequality, Literal, Sum, Variable};
-use crate::model::{Layout, Objective, Puzzle};
+use crate::problem::{Constraint, Problem, Source};
+use crate::puzzle::{Layout, Objective, Puzzle};
 
 /// A conjunction is merged into those that read it only up to this many literals, or chains would grow
 /// quadratically.
@@ -31,7 +31,7 @@ pub fn translate_watching(puzzle: &Puzzle, watched: &[Literal]) -> (Problem, Vec
 }
 
 /// The problem in which the literals of `rules` hold, with only the gates that it needs.
-pub(super) fn normalise(
+pub fn normalise(
     layout: &Layout,
     circuit: &Circuit,
     rules: &[(Literal, Source)],

@@ -1,4 +1,4 @@
-//! A [`Problem`](crate::compile::Problem) in the forms that solvers read, and their answers read back. Knows no solver.
+//! A [`Problem`](crate::problem::Problem) in the forms that solvers read, and their answers read back. Knows no solver.
 
 pub mod cnf;
 pub mod linear;

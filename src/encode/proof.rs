@@ -10,9 +10,9 @@ use std::sync::{Mutex, MutexGuard};
 
 use itertools::Itertools;
 
-use crate::compile::Problem;
 use crate::logic::{Literal, Sum, Term, Variable};
-use crate::model::Placement;
+use crate::problem::Problem;
+use crate::puzzle::Placement;
 
 /// A log that has a file is flushed to it at about this many bytes.
 const BUFFER: usize = 1 << 16;

@@ -10,10 +10,10 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::{Cube, Enumeration, Visitor};
-use crate::compile::{Problem, Source};
 use crate::error::{Error, Result};
 use crate::logic::{Inequality, Literal};
-use crate::model::Placement;
+use crate::problem::{Problem, Source};
+use crate::puzzle::Placement;
 use crate::runtime::{Context, Outlook, Ticks};
 use crate::symmetry::{Group, Task};
 

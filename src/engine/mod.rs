@@ -11,27 +11,21 @@ macro_rules! for_this_processor {
     };
 }
 
-pub mod bands;
 mod bound;
-mod decompose;
-mod external;
 mod frontier;
 mod leaders;
-mod lex_leader;
 mod lines;
 mod local;
 pub mod lp;
-mod mip;
+mod outside;
 mod portfolio;
-mod race;
-mod repeat;
-mod restriction;
 #[cfg(test)]
 mod route_tests;
 #[cfg(test)]
 pub mod samples;
 pub mod sat;
 mod search;
+pub mod strategy;
 
 pub use bound::{Descent, Outcome};
 pub use portfolio::{EngineChoice, Found, Portfolio};
@@ -46,7 +40,7 @@ use num_traits::One;
 
 use crate::error::{Error, Result};
 use crate::logic::Literal;
-use crate::model::Placement;
+use crate::puzzle::Placement;
 use crate::runtime::{Context, Incumbent};
 use crate::symmetry::Task;
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::tests::puzzle;
-use crate::model::{Placement, Puzzle};
+use crate::ground::tests::puzzle;
+use crate::puzzle::{Placement, Puzzle};
 use crate::referee;
 
 const MODELS: &[&str] = &[

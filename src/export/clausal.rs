@@ -6,10 +6,9 @@ use itertools::Itertools;
 
 use super::fingerprint::Fingerprint;
 use super::legend;
-use crate::encode::Cnf;
-use crate::encode::write_clause;
+use crate::encode::{Cnf, write_clause};
 use crate::logic::{Literal, Sum, Variable};
-use crate::model::{Puzzle, Sense};
+use crate::puzzle::{Puzzle, Sense};
 
 /// Cubes are cut on at most this many variables, which makes 254 of them.
 const MOST_SPLIT: usize = 22;

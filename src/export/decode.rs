@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use super::fingerprint::Fingerprint;
-use crate::compile::{Problem, translate};
+use crate::compile::translate;
 use crate::encode::{Notation, Reply, Values};
 use crate::error::{Error, Result};
 use crate::logic::Variable;
-use crate::model::{Placement, Puzzle};
+use crate::problem::Problem;
+use crate::puzzle::{Placement, Puzzle};
 use crate::referee::{self, Verdict};
 
 /// An error names this many broken rules at most.

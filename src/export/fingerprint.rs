@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use crate::encode::reply::{FIXED_VARIABLES, Values};
 use crate::logic::{Literal, Variable};
-use crate::model::Puzzle;
+use crate::puzzle::Puzzle;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fingerprint(u32);

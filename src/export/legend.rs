@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::logic::{Gate, Literal, Variable};
-use crate::model::{Decision, Origin, Puzzle};
+use crate::puzzle::{Decision, Origin, Puzzle};
 
 /// The first comment of every export.
 pub fn title(puzzle: &Puzzle) -> String {

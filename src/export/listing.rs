@@ -5,10 +5,10 @@
 use std::ops::Range;
 
 use super::legend;
-use crate::compile::{Problem, Source};
 use crate::error::{Error, Result};
 use crate::logic::{Inequality, Literal, Variable};
-use crate::model::Puzzle;
+use crate::problem::{Problem, Source};
+use crate::puzzle::Puzzle;
 
 pub enum Line {
     /// Opens a part of the file.

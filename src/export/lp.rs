@@ -8,11 +8,11 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use super::legend;
-use crate::compile::Signed;
 use crate::encode::Program;
 use crate::error::{Error, Result};
 use crate::logic::Variable;
-use crate::model::{Puzzle, Sense};
+use crate::problem::Signed;
+use crate::puzzle::{Puzzle, Sense};
 
 /// Readers take numbers as floats, which are exact up to this.
 const LARGEST_EXACT: i64 = 1 << 53;

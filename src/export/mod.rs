@@ -19,13 +19,12 @@ pub use decode::{Decoded, decode};
 
 use std::io::{self, Write};
 
-use crate::compile::{Problem, Source, translate};
-use crate::encode::Cnf;
-use crate::encode::{Program, lex_leader_rows};
+use crate::compile::translate;
+use crate::encode::{Cnf, Program, lex_leader_rows};
 use crate::error::Result;
-use crate::model::Puzzle;
-use crate::symmetry::Task;
-use crate::symmetry::{self, Group};
+use crate::problem::{Problem, Source};
+use crate::puzzle::Puzzle;
+use crate::symmetry::{self, Group, Task};
 
 use lp::Lp;
 use opb::Opb;

@@ -8,16 +8,16 @@ use std::ops::Range;
 
 use super::legend;
 use super::listing::{Line, Listing};
-use crate::compile::{Problem, Signed};
 use crate::error::Result;
 use crate::logic::Variable;
-use crate::model::{Puzzle, Sense};
+use crate::problem::{Problem, Signed};
+use crate::puzzle::{Puzzle, Sense};
 
 pub struct Opb<'a>(Listing<'a>);
 
 impl<'a> Opb<'a> {
     /// The problem must have its connectivity [encoded eagerly](Problem::spelt_out). `restriction` says in words what its constraints
-    /// of source [`Restriction`](crate::compile::Source::Restriction) are for, if it has any.
+    /// of source [`Restriction`](crate::problem::Source::Restriction) are for, if it has any.
     pub fn new(puzzle: &'a Puzzle, problem: &'a Problem, restriction: &str) -> Result<Opb<'a>> {
         Listing::new(puzzle, problem, restriction).map(Opb)
     }

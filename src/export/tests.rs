@@ -7,9 +7,9 @@ use super::fingerprint::Fingerprint;
 use super::*;
 use crate::engine::samples::{Sample, samples};
 use crate::error::Error;
+use crate::ground::tests::puzzle;
 use crate::logic::Variable;
-use crate::model::Placement;
-use crate::model::tests::puzzle;
+use crate::puzzle::Placement;
 use crate::referee::judge;
 
 const QUEENS: &str = "board 5 by 5  piece Q = queen  require count(Q) == 5 and peaceful(Q)";

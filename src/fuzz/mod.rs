@@ -18,7 +18,9 @@ use tempfile::TempDir;
 use crate::answer::{self, EngineChoice, Options};
 use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::model::{Model, Puzzle, Variant, read_position};
+use crate::model::Model;
+use crate::position::read_position;
+use crate::puzzle::{Puzzle, Variant};
 use crate::runtime::Control;
 use crate::{certificate, export, lang, referee};
 

@@ -15,7 +15,8 @@ use crate::answer::{Answer, Finding, Question, Status};
 use crate::certificate::is_same_puzzle;
 use crate::engine::Cube;
 use crate::error::{Error, Result};
-use crate::model::{Model, Puzzle};
+use crate::model::Model;
+use crate::puzzle::Puzzle;
 
 /// A part should take about a second, within these limits on their number.
 const TICKS_PER_SECOND: f64 = 1e9;

@@ -14,7 +14,8 @@ use crate::answer::{Finding, Inquiry, Question, Witness};
 use crate::engine::Cube;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::model::{Model, Puzzle};
+use crate::model::Model;
+use crate::puzzle::Puzzle;
 
 pub const MANIFEST: &str = "job.json";
 pub const MODEL: &str = "model.puzzle";

@@ -15,7 +15,8 @@ use crate::answer::{Finding, Inquiry, Question, Tally, TallySort, Witness};
 use crate::certificate::is_released;
 use crate::engine::Cube;
 use crate::logic::{Literal, Variable};
-use crate::model::{Model, Param, Params, Placement, Variant};
+use crate::model::{Model, Param, Params};
+use crate::puzzle::{Placement, Variant};
 
 pub const VERSION: u64 = 2;
 pub const MOST_PARTS: usize = 100_000;

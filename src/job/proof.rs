@@ -23,8 +23,9 @@ use crate::answer::{Options, Question};
 use crate::certificate::{self, Claim, Contents, Format, Formula, expect_room};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::model::{Model, Puzzle};
+use crate::model::Model;
 use crate::prover::{self, Parts, Plan, Request, Split, choose_method, with_goal};
+use crate::puzzle::Puzzle;
 use crate::scratch::{Scratch, expect_writable_folder, locked};
 use crate::threads::in_parallel;
 

@@ -17,7 +17,8 @@ use crate::answer::{self, Inquiry, Options, Question, Status, TallySort, Witness
 use crate::engine::{Cube, WorkUnit};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::model::{Model, Puzzle};
+use crate::model::Model;
+use crate::puzzle::Puzzle;
 use crate::scratch::expect_writable_folder;
 
 /// How long the search for a first board may take. The better that is, the less the parts have to do.

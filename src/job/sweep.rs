@@ -7,7 +7,8 @@ use super::checksum::{self, refusal, with_checksum};
 use super::format::{Subject, SweepRecord, VERSION, decode_versioned};
 use crate::answer::Question;
 use crate::error::{Error, Result};
-use crate::model::{Model, Variant};
+use crate::model::Model;
+use crate::puzzle::Variant;
 
 const SWEEP: &str = "sweep.json";
 

@@ -10,9 +10,11 @@ use sha2::{Digest, Sha256};
 use crate::answer::Options;
 use crate::certificate::{self, Format, Status};
 use crate::error::{Error, Result};
+use crate::ground::Measures;
 use crate::logic::{Literal, Sum};
-use crate::model::{Claim, Measures, Model, Params, Placement, Puzzle, Variant};
+use crate::model::{Claim, Model, Params};
 use crate::prover::{self, Request};
+use crate::puzzle::{Placement, Puzzle, Variant};
 use crate::referee;
 use crate::scratch::{Scratch, expect_writable_folder};
 

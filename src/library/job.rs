@@ -9,7 +9,7 @@ use crate::answer::{Options, Question};
 use crate::certificate::expect_room;
 use crate::error::{Error, Result};
 use crate::job::{self, Event, ProofJob, ProofRequest, Request, SweepFolder};
-use crate::model::{self, Variant};
+use crate::puzzle::Variant;
 
 /// Hears how a job is going, perhaps from several threads. An error ends the work; `&|_| Ok(())` ignores it all.
 pub type Listener<'a> = &'a (dyn Fn(Event) -> Result<()> + Sync);
@@ -192,7 +192,7 @@ impl Job {
         matches!(self.kind, Kind::Proof(_))
     }
 
-    pub(crate) fn ground(&self) -> &model::Puzzle {
+    pub(crate) fn ground(&self) -> &crate::puzzle::Puzzle {
         match &self.kind {
             Kind::Answer(job) => job.puzzle(),
             Kind::Proof(job) => &job.contents.statement.puzzle,

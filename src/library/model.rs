@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::Puzzle;
 use crate::answer::Options;
 use crate::error::Result;
-use crate::model::{self, Param, Params, Variant};
+use crate::model::{self, Param, Params};
+use crate::puzzle::Variant;
 use crate::runtime::Control;
 use crate::{lang, limits, render};
 

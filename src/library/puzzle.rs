@@ -12,7 +12,9 @@ use super::{Answer, Explanation, Picture, Progress, Rule, Solution, Verdict, Wei
 use crate::answer::{self, Options, Outsider, SolutionSet, Status};
 use crate::error::{Error, Result};
 use crate::lang::syntax::Says;
-use crate::model::{self, Attempt, GridRead, Placement};
+use crate::model;
+use crate::position::{Attempt, read_attempt, read_attempts, read_position};
+use crate::puzzle::{GridRead, Placement};
 use crate::referee::{self, Ruling};
 use crate::runtime::{Control, Known};
 
@@ -23,7 +25,7 @@ const REPORT_EVERY: Duration = Duration::from_millis(100);
 #[derive(Clone, Debug)]
 pub struct Puzzle {
     pub(super) model: model::Model,
-    pub(crate) ground: Arc<model::Puzzle>,
+    pub(crate) ground: Arc<crate::puzzle::Puzzle>,
 }
 
 impl Puzzle {
@@ -55,7 +57,7 @@ impl Puzzle {
 
     /// The same as `solve`, starting from a position that obeys the rules. `name` stands for it in messages.
     pub fn solve_from(&self, name: &str, position: &str, options: &Options) -> Result<Answer> {
-        let start = model::read_position(&self.ground, name, position).map_err(|error| match error {
+        let start = read_position(&self.ground, name, position).map_err(|error| match error {
             Error::Rejected(why) => Error::Input(format!("{name} breaks the rules: {why}")),
             error => error,
         })?;
@@ -82,7 +84,7 @@ impl Puzzle {
     }
 
     pub(crate) fn other_than_diagram(&self, first: &str, options: &Options) -> Result<Option<Solution>> {
-        self.other_than(&model::read_position(&self.ground, "the first solution", first)?, options)
+        self.other_than(&read_position(&self.ground, "the first solution", first)?, options)
     }
 
     fn other_than(&self, first: &Placement, options: &Options) -> Result<Option<Solution>> {
@@ -119,22 +121,19 @@ impl Puzzle {
 
     /// Whether a position obeys the rules. It may be written in any form that `dudeney judge` reads.
     pub fn is_valid(&self, position: &str) -> Result<bool> {
-        let placement = model::read_position(&self.ground, "position", position)?;
+        let placement = read_position(&self.ground, "position", position)?;
         let placement = answer::complete(&self.ground, &placement)?.unwrap_or(placement);
         Ok(referee::confirmed(&self.ground, &placement)?.is_valid())
     }
 
     /// A position's score, and the rules that it breaks.
     pub fn judge(&self, position: &str) -> Result<Verdict> {
-        self.verdict(model::read_attempt(&self.ground, "position", position)?)
+        self.verdict(read_attempt(&self.ground, "position", position)?)
     }
 
     /// The same for each position in a text, as FEN, EPD and PGN may hold several. `name` stands for it in messages.
     pub fn judge_all(&self, name: &str, text: &str) -> Result<Vec<Verdict>> {
-        model::read_attempts(&self.ground, name, text)?
-            .into_iter()
-            .map(|attempt| self.verdict(attempt))
-            .collect()
+        read_attempts(&self.ground, name, text)?.into_iter().map(|attempt| self.verdict(attempt)).collect()
     }
 
     fn verdict(&self, Attempt { line, mut outcome, mut notes }: Attempt) -> Result<Verdict> {

@@ -10,7 +10,7 @@ use super::solution::Subject;
 use super::{Picture, Solution};
 use crate::answer::{self, Asymmetry, Outsider, Status};
 use crate::board::Square;
-use crate::model::{Origin, Puzzle};
+use crate::puzzle::{Origin, Puzzle};
 use crate::render::json::Record;
 
 /// What is known when a run ends. The fields are those of the command line's JSON.

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::answer::Weights;
 use crate::board::Square;
-use crate::model::{Placement, Puzzle};
+use crate::puzzle::{Placement, Puzzle};
 use crate::referee;
 use crate::render::escapes::for_terminal;
 use crate::render::{Look, Palette, Scene, json, svg, tikz};

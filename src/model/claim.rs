@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use rustc_hash::FxHashSet;
 use serde::{Serialize, Serializer};
 
-use super::{Measures, Model, Params, Variant, ground};
+use super::Model;
 use crate::error::{Error, Result};
 use crate::lang::syntax::{self, Says, Statement};
 
@@ -67,20 +67,15 @@ impl Model {
         claims
     }
 
-    /// Recomputes one of this model's claims, with `params` overriding the model's own.
-    pub(crate) fn check(
-        &self,
-        claim: &Claim,
-        params: &Params,
-        measures: &mut dyn Measures,
-    ) -> Result<Checked> {
+    /// The statement of one of this model's claims.
+    pub(crate) fn written(&self, claim: &Claim) -> Result<&syntax::Claim> {
         let mut all = self.blocks().into_iter().flat_map(|(_, statements)| claims_in(statements));
         let (_, written) = all
             .find(|(statement, written)| {
                 statement.span.range().start == claim.start && written.id == claim.id
             })
             .ok_or_else(|| Error::Input(format!("{} has no claim \"{}\"", self.name(), claim.id)))?;
-        ground::check(self, &Variant { case: claim.case.clone(), params: params.clone() }, written, measures)
+        Ok(written)
     }
 }
 

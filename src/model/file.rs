@@ -64,7 +64,7 @@ impl Model {
     }
 
     /// Whether a statement was added by [`Model::counting_by`].
-    pub(super) fn is_count_by(&self, statement: &Statement) -> bool {
+    pub(crate) fn is_count_by(&self, statement: &Statement) -> bool {
         self.0.count_by == Some(statement.span.range().start)
     }
 
@@ -159,7 +159,7 @@ impl Model {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    pub(super) fn statements(&self) -> &[Statement] {
+    pub(crate) fn statements(&self) -> &[Statement] {
         &self.0.tree.statements
     }
 

@@ -24,7 +24,7 @@ struct Scopes<'a> {
 }
 
 impl Model {
-    pub(super) fn check_references(&self) -> Result<(), Mistake> {
+    pub(crate) fn check_references(&self) -> Result<(), Mistake> {
         let mut scopes =
             Scopes { model: self, all: Vec::new(), inner: FxHashMap::default(), claims: Vec::new() };
         scopes.add(self.statements(), None)?;

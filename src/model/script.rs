@@ -30,7 +30,7 @@ pub fn choices(plural: &str, names: &[impl AsRef<str>]) -> String {
 
 impl Model {
     /// The model itself, then each case under its full name, with the statements written directly in it.
-    pub(super) fn blocks(&self) -> Vec<(Option<String>, &[Statement])> {
+    pub(crate) fn blocks(&self) -> Vec<(Option<String>, &[Statement])> {
         let mut blocks = Vec::new();
         let mut pending = vec![(None, self.statements())];
         while let Some((path, statements)) = pending.pop() {
@@ -64,7 +64,7 @@ impl Model {
         Ok(stated.unwrap_or(Pinned::ALL))
     }
 
-    pub(super) fn params_of(&self, script: &[&Statement]) -> Vec<&str> {
+    pub(crate) fn params_of(&self, script: &[&Statement]) -> Vec<&str> {
         let params = script.iter().filter_map(|statement| match statement.says {
             Says::Param { name, .. } => Some(self.word(name)),
             _ => None,

@@ -7,8 +7,9 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use crate::compile::{Problem, Subproblem};
 use crate::logic::{Inequality, Literal, Sum, UnionFind, Variable};
+use crate::presolve::Subproblem;
+use crate::problem::Problem;
 
 /// For each variable and gate, the least variable that the gates, these inequalities and these further scopes
 /// join it to.

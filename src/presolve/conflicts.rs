@@ -8,9 +8,9 @@ use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashSet;
 
 use super::grow_clique;
-use crate::compile::Problem;
 use crate::logic::bits::{Bits, Wide};
 use crate::logic::{Gate, Inequality, Literal, Sum, Variable};
+use crate::problem::Problem;
 
 /// The most conflicts that one clause may add through the gates that it reads.
 const MOST_CONSEQUENCES: usize = 256;

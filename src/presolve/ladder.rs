@@ -5,8 +5,8 @@
 
 use itertools::Itertools;
 
-use crate::compile::Problem;
 use crate::logic::{Circuit, Gate, Inequality, Literal, Sum};
+use crate::problem::Problem;
 
 /// How many gates deep an implication is looked for.
 const DEPTH: usize = 3;
@@ -82,7 +82,7 @@ mod tests {
 
     use super::*;
     use crate::compile::translate;
-    use crate::model::tests::puzzle;
+    use crate::ground::tests::puzzle;
 
     #[test]
     fn a_limit_means_the_same_and_a_ladder_comes_apart() {

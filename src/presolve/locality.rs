@@ -6,9 +6,9 @@
 use itertools::Itertools;
 
 use super::component_of;
-use crate::compile::Problem;
 use crate::logic::{Inequality, Term, Variable};
-use crate::model::Decision;
+use crate::problem::Problem;
+use crate::puzzle::Decision;
 
 /// File, rank and level.
 type Point = [f32; 3];

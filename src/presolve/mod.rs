@@ -10,22 +10,28 @@
 
 pub mod classify;
 mod cliques;
+mod colours;
 mod components;
 mod conflicts;
 mod ladder;
 mod locality;
 mod matching;
 mod partition;
+mod propagate;
 mod simplify;
+mod subproblem;
 #[cfg(test)]
 mod tests;
 
 pub use cliques::grow_clique;
+pub use colours::Coloured;
 pub use components::{Components, component_of, route_scopes};
 pub use conflicts::Conflicts;
 pub use locality::Locality;
 pub use partition::{Blocks, Partition};
+pub use propagate::{Mark, Propagator};
 pub use simplify::{reduce, simplify};
+pub use subproblem::Subproblem;
 
 use crate::logic::Literal;
 

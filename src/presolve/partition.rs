@@ -11,8 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matching::matching;
 use super::{Block, Conflicts, Reason};
-use crate::compile::Problem;
 use crate::logic::{Gate, Inequality, Literal, Sum, Term};
+use crate::problem::Problem;
 
 /// Each further one costs a counter. The lines of a flat board run in four directions.
 const MOST_PARTITIONS: usize = 4;

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use crate::compile::{Problem, Propagator, Subproblem};
 use crate::error::Result;
 use crate::logic::{Inequality, Literal, Variable};
+use crate::presolve::{Propagator, Subproblem};
+use crate::problem::Problem;
 
 /// The same placements at the same costs, or `None` if propagation shows that there are none. In the result no
 /// constraint is constant, and no unit clause is on a piece or a copy.

@@ -6,10 +6,11 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::{Blocks, reduce};
-use crate::compile::{Subproblem, translate};
+use crate::compile::translate;
 use crate::engine::samples::samples;
-use crate::model::Placement;
-use crate::model::tests::puzzle;
+use crate::ground::tests::puzzle;
+use crate::presolve::Subproblem;
+use crate::puzzle::Placement;
 
 /// A floor that is too high would be a wrong answer, and one that is too low only a slow one.
 #[test]

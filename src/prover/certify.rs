@@ -17,11 +17,12 @@ use crate::answer::{self, EngineChoice, Options};
 use crate::certificate::{
     Claim, Contents, Format, Formula, SolutionList, Status, VERSION, expect_few, expect_room,
 };
-use crate::compile::Problem;
 use crate::encode::proof::solution_literals;
 use crate::error::{Error, Result};
 use crate::logic::Gate;
-use crate::model::{Model, Placement, Puzzle, Variant};
+use crate::model::Model;
+use crate::problem::Problem;
+use crate::puzzle::{Placement, Puzzle, Variant};
 use crate::runtime::Control;
 use crate::scratch::Scratch;
 use crate::symmetry::{Permutation, automorphisms, detect};

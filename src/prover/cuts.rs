@@ -17,12 +17,12 @@ use super::goal::{Goal, Routes, has_solution};
 use super::row::Row;
 use super::search::{Database, Propagator};
 use crate::cdcl::{ClauseId, Core, Status};
-use crate::compile::{Constraint, Problem, Source};
 use crate::encode::Numbering;
 use crate::encode::proof::{ConstraintId, Proof, ProofLog};
 use crate::error::{Error, Result};
 use crate::logic::{Inequality, Literal, Variable};
-use crate::model::Placement;
+use crate::problem::{Constraint, Problem, Source};
+use crate::puzzle::Placement;
 use crate::runtime::Control;
 
 /// The ticks between two looks at the stop.

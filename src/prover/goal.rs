@@ -2,11 +2,11 @@
 
 use std::io;
 
-use crate::compile::Problem;
 use crate::encode::Numbering;
 use crate::encode::proof::{ConstraintId, Proof, solution_literals};
 use crate::error::Error;
-use crate::model::Placement;
+use crate::problem::Problem;
+use crate::puzzle::Placement;
 use crate::symmetry::Permutation;
 
 /// That a problem has no placement, or none cheaper than `best`. Its routes must be encoded eagerly.

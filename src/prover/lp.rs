@@ -5,11 +5,11 @@ use std::cell::Cell;
 use itertools::Itertools;
 
 use super::goal::Goal;
-use crate::compile::Problem;
 use crate::encode::cnf::encoder::prove_clique;
 use crate::encode::proof::{ConstraintId, Proof, ProofLog};
 use crate::engine::lp::{DualBound, Row, RowReason, dual_bound};
 use crate::error::{Error, Result};
+use crate::problem::Problem;
 use crate::runtime::Control;
 
 pub enum Relaxation {

@@ -20,8 +20,8 @@ use crate::compile::translate;
 use crate::engine::sat::tests::{cheapest, random_puzzle};
 use crate::error::Error;
 use crate::export::opb::Opb;
-use crate::model::tests::puzzle;
-use crate::model::{Placement, Puzzle};
+use crate::ground::tests::puzzle;
+use crate::puzzle::{Placement, Puzzle};
 use crate::runtime::Control;
 
 const LEAN: Strategy = Strategy { branching: Branching::Narrowest, all_gates: false };

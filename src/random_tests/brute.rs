@@ -8,8 +8,9 @@ use num_bigint::BigUint;
 
 use crate::board::{Square, Symmetry};
 use crate::error::Result;
+use crate::ground::Measures;
 use crate::logic::{Literal, Variable};
-use crate::model::{Measures, Placement, Puzzle, Route, Tile, Variant};
+use crate::puzzle::{Placement, Puzzle, Route, Tile, Variant};
 use crate::referee;
 
 /// What tells a solution from others: its sets, its tiles' copies and its routes' steps. Each square, copy or step

@@ -8,7 +8,7 @@ use super::expressions::Writer;
 use super::ground;
 use super::large::briefly;
 use crate::answer::{self, EngineChoice};
-use crate::model::{Placement, Puzzle};
+use crate::puzzle::{Placement, Puzzle};
 use crate::referee::judge;
 
 /// The most placements that brute force is asked to try.

@@ -8,7 +8,7 @@ use super::{generate, ground, seeds, shrink};
 use crate::answer::EngineChoice::{self, Auto, Frontier, Sat, Search};
 use crate::answer::{self, Answer, Options};
 use crate::error::{Error, Result};
-use crate::model::Puzzle;
+use crate::puzzle::Puzzle;
 use crate::runtime::{Config, Ticks};
 
 /// SAT lists what it counts, so it is asked only about so few solutions.

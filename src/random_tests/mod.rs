@@ -20,7 +20,8 @@ use itertools::{Itertools, iproduct};
 use self::trial::{Query, Trial, Way};
 use crate::answer::EngineChoice;
 use crate::error::Result;
-use crate::model::{Model, Puzzle, Variant};
+use crate::model::Model;
+use crate::puzzle::{Puzzle, Variant};
 
 /// A run ends after so many failures, since shrinking each takes a while.
 const MOST_FAILURES: usize = 5;
@@ -119,8 +120,8 @@ fn every_board_reads_back_from_its_diagram_and_its_json() {
         for placement in truth.valid.iter().step_by(1 + truth.valid.len() / 6) {
             let json = format!("{{\"solution\": {}}}", crate::render::json::solution(&puzzle, placement));
             for printed in [puzzle.diagram(placement), json] {
-                let read =
-                    crate::model::read_position(&puzzle, "printed", &printed).map_err(|why| why.to_string());
+                let read = crate::position::read_position(&puzzle, "printed", &printed)
+                    .map_err(|why| why.to_string());
                 assert_eq!(read.as_ref(), Ok(placement), "seed {seed}\n{text}\n{printed}");
             }
         }

@@ -17,8 +17,10 @@ use crate::answer::{self, Answer, EngineChoice, Finding, Inquiry, Options, Quest
 use crate::certificate;
 use crate::error::{Error, Result};
 use crate::export::{self, Format, Request};
+use crate::ground::Measures;
 use crate::logic::Sum;
-use crate::model::{Checked, Measures, Model, Placement, Puzzle};
+use crate::model::{Checked, Model};
+use crate::puzzle::{Placement, Puzzle};
 use crate::runtime::{Config, Control, Ticks};
 
 /// Past so many placements, those ways that meet them one by one are not asked to count.

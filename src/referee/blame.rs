@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::board::Square;
 use crate::logic::{Assignment, Gate, Literal};
-use crate::model::Puzzle;
+use crate::puzzle::Puzzle;
 
 /// The squares on which a rule fails, sorted; none if it holds.
 ///

@@ -14,7 +14,7 @@ pub use ruling::Ruling;
 
 use self::direct::Finding;
 use crate::error::{Error, Result};
-use crate::model::{Placement, Puzzle, Route};
+use crate::puzzle::{Placement, Puzzle, Route};
 
 /// What the referee finds.
 #[derive(Clone, Debug, PartialEq, Eq)]

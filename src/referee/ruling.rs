@@ -3,7 +3,8 @@
 use super::{Verdict, confirmed, offending_squares};
 use crate::board::Square;
 use crate::error::Result;
-use crate::model::{Misstep, Origin, Placement, Puzzle, Route};
+use crate::position::Misstep;
+use crate::puzzle::{Origin, Placement, Puzzle, Route};
 
 /// A rule that the position breaks, and where.
 pub struct Breach {

@@ -1,7 +1,7 @@
 use super::{confirmed, judge};
+use crate::ground::tests::puzzle;
 use crate::logic::{Literal, Sum};
-use crate::model::read_position;
-use crate::model::tests::puzzle;
+use crate::position::read_position;
 
 #[test]
 fn a_fault_in_grounding_is_caught() {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Map, Number, Value};
 
 use super::escapes::steers;
-use crate::model::{GridRead, Origin, Placement, Puzzle, Variant};
+use crate::puzzle::{GridRead, Origin, Placement, Puzzle, Variant};
 
 /// An object whose fields keep their order.
 #[derive(Clone, Debug, Default, Serialize)]

@@ -9,7 +9,7 @@ use super::drawing::{Colour, Drawing, Font, Paint, Point, Shape, Sheet, Stamp};
 use super::panels::{LINE, MARGIN, Panels, SIDE, columns};
 use super::scene::{BLOCK, Clue, Figure, Scene, Stroke};
 use crate::board::{Board, Offset, Square};
-use crate::model::{Overlay, Route, Show};
+use crate::puzzle::{Overlay, Route, Show};
 
 /// The colours of a picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use super::escapes::style;
 use super::json::{self, Record};
 use super::{Fields, Look, Scene, duration};
 use crate::answer::{Answer, Status};
-use crate::model::{Puzzle, Sense, Variant};
+use crate::puzzle::{Puzzle, Sense, Variant};
 use crate::runtime::Counters;
 
 pub struct Report<'a> {

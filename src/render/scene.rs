@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::chessmen::Chessman;
 use crate::board::{Board, Geometry, Moves, Square};
 use crate::logic::Literal;
-use crate::model::{KindInfo, Overlay, Placement, Puzzle, Show, Step, Tile};
+use crate::puzzle::{KindInfo, Overlay, Placement, Puzzle, Show, Step, Tile};
 
 /// The mark of a kind, and the text of a clue, that is drawn as a black square.
 pub const BLOCK: &str = "#";

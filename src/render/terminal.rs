@@ -7,7 +7,7 @@ use super::escapes::style;
 use super::scene::{BLOCK, Figure, Scene, Stroke};
 use crate::board::{Board, Geometry, Outline, Square};
 use crate::lang::printable;
-use crate::model::SHOWN;
+use crate::position::SHOWN;
 
 const LIGHT: u8 = 223;
 const DARK: u8 = 180;

@@ -7,7 +7,7 @@ use super::json::Record;
 use super::words::quantity;
 use crate::answer::Weights;
 use crate::board::{Board, Square};
-use crate::model::{Overlay, Placement, Puzzle, Show};
+use crate::puzzle::{Overlay, Placement, Puzzle, Show};
 
 impl Weights {
     /// Each square's own weight if the weights belong on squares, and otherwise its load.

@@ -4,7 +4,8 @@ use std::fmt::{self, Display};
 
 use super::escapes::style;
 use crate::lang::printable;
-use crate::model::{Model, Origin, Puzzle};
+use crate::model::Model;
+use crate::puzzle::{Origin, Puzzle};
 
 /// Lines of the form `key: value`, with the values in a column.
 #[derive(Default)]

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 
 use super::{Floor, Incumbent, Notebook, Stats};
 use crate::error::{Error, Result};
-use crate::model::{Placement, Sense};
+use crate::puzzle::{Placement, Sense};
 
 /// Tells a run when to stop. Clones share their state.
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicI64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
-use crate::model::{Lift, Placement};
+use crate::puzzle::{Lift, Placement};
 
 #[derive(Debug, Default)]
 pub struct Incumbent {

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::format::{BOARDS, Entry, Snapshot};
 use super::pair::{Pair, Side};
-use crate::model::{Model, Puzzle};
+use crate::model::Model;
+use crate::puzzle::Puzzle;
 
 /// A value or a board that is not as the stored snapshot has it.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]

@@ -7,7 +7,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::model::Variant;
+use crate::puzzle::Variant;
 
 /// The first line is this and the version.
 pub const SIGNATURE: &str = "dudeney snapshot, format ";

@@ -8,7 +8,8 @@ use itertools::Itertools;
 use super::format::Class;
 use super::stored_board::StoredBoard;
 use crate::board::{Board, Offset, Square};
-use crate::model::{Placement, Puzzle, read_position};
+use crate::position::read_position;
+use crate::puzzle::{Placement, Puzzle};
 
 /// The most squares that are named in a summary.
 const MOST_NAMED: usize = 12;

@@ -8,7 +8,7 @@ use super::stored_board::StoredBoard;
 use super::text::summary;
 use super::{Comparison, Standing};
 use crate::logic::Circuit;
-use crate::model::{Layout, Overlay, Placement, Puzzle, Show};
+use crate::puzzle::{Layout, Overlay, Placement, Puzzle, Show};
 use crate::render::{Poster, Scene};
 
 pub fn svg(comparisons: &[Comparison], left: usize) -> String {

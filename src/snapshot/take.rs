@@ -9,9 +9,11 @@ use super::format::{BOARDS, Class, Entry, Snapshot};
 use crate::answer::Options;
 use crate::answer::claims::{Gallery, MOST_CLASSES, Memory};
 use crate::error::{Error, Result};
+use crate::ground::Measures;
 use crate::lang::printable;
 use crate::lang::syntax::{Pinned, Says};
-use crate::model::{Checked, Measures, Model, Params, Puzzle, Variant};
+use crate::model::{Checked, Model, Params};
+use crate::puzzle::{Puzzle, Variant};
 
 pub struct Taken {
     /// It is whole only if there are no failures.

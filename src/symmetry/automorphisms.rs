@@ -11,9 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::refine::{Colour, ColouredGraph, Spend, colour};
 use super::{Permutation, extend};
-use crate::compile::Problem;
 use crate::error::Result;
 use crate::logic::{Gate, Inequality, Term, Variable};
+use crate::problem::Problem;
 
 /// Permutations of the decision variables that keep the constraints and the cost: as many as `effort` finds.
 ///
@@ -172,7 +172,7 @@ fn with_conjugates(generators: Vec<Permutation>) -> Vec<Permutation> {
 mod tests {
     use super::*;
     use crate::compile::translate;
-    use crate::model::tests::puzzle;
+    use crate::ground::tests::puzzle;
 
     fn order(text: &str) -> usize {
         let problem = translate(&puzzle(text));

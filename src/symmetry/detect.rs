@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Colour, Group, Permutation, colour};
 use crate::board::Symmetries;
-use crate::compile::Problem;
 use crate::logic::{Gate, Inequality, Literal, Sum};
-use crate::model::Layout;
+use crate::problem::Problem;
+use crate::puzzle::Layout;
 
 /// Shifts are left out when the group's permutations would have more entries than this in all.
 const MOST_ENTRIES: usize = 1 << 21;

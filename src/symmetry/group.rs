@@ -4,7 +4,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::Permutation;
-use crate::model::{Kind, Layout, Placement};
+use crate::puzzle::{Kind, Layout, Placement};
 
 /// The two factors commute, since one moves squares and the other renames kinds.
 #[derive(Clone, Debug, Default)]

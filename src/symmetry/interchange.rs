@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::{Group, Permutation};
 use crate::logic::Variable;
-use crate::model::{Kind, Layout, Placement, Route, Tile};
+use crate::puzzle::{Kind, Layout, Placement, Route, Tile};
 
 #[derive(Clone, Debug)]
 pub struct Interchange {

@@ -16,7 +16,7 @@ use super::Permutation;
 use crate::error::{Error, Result};
 use crate::logic::Variable;
 use crate::logic::bits::{Bits, Wide};
-use crate::model::Layout;
+use crate::puzzle::Layout;
 
 /// A group whose elements are numbered, with the identity as 0.
 pub struct Lattice {

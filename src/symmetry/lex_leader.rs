@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::Permutation;
-use crate::compile::{Problem, Source};
 use crate::logic::{Inequality, Literal, Sum};
+use crate::problem::{Problem, Source};
 
 /// Later comparisons hardly ever decide, since all the earlier ones must tie.
 const MOST_COMPARISONS: usize = 100;
@@ -35,8 +35,8 @@ mod tests {
     use itertools::Itertools;
 
     use crate::compile::translate;
-    use crate::model::Placement;
-    use crate::model::tests::puzzle;
+    use crate::ground::tests::puzzle;
+    use crate::puzzle::Placement;
     use crate::symmetry::{Permutation, automorphisms};
 
     #[test]

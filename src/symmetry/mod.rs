@@ -7,6 +7,7 @@ mod interchange;
 mod lattice;
 mod lex_leader;
 mod permutation;
+pub mod projection;
 mod refine;
 mod subgroups;
 #[cfg(test)]
@@ -19,11 +20,12 @@ pub use group::Group;
 pub use interchange::Interchange;
 pub use lattice::{Lattice, Subgroup};
 pub use permutation::{Permutation, carry};
+pub use projection::Projection;
 pub use refine::{Colour, ColouredGraph, Spend, colour};
 pub use subgroups::{Orbits, subgroups};
 pub use unused_kinds::leave_kinds_unused;
 
-use crate::compile::Problem;
+use crate::problem::Problem;
 
 /// A problem, and the symmetries that an engine may use on it.
 #[derive(Clone, Copy)]

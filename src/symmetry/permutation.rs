@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::board::Symmetry;
 use crate::logic::Variable;
-use crate::model::{Decision, Kind, Layout, Placement, Route, Tile};
+use crate::puzzle::{Decision, Kind, Layout, Placement, Route, Tile};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Permutation(Vec<Variable>);

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::{Group, Permutation, Spend};
 use crate::error::Result;
 use crate::logic::{UnionFind, Variable};
-use crate::model::{Kind, Layout};
+use crate::puzzle::{Kind, Layout};
 
 /// Of a larger group, such as a torus has, so many members are drawn at random.
 const MOST_MEMBERS: usize = 48;
@@ -97,7 +97,7 @@ fn reordering(layout: &Layout, group: &Group, length: usize, image: impl Fn(usiz
 mod tests {
     use super::*;
     use crate::compile::translate;
-    use crate::model::tests::puzzle;
+    use crate::ground::tests::puzzle;
     use crate::symmetry::detect;
 
     /// Beside the trivial one, the square's group has two classes of mirrors, the half turn, the quarter turns,

@@ -6,9 +6,10 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::*;
-use crate::compile::{Problem, translate};
-use crate::model::tests::puzzle;
-use crate::model::{Layout, Placement};
+use crate::compile::translate;
+use crate::ground::tests::puzzle;
+use crate::problem::Problem;
+use crate::puzzle::{Layout, Placement};
 
 fn detected(text: &str) -> (Problem, Group) {
     let problem = translate(&puzzle(text));

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{Group, Task};
 use crate::logic::{Gate, Inequality, Variable};
-use crate::model::Kind;
+use crate::puzzle::Kind;
 
 /// Constraints to take the place of `cost <= most`, and the group that is left. They keep an image of every
 /// placement that costs so little, and no other. `None` unless the cost charges for like kinds.
@@ -39,7 +39,7 @@ pub fn leave_kinds_unused(Task { problem, group }: Task, most: i64) -> Option<(V
 mod tests {
     use super::*;
     use crate::compile::translate;
-    use crate::model::tests::puzzle;
+    use crate::ground::tests::puzzle;
     use crate::symmetry::detect;
 
     #[test]

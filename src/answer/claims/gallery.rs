@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashSet;
 
 use crate::answer::SolutionSet;
+use crate::answer::list::ordered::first;
 use crate::answer::optimum::refereed;
-use crate::answer::ordered::first;
 use crate::error::{Error, Result};
-use crate::model::Placement;
+use crate::puzzle::Placement;
 
 /// Of a puzzle with more classes than this, only the first is shown.
 pub const MOST_CLASSES: usize = 12;

@@ -9,14 +9,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ClaimReport;
 use super::gallery::Gallery;
+use crate::answer::count::tally::{self, Total};
 use crate::answer::list::MOST_SORTED;
 use crate::answer::optimum::{bounded, find, solve};
-use crate::answer::tally::{self, Total};
 use crate::answer::{Answer, Floor, Options, SolutionSet, Status, Tally};
-use crate::compile::{Source, translate_watching};
+use crate::compile::translate_watching;
 use crate::error::{Error, Result};
+use crate::ground::Measures;
 use crate::logic::{Inequality, Literal, Sum};
-use crate::model::{Claim, Measures, Model, Params, Placement, Puzzle, Variant};
+use crate::model::{Claim, Model, Params};
+use crate::problem::Source;
+use crate::puzzle::{Placement, Puzzle, Variant};
 use crate::referee;
 
 pub struct Memory<'m> {

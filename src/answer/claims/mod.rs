@@ -10,7 +10,8 @@ pub use memory::Memory;
 
 use super::Options;
 use crate::error::Result;
-use crate::model::{Checked, Claim, Model, Params, Variant};
+use crate::model::{Checked, Claim, Model, Params};
+use crate::puzzle::Variant;
 
 pub struct ClaimReport<'a> {
     pub model: &'a Model,

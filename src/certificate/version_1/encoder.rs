@@ -7,9 +7,9 @@ use super::clauses::Clauses;
 use super::counter::{Counter, Counters};
 use super::locality::Locality;
 use super::partition::{Blocks, Partition};
-use crate::compile::Problem;
 use crate::error::Result;
 use crate::logic::{Gate, Inequality, Literal, Term};
+use crate::problem::Problem;
 
 const DIRECT_CLAUSES_PER_TERM: usize = 7;
 const LONGEST_DIRECT_CLAUSE: usize = 64;

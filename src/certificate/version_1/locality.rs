@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::compile::Problem;
 use crate::logic::{Inequality, Literal, Term, UnionFind};
-use crate::model::Decision;
+use crate::problem::Problem;
+use crate::puzzle::Decision;
 
 /// File, rank and level.
 type Point = [f32; 3];

@@ -16,8 +16,8 @@ mod partition;
 use itertools::Itertools;
 
 use super::dimacs::Dimacs;
-use crate::compile::Problem;
 use crate::error::Result;
+use crate::problem::Problem;
 
 /// The file ends in a unit clause on each of so many further variables, whose signs name the puzzle.
 const NAMING_VARIABLES: usize = 32;

@@ -6,8 +6,8 @@ use itertools::{Itertools, iproduct};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use crate::compile::Problem;
 use crate::logic::{Gate, Literal};
+use crate::problem::Problem;
 
 /// The graph is a bit matrix, so literals past this many are left out of it.
 const MOST_VERTICES: usize = 1 << 13;

@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matching::matching;
 use super::pairs::Pairs;
-use crate::compile::Problem;
 use crate::logic::{Gate, Literal, Sum, Term};
+use crate::problem::Problem;
 
 const MOST_PARTITIONS: usize = 4;
 

@@ -13,11 +13,11 @@ use super::clauses::Clauses;
 use super::counter::{Counter, Counters};
 use super::disconnected::disconnect;
 use super::polarity::Polarity;
-use crate::compile::Problem;
 use crate::encode::proof::{ConstraintId, Numbering, Proof};
 use crate::error::Result;
 use crate::logic::{Gate, Graph, Inequality, Literal, Term, Variable};
 use crate::presolve::{Block, Blocks, Locality, Partition, Reason};
+use crate::problem::Problem;
 use crate::runtime::Control;
 
 /// A count is encoded as its forbidden subsets if that takes no more clauses than this for each term.

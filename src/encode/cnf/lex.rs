@@ -8,11 +8,11 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 
 use super::clauses::Clauses;
-use crate::compile::Problem;
 use crate::encode::order::{MOST_ORDERED, order, place};
 use crate::encode::proof::{ConstraintId, Name, Proof};
 use crate::error::Result;
 use crate::logic::{Literal, Term, Variable};
+use crate::problem::Problem;
 use crate::symmetry::{Permutation, extend};
 
 /// Later comparisons hardly ever decide, since all the earlier ones must tie.

@@ -3,8 +3,8 @@
 //! A gate that is only ever wanted true needs only the clauses that stop it from being true wrongly. The
 //! decision variables of a solution then still obey the rules, and cost no more than the solver believes.
 
-use crate::compile::Problem;
 use crate::logic::{Circuit, Gate, Inequality, Literal, Variable};
+use crate::problem::Problem;
 
 /// What a solver's clauses must get right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

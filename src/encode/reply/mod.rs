@@ -7,7 +7,7 @@ mod mip;
 use std::collections::BTreeMap;
 
 use crate::logic::Variable;
-use crate::model::{Layout, Placement};
+use crate::puzzle::{Layout, Placement};
 
 const GAVE_UP: &str = "the solver gave up without an answer";
 /// What solvers print in place of an answer, after `s` or `c` or alone.

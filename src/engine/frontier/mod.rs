@@ -31,11 +31,11 @@ use pass::{Outcome, Pass, Semiring};
 use program::Program;
 
 use super::{Counting, Cube, Engine, Enumeration, Polynomial, Visitor, count_by_enumeration};
-use crate::compile::Problem;
 use crate::error::{Error, Result};
 use crate::logic::{Inequality, Literal, Sum};
-use crate::model::Placement;
 use crate::presolve::simplify;
+use crate::problem::Problem;
+use crate::puzzle::Placement;
 use crate::runtime::{Context, Incumbent, Outlook, Ticks};
 use crate::symmetry::Task;
 

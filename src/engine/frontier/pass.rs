@@ -68,7 +68,8 @@ impl<'a> Pass<'a> {
             Format { key_words, most_cost, has_trace, coefficients: usize::from(!has_trace), limbs: 1 };
         let page = self.page();
         let noted = page.as_ref().and_then(|page| LiveLayer::from_note(page.read()?, format));
-        let mut live = noted.unwrap_or_else(|| LiveLayer::first(self.epoch(0, self.growing_bits(), 0.0).0, format));
+        let mut live =
+            noted.unwrap_or_else(|| LiveLayer::first(self.epoch(0, self.growing_bits(), 0.0).0, format));
         let mut forecast = Forecaster::new(program, self.beam.is_none().then_some(self.repeats), context);
         let mut is_truncated = false;
         while !live.is_finished() {

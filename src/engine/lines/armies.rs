@@ -5,8 +5,8 @@ use itertools::Itertools;
 use crate::board::{Board, Square, reversed};
 use crate::logic::Variable;
 use crate::logic::bits::{Bits, Wide};
-use crate::model::{Kind, Layout, Placement};
 use crate::presolve::classify::Presolved;
+use crate::puzzle::{Kind, Layout, Placement};
 use crate::runtime::Config;
 
 /// Sets here are sets of squares. Invariant: in every placement, each line holds pieces of at most one army.

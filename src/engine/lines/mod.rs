@@ -19,14 +19,14 @@ use armies::Armies;
 use branching::{MOST_ARMIES, MOST_SQUARES, Node, Tree};
 
 use super::Engine;
-use super::restriction::{Ending, Restriction};
 use super::search::Search;
-use crate::compile::Problem;
+use super::strategy::restriction::{Ending, Restriction};
 use crate::error::{Error, Result};
 use crate::logic::Variable;
 use crate::logic::bits::Bits;
-use crate::model::Decision;
 use crate::presolve::classify::Presolved;
+use crate::problem::Problem;
+use crate::puzzle::Decision;
 use crate::runtime::{Context, Incumbent, Outlook, Ticks, finish};
 use crate::symmetry::Task;
 

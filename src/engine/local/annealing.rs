@@ -11,9 +11,9 @@ use super::Walk;
 use super::evaluator::Evaluator;
 use super::sparse_set::SparseSet;
 use crate::board::{Board, Square};
-use crate::compile::Problem;
 use crate::logic::Variable;
-use crate::model::{Kind, Placement};
+use crate::problem::Problem;
+use crate::puzzle::{Kind, Placement};
 use crate::runtime::Ticks;
 
 /// The temperatures at the start and the end of a cooling, in units of a typical term of the cost.

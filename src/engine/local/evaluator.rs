@@ -5,9 +5,9 @@
 
 use itertools::Itertools;
 
-use crate::compile::Problem;
 use crate::logic::{Gate, Inequality, Variable};
-use crate::model::Placement;
+use crate::problem::Problem;
+use crate::puzzle::Placement;
 use crate::runtime::Ticks;
 
 pub struct Evaluator {

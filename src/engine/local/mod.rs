@@ -21,13 +21,13 @@ use weighting::Weighting;
 
 use super::Engine;
 use super::frontier::Frontier;
-use super::restriction::offer;
 use super::sat::Sat;
 use super::search::Search;
-use crate::compile::Problem;
+use super::strategy::restriction::offer;
 use crate::error::{Error, Result};
 use crate::logic::Sum;
-use crate::model::Placement;
+use crate::problem::Problem;
+use crate::puzzle::Placement;
 use crate::runtime::{Context, Incumbent, Outlook, Ticks};
 use crate::symmetry::Task;
 

@@ -7,12 +7,13 @@ use itertools::Itertools;
 
 use super::Step;
 use crate::board::{Board, Square};
-use crate::compile::{Problem, Subproblem};
 use crate::engine::Engine;
-use crate::engine::restriction::{Ending, Restriction};
+use crate::engine::strategy::restriction::{Ending, Restriction};
 use crate::error::Result;
 use crate::logic::Inequality;
-use crate::model::Placement;
+use crate::presolve::Subproblem;
+use crate::problem::Problem;
+use crate::puzzle::Placement;
 use crate::runtime::{Context, Incumbent, Ticks};
 
 pub struct Neighbourhoods {

@@ -9,12 +9,12 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::{NamedWalk, exact_engines, offer_walked, stride, walks};
-use crate::compile::{Problem, Subproblem};
 use crate::engine::Engine;
-use crate::engine::restriction::{Ending, Restriction};
+use crate::engine::strategy::restriction::{Ending, Restriction};
 use crate::error::{Error, Result};
-use crate::model::Placement;
-use crate::presolve::reduce;
+use crate::presolve::{Subproblem, reduce};
+use crate::problem::Problem;
+use crate::puzzle::Placement;
 use crate::runtime::{Context, Incumbent, Ticks};
 use crate::symmetry::{Orbits, Task, subgroups};
 

@@ -3,7 +3,7 @@
 use super::*;
 use crate::compile::translate;
 use crate::engine::samples::samples;
-use crate::model::tests::puzzle;
+use crate::ground::tests::puzzle;
 use crate::runtime::{Config, Control, Meter, finish};
 use crate::symmetry::{Group, detect};
 

@@ -13,12 +13,12 @@ use itertools::Itertools;
 
 use super::Walk;
 use super::sparse_set::SparseSet;
-use crate::compile::Problem;
 use crate::engine::lp::plain_rows;
 use crate::error::Result;
 use crate::logic::{Inequality, Literal, Sum, Term, Variable};
-use crate::model::Placement;
 use crate::presolve::Blocks;
+use crate::problem::Problem;
+use crate::puzzle::Placement;
 use crate::runtime::Ticks;
 
 /// The best of a longer list is taken from a sample of this size.

@@ -12,11 +12,11 @@ use itertools::Itertools;
 use super::domains::{Domains, Matrix, NodeBound};
 use super::relaxation;
 use super::tableau::Tableau;
-use crate::compile::Problem;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::logic::{Inequality, Literal, Variable};
-use crate::model::Placement;
+use crate::problem::Problem;
+use crate::puzzle::Placement;
 use crate::runtime::{Context, Incumbent, Outlook, Ticks};
 use crate::symmetry::{Permutation, Task};
 

@@ -5,8 +5,8 @@
 
 use super::relaxation::clique;
 use super::{DualBound, Row, RowReason};
-use crate::compile::Problem;
 use crate::presolve::{Block, Blocks, Reason};
+use crate::problem::Problem;
 
 pub fn cover_bound(problem: &Problem) -> Option<DualBound> {
     let cost = problem.cost.as_ref()?;

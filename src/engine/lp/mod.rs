@@ -20,12 +20,13 @@ pub use solve::dual_bound;
 
 use async_trait::async_trait;
 
-use super::restriction::{Ending, Restriction};
+use super::Engine;
+use super::sat::Sat;
 use super::search::Search;
-use super::{Engine, sat::Sat};
-use crate::compile::Subproblem;
+use super::strategy::restriction::{Ending, Restriction};
 use crate::error::{Error, Result};
 use crate::logic::Sum;
+use crate::presolve::Subproblem;
 use crate::runtime::{Context, Incumbent, Outlook, Ticks};
 use crate::symmetry::Task;
 

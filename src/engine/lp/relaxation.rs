@@ -4,10 +4,10 @@
 
 use itertools::Itertools;
 
-use crate::compile::Problem;
 use crate::error::Result;
 use crate::logic::{Gate, Inequality, Literal, Sum, Variable};
 use crate::presolve::Conflicts;
+use crate::problem::Problem;
 
 #[derive(Clone, Debug)]
 pub struct Row {

@@ -11,9 +11,9 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{DualBound, Row, relaxation};
-use crate::compile::{Problem, Signed};
 use crate::error::Result;
 use crate::logic::Sum;
+use crate::problem::{Problem, Signed};
 use crate::symmetry::{Colour, ColouredGraph, Spend, colour};
 
 /// microlp cannot be interrupted, so it pauses, at first this often. The slices grow, since a pause costs a little.

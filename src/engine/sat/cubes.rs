@@ -6,11 +6,11 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::linear::Descent;
-use crate::compile::Problem;
 use crate::engine::search::Search;
 use crate::engine::{Cube, Engine};
 use crate::error::{Error, Result};
 use crate::logic::Sum;
+use crate::problem::Problem;
 use crate::runtime::{Context, Incumbent, Work};
 use crate::symmetry::{Group, Task};
 

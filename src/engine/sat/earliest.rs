@@ -4,10 +4,10 @@
 //! the solver is asked whether it can hold.
 
 use super::solver::{Outcome, Solver};
-use crate::compile::Problem;
 use crate::encode::cnf::polarity::Polarity;
 use crate::error::Result;
-use crate::model::Placement;
+use crate::problem::Problem;
+use crate::puzzle::Placement;
 use crate::runtime::Context;
 use crate::symmetry::{Group, Task};
 

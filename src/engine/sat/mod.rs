@@ -16,11 +16,11 @@ use solver::{Outcome, Solver};
 pub use self::varisat::Varisat;
 use super::leaders::{self, Receiver};
 use super::{Engine, Enumeration, Visitor};
-use crate::compile::Problem;
 use crate::encode::cnf::polarity::{Polarity, has_intricate_cost};
 use crate::encode::proof::ConstraintId;
 use crate::error::Result;
 use crate::logic::{Literal, Term};
+use crate::problem::Problem;
 use crate::runtime::{Context, Incumbent};
 use crate::symmetry::Task;
 

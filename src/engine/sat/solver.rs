@@ -9,7 +9,7 @@ use crate::encode::cnf::polarity::Polarity;
 use crate::encode::proof::ConstraintId;
 use crate::error::{Error, Result};
 use crate::logic::Literal;
-use crate::model::Placement;
+use crate::puzzle::Placement;
 use crate::runtime::{Context, Ticks};
 use crate::symmetry::Task;
 
@@ -35,7 +35,7 @@ pub struct Refutation {
 }
 
 impl<'a> Solver<'a> {
-    /// The problem has its [routes as graphs](crate::compile::Problem::with_routes_as_graphs).
+    /// The problem has its [routes as graphs](crate::problem::Problem::with_routes_as_graphs).
     pub async fn new(task: Task<'a>, polarity: Polarity, context: Context<'a>) -> Result<Solver<'a>> {
         assert!(task.problem.connected.is_empty(), "a route would be left unconnected");
         context.pay(50_000 + 300 * task.problem.size() as Ticks).await?;

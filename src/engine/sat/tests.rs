@@ -9,13 +9,14 @@ use itertools::Itertools;
 
 use super::varisat::lits;
 use super::*;
-use crate::compile::{Source, translate};
+use crate::compile::translate;
 use crate::encode::Cnf;
 use crate::engine::Counting;
 use crate::error::Error;
+use crate::ground::tests::puzzle;
 use crate::logic::{Inequality, Sum, Variable};
-use crate::model::tests::puzzle;
-use crate::model::{Placement, Puzzle};
+use crate::problem::Source;
+use crate::puzzle::{Placement, Puzzle};
 use crate::runtime::{Config, Control, Meter, finish};
 use crate::symmetry::{Group, detect};
 

@@ -18,7 +18,7 @@ use crate::engine::leaders::{self, Lister, Receiver};
 use crate::engine::{Engine, Enumeration, Visitor};
 use crate::error::{Error, Result};
 use crate::logic::{Literal, Variable};
-use crate::model::Placement;
+use crate::puzzle::Placement;
 use crate::runtime::{Context, Incumbent, Ticks};
 use crate::symmetry::Task;
 

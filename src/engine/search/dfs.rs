@@ -16,8 +16,8 @@ use super::tree::{Halt, Searcher, Visit};
 use crate::engine::Polynomial;
 use crate::logic::bits::Bits;
 use crate::logic::{Literal, Variable};
-use crate::model::Placement;
 use crate::presolve::classify::Weighted;
+use crate::puzzle::Placement;
 use crate::runtime::{Context, Ticks};
 
 const TICKS_BETWEEN_PAUSES: Ticks = 20_000;

@@ -9,7 +9,7 @@ use super::state::Remainder;
 use super::tree::{BoxedNode, Expansion, Tree};
 use crate::engine::{Cube, WorkUnit};
 use crate::error::Result;
-use crate::model::Placement;
+use crate::puzzle::Placement;
 use crate::runtime::{Context, Ticks};
 
 /// Of a node with more children, only about so many are expanded.

@@ -7,11 +7,12 @@ use super::propagators::general::General;
 use super::propagators::{Propagators, propagate};
 use super::state::{Remainder, State, width};
 use super::tree::{BoxedNode, Expansion, Node, Searcher, Tree};
-use crate::compile::{Coloured, Signed};
 use crate::error::Result;
 use crate::logic::bits::{Bits, Fixed, Wide};
 use crate::logic::{Literal, Sum, Variable};
+use crate::presolve::Coloured;
 use crate::presolve::classify::{Presolved, Weighted};
+use crate::problem::Signed;
 use crate::runtime::{Context, Ticks};
 
 #[derive(Clone, Copy)]

@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 
 use crate::engine::{Cube, Polynomial, WorkUnit};
 use crate::logic::{Literal, Variable};
-use crate::model::Placement;
+use crate::puzzle::Placement;
 use crate::runtime::{Note, Page};
 
 /// A search that has listed more placements than this writes no further note.

@@ -18,13 +18,13 @@ use async_trait::async_trait;
 use kernel::Blueprint;
 use run::Run;
 
-use super::count_by_enumeration;
-use super::{Counting, Descent, Engine, Enumeration, Polynomial, Visitor, WorkUnit};
-use crate::compile::{Coloured, Problem};
+use super::{Counting, Descent, Engine, Enumeration, Polynomial, Visitor, WorkUnit, count_by_enumeration};
 use crate::error::Result;
 use crate::logic::{Gate, Term};
-use crate::model::Placement;
+use crate::presolve::Coloured;
 use crate::presolve::classify::Presolved;
+use crate::problem::Problem;
+use crate::puzzle::Placement;
 use crate::runtime::{Context, Incumbent, Ticks};
 use crate::symmetry::{Task, leave_kinds_unused};
 

@@ -11,7 +11,7 @@ use super::tree::{BoxedNode, Tree};
 use crate::engine::Cube;
 use crate::error::Result;
 use crate::logic::Variable;
-use crate::model::{Decision, Kind, Layout, Placement};
+use crate::puzzle::{Decision, Kind, Layout, Placement};
 use crate::runtime::{Context, Ticks};
 use crate::symmetry::{Group, Task};
 

@@ -13,7 +13,7 @@ use super::tree::{Halt, Searcher, Tree};
 use crate::engine::{Cube, Outcome, Polynomial, Visitor, WorkUnit};
 use crate::error::Result;
 use crate::logic::Literal;
-use crate::model::Placement;
+use crate::puzzle::Placement;
 use crate::runtime::{Context, Outlook, Page, Ticks, Work};
 use crate::symmetry::Task;
 

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::state::Remainder;
 use crate::engine::Polynomial;
 use crate::logic::{Literal, Variable};
-use crate::model::Placement;
+use crate::puzzle::Placement;
 use crate::runtime::Ticks;
 
 pub trait Tree: Send + Sync {

@@ -14,10 +14,10 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use crate::compile::Problem;
 use crate::error::{Error, Result};
 use crate::logic::bits::{Bits, Wide};
 use crate::logic::{Inequality, Literal, Variable};
+use crate::problem::Problem;
 use crate::runtime::{Config, Context, Ticks};
 
 pub type Pair = [Variable; 2];

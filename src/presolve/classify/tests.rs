@@ -4,11 +4,12 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::Presolved;
-use crate::compile::{Problem, Source, translate};
+use crate::compile::translate;
 use crate::engine::{Counting, EngineChoice, Portfolio};
+use crate::ground::tests::puzzle;
 use crate::logic::{Sum, Variable};
-use crate::model::Placement;
-use crate::model::tests::puzzle;
+use crate::problem::{Problem, Source};
+use crate::puzzle::Placement;
 use crate::runtime::{Config, Context, Control, Meter};
 use crate::symmetry::{Group, Task};
 

@@ -9,12 +9,12 @@ use rustc_hash::FxHashSet;
 
 use super::propagator::{Conflict, Propagator, Reason};
 use super::tree::Tree;
-use crate::compile::Source;
 use crate::encode::proof::{ConstraintId, Proof};
 use crate::error::Result;
 use crate::logic::{Inequality, Literal};
-use crate::model::Placement;
+use crate::problem::Source;
 use crate::prover::goal::{Goal, has_solution};
+use crate::puzzle::Placement;
 use crate::runtime::Control;
 
 /// A step with more hints than this is left for the checker to propagate, which keeps the file small.

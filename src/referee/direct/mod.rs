@@ -24,7 +24,8 @@ use self::pieces::Position;
 use self::value::{Set, Value};
 use crate::board::{Board, Moves, Point};
 use crate::lang::syntax::{Change, Clause, Expr, Says, Statement};
-use crate::model::{Model, Param, Placement, Puzzle, Variant};
+use crate::model::{Model, Param};
+use crate::puzzle::{Placement, Puzzle, Variant};
 
 /// What the rules as written make of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::value::{Set, Value};
 use super::{Interpreter, Outcome};
 use crate::board::{Moves, Offset, Point};
-use crate::model::{Function, Layout, Placement};
+use crate::model::Function;
+use crate::puzzle::{Layout, Placement};
 
 #[derive(Clone)]
 pub struct Position {

@@ -12,7 +12,8 @@ use minijinja::{Environment, context};
 use super::{Palette, Scene, svg};
 use crate::answer::{Answer, Weights};
 use crate::error::{Error, Result};
-use crate::model::{Checked, Claim, Model, Placement, Puzzle};
+use crate::model::{Checked, Claim, Model};
+use crate::puzzle::{Placement, Puzzle};
 use page::Page;
 
 /// What was found out about one model.

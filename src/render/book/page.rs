@@ -7,7 +7,8 @@ use super::{Chapter, Gallery};
 use crate::answer::Status;
 use crate::error::{Error, Result};
 use crate::lang::highlight;
-use crate::model::{Checked, Claim, Sense};
+use crate::model::{Checked, Claim};
+use crate::puzzle::Sense;
 use crate::render::words::{quantity, title};
 
 #[derive(Serialize)]

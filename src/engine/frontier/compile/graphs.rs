@@ -8,7 +8,7 @@ use super::bdd::Level;
 use super::factors::Factors;
 use super::network::Network;
 use crate::logic::{Gate, Graph, Inequality};
-use crate::model::Route;
+use crate::puzzle::Route;
 
 /// If the variable of its level has the value, the `added` vertices are present, and in one component with
 /// those `neighbours` that are present.

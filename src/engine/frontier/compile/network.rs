@@ -8,9 +8,9 @@ use itertools::{Itertools, iproduct};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::board::Square;
-use crate::compile::Problem;
 use crate::logic::{Circuit, Gate, Inequality, Literal, Sum, Term, Variable};
-use crate::model::{Layout, Placement, Route, Step};
+use crate::problem::Problem;
+use crate::puzzle::{Layout, Placement, Route, Step};
 
 /// A route with more steps than this at one square keeps its direction.
 const MOST_STEPS_AT_SQUARE: usize = 16;

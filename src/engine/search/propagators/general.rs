@@ -6,11 +6,12 @@
 
 use super::route::Routes;
 use super::{Propagators, propagate};
-use crate::compile::{Coloured, Mark, Problem, Propagator};
 use crate::engine::search::state::{Branch, Masks, Remainder, State};
 use crate::error::Result;
 use crate::logic::bits::Bits;
 use crate::logic::{Inequality, Literal, Variable};
+use crate::presolve::{Coloured, Mark, Propagator};
+use crate::problem::Problem;
 use crate::runtime::Ticks;
 
 /// Each way is tried on so many subtrees before it is judged.

@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::compile::{Coloured, Propagator};
 use crate::logic::{Literal, Variable};
+use crate::presolve::{Coloured, Propagator};
 
 /// A route is tested for being cut in two at every node, or once per so many of its steps if it has more.
 const STEPS_PER_TEST: usize = 512;

@@ -1,0 +1,4 @@
+//! Tests of whole answers.
+
+pub mod resuming;
+pub mod shortcuts;

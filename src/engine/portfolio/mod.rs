@@ -1,0 +1,173 @@
+//! The algorithm portfolio: which engines work on a question, and with what share of the work.
+
+pub mod decompose;
+pub mod race;
+
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+
+use super::frontier::Frontier;
+use super::lines::Lines;
+use super::local::{Local, Symmetric};
+use super::lp::{BranchAndBound, Lp};
+use super::outside::external::External;
+use super::outside::mip::Mip;
+use super::portfolio::race::{Member, Race};
+use super::sat::{Sat, Varisat};
+use super::search::Search;
+use super::strategy::bands::Bands;
+use super::strategy::lex_leader::LexLeader;
+use super::{Engine, Enumeration, WorkUnit};
+use crate::error::Result;
+use crate::problem::Problem;
+use crate::puzzle::Placement;
+use crate::runtime::{Config, Control};
+use crate::symmetry::Task;
+
+/// Which solver answers. The choice changes speed, never an answer.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EngineChoice {
+    /// A portfolio of engines that share bounds and boards.
+    #[default]
+    Auto,
+    /// The plain way through CNF, to the SAT solver varisat.
+    Sat,
+    /// Integer programming, by microlp or HiGHS.
+    Mip,
+    /// Our own two methods: backtracking on bit sets, and the frontier engine.
+    Search,
+    /// A command that runs any DIMACS solver.
+    External(String),
+    /// Dynamic programming across the board: the transfer-matrix method.
+    Frontier,
+    /// Local search alone, which finds boards but cannot count, and proves only small problems.
+    Local,
+    /// Our own clause learning.
+    Cdcl,
+}
+
+impl EngineChoice {
+    pub(crate) fn name(&self) -> &'static str {
+        match self {
+            EngineChoice::Auto => "auto",
+            EngineChoice::Sat => "sat",
+            EngineChoice::Mip => Mip.name(),
+            EngineChoice::Search => Search.name(),
+            EngineChoice::External(_) => "external",
+            EngineChoice::Frontier => Frontier.name(),
+            EngineChoice::Local => Local.name(),
+            EngineChoice::Cdcl => "cdcl",
+        }
+    }
+
+    /// Whether it counts only by meeting each solution.
+    pub(crate) fn counts_by_listing(&self) -> bool {
+        matches!(self, EngineChoice::Sat | EngineChoice::Cdcl | EngineChoice::Mip | EngineChoice::External(_))
+    }
+}
+
+/// A result, and the name of the engine that found it.
+pub struct Found<T> {
+    pub value: T,
+    pub engine: &'static str,
+}
+
+/// The chosen engines, and what they may use between them.
+#[derive(Clone, Copy)]
+pub struct Portfolio<'a> {
+    pub choice: &'a EngineChoice,
+    /// Whether detected symmetries may prune.
+    pub symmetry: bool,
+    pub threads: usize,
+    pub memory: usize,
+    pub control: &'a Control,
+    pub config: &'a Config,
+}
+
+impl<'a> Portfolio<'a> {
+    /// The engines that count and list.
+    pub fn counters(&self) -> Race<'a> {
+        Race::new(*self, self.members(None))
+    }
+
+    /// The engines that optimise this problem.
+    pub fn optimizers(&self, problem: &Problem) -> Race<'a> {
+        Race::new(*self, self.members(Some(problem)))
+    }
+
+    pub(crate) fn members(&self, optimized: Option<&Problem>) -> Vec<Member> {
+        if let EngineChoice::External(command) = self.choice {
+            return vec![Member::alone(External::new(command))];
+        }
+        let is = |choice| *self.choice == choice;
+        let (is_auto, optimizes) = (is(EngineChoice::Auto), optimized.is_some());
+        let is_hard = is_auto && optimizes;
+        let is_symmetric = self.symmetry && optimizes;
+        let sat =
+            |wanted| (is_auto || is(EngineChoice::Cdcl)) && Sat::strategies(optimized).contains(&wanted);
+        // Whether it takes part; its share, early and late in a run; and how many delays go by before it starts.
+        #[rustfmt::skip]
+        let table: [(bool, Box<dyn Engine>, [f64; 2], u64); 15] = [
+            (is_auto || is(EngineChoice::Search),         Box::new(Search),                                 [1.0, 1.0],   0),
+            (self.has_frontier(),                         Box::new(Frontier),                               [0.5, 0.5],   1),
+            (sat(Sat::Linear),                            Box::new(Sat::Linear),                            [1.0, 1.0],   1),
+            (sat(Sat::CoreGuided { is_covering: true }),  Box::new(Sat::CoreGuided { is_covering: true }),  [0.15, 0.1],  1),
+            (sat(Sat::CoreGuided { is_covering: false }), Box::new(Sat::CoreGuided { is_covering: false }), [0.08, 0.08], 4),
+            (sat(Sat::Listing),                           Box::new(Sat::Listing),                           [4.0, 4.0],   1),
+            (is_hard || is(EngineChoice::Local),          Box::new(Local),                                  [0.12, 0.6],  8),
+            (is_symmetric && (is_auto || is(EngineChoice::Local)), Box::new(Symmetric),                     [0.08, 0.6],  16),
+            (is_hard,                                     Box::new(Lp),                                     [0.15, 0.15], 8),
+            (is_hard,                                     Box::new(BranchAndBound),                         [0.25, 0.4],  4),
+            (is_hard,                                     Box::new(Bands),                                  [0.06, 0.1],  16),
+            (is_hard,                                     Box::new(Lines),                                  [0.4, 0.4],   8),
+            (is_hard && is_symmetric,                     Box::new(LexLeader),                              [0.4, 0.4],   8),
+            (is(EngineChoice::Sat),                       Box::new(Varisat),                                [1.0, 1.0],   0),
+            (is(EngineChoice::Mip),                       Box::new(Mip),                                    [1.0, 1.0],   0),
+        ];
+        let chosen = table.into_iter().filter(|row| row.0);
+        let member =
+            |(_, engine, shares, delays)| Member { engine, shares, start: delays * self.config.delay };
+        chosen.map(member).collect()
+    }
+
+    pub(super) fn has_frontier(&self) -> bool {
+        match self.choice {
+            EngineChoice::Search => self.config.search_with_frontier,
+            choice => matches!(choice, EngineChoice::Auto | EngineChoice::Frontier),
+        }
+    }
+
+    /// The engine that is named when presolve alone gives the answer.
+    pub fn first_engine(&self) -> &'static str {
+        if *self.choice == EngineChoice::Auto { Search.name() } else { self.choice.name() }
+    }
+
+    /// As [`Engine::enumerate`]. Each engine gathers what it visits in a state of its own, and the winner's is given.
+    /// `at_end` sees each state, even if the run was stopped.
+    pub fn enumerate<S: Default + Send + Sync>(
+        &self,
+        enumeration: Enumeration,
+        visit: impl Fn(&S, Placement, &BigUint) -> ControlFlow<()> + Sync,
+        at_end: impl Fn(&S) + Sync,
+    ) -> Result<Found<S>> {
+        let (visit, at_end) = (&visit, &at_end);
+        self.counters().run(|engine, context| {
+            Box::pin(async move {
+                let state = S::default();
+                let outcome = engine
+                    .enumerate(enumeration, context, &|placement, weight| visit(&state, placement, weight))
+                    .await;
+                at_end(&state);
+                outcome.map(|()| state)
+            })
+        })
+    }
+
+    /// As [`Engine::split`]. Any engine can take the search's cubes.
+    pub fn split(&self, task: Task, units: usize) -> Result<Vec<WorkUnit>> {
+        let race = Race::new(*self, vec![Member::alone(Search)]);
+        Ok(race.run(|engine, context| engine.split(task, units, context))?.value)
+    }
+}

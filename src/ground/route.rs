@@ -1,0 +1,328 @@
+//! Routes. Only the steps are decisions: visited squares, ends and bends are gates over them.
+//!
+//! The rules here give each square its right number of steps. That the steps make a single walk, with no
+//! cycle apart from it, is left to later stages.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use itertools::{Itertools, iproduct};
+
+use super::builder::Outcome;
+use super::set::Set;
+use super::value::{Operand, Value};
+use super::{Global, Grounder, Memo};
+use crate::board::{Offset, Square};
+use crate::lang::syntax::{self, Expr, Statement};
+use crate::limits;
+use crate::logic::{Literal, Sum};
+use crate::model::builtin::Function;
+use crate::puzzle::{Route, RouteSteps, Step};
+
+/// A route's steps by square. A closed route's are listed in both directions.
+pub struct Network {
+    closed: bool,
+    leaving: Vec<Vec<Link>>,
+    entering: Vec<Vec<Link>>,
+}
+
+/// A step, as one of its squares sees it.
+#[derive(Clone)]
+struct Link {
+    other: Square,
+    directions: Rc<Directions>,
+}
+
+/// The directions in which a step is made: more than one only on a small board that wraps.
+#[derive(Default)]
+struct Directions {
+    at_start: Vec<Offset>,
+    /// The same, unless the step crosses the seam of a twisted board.
+    at_end: Vec<Offset>,
+}
+
+/// Whether a route that comes in by one link and goes out by the other keeps its direction.
+fn is_straight(entry: &Link, exit: &Link) -> bool {
+    entry.other != exit.other
+        && entry.directions.at_end.iter().any(|way| exit.directions.at_start.contains(way))
+}
+
+/// For each square, the rungs of a number.
+pub type Ladders = Vec<Vec<Literal>>;
+
+impl<'m> Grounder<'m> {
+    pub fn declare_route(&mut self, route: &'m syntax::Route) -> Outcome<()> {
+        let (moves, board) = (self.operand(&route.moves)?.moves()?, self.board()?);
+        let most = board.area() * moves.offsets().count();
+        self.builder.spend(most.saturating_mul(12))?;
+        let mut steps: BTreeMap<Step, Directions> = BTreeMap::new();
+        for (from, offset) in iproduct!(board.squares(), moves.offsets().collect_vec()) {
+            let length = offset.into_iter().fold(0, num_integer::gcd);
+            if let Some(end) = board.headings(from, offset).next() {
+                let directions = steps.entry(Step { from, to: end.square }).or_default();
+                directions.at_start.push(offset.map(|part| part / length));
+                directions.at_end.push(end.offset.map(|part| part / length));
+            }
+        }
+        self.builder.within(limits::DECISIONS, steps.len())?;
+        if (route.closed || route.undirected)
+            && steps.keys().any(|step| !steps.contains_key(&Step { from: step.to, to: step.from }))
+        {
+            let sort = if route.closed { "a closed" } else { "an undirected" };
+            let message =
+                format!("{sort} route has no direction, so each of its moves must also go backwards");
+            return Err(route.moves.span.mistake(message));
+        }
+        let nowhere = vec![Vec::new(); board.area()];
+        let mut network = Network { closed: route.closed, leaving: nowhere.clone(), entering: nowhere };
+        for (step, directions) in &mut steps {
+            let directions = Rc::new(std::mem::take(directions));
+            network.leaving[step.from.index()].push(Link { other: step.to, directions: directions.clone() });
+            network.entering[step.to.index()].push(Link { other: step.from, directions });
+        }
+        let steps = steps.into_keys().filter(|step| !route.closed || step.from < step.to).collect();
+        let name = self.model.word(route.name).to_string();
+        self.puzzle.layout.routes.push(RouteSteps {
+            name,
+            closed: route.closed,
+            undirected: route.undirected,
+            steps,
+        });
+        let value = Value::Route(Route(self.networks.len()));
+        self.networks.push(Rc::new(network));
+        self.declared.push(value.clone());
+        self.define(route.name, Global::Known(value));
+        Ok(())
+    }
+
+    fn takes(&self, route: Route, from: Square, to: Square) -> Literal {
+        self.puzzle.layout.step(route, from, to).map_or(Literal::FALSE, |step| self.decision(step))
+    }
+
+    fn entries(&self, route: Route, square: Square) -> Vec<Literal> {
+        let links = &self.networks[route.0].entering[square.index()];
+        links.iter().map(|link| self.takes(route, link.other, square)).collect()
+    }
+
+    fn exits(&self, route: Route, square: Square) -> Vec<Literal> {
+        let links = &self.networks[route.0].leaving[square.index()];
+        links.iter().map(|link| self.takes(route, square, link.other)).collect()
+    }
+
+    fn each_square(&mut self, mut gate: impl FnMut(&mut Self, Square) -> Outcome<Literal>) -> Outcome<Set> {
+        let board = self.board()?;
+        let literals: Vec<Literal> = board.squares().map(|square| gate(self, square)).try_collect()?;
+        Ok(Set::of(board, |square| literals[square.index()]))
+    }
+
+    pub fn visited(&mut self, route: Route) -> Outcome<Set> {
+        self.remembered_set(Memo::Visited(route), |grounder| {
+            grounder.each_square(|grounder, square| {
+                let steps = [grounder.entries(route, square), grounder.exits(route, square)].concat();
+                grounder.builder.or(steps)
+            })
+        })
+    }
+
+    /// What a route's declaration implies.
+    pub fn route_rules(
+        &mut self,
+        route: Route,
+        written: &'m syntax::Route,
+        statement: &Statement,
+    ) -> Outcome<()> {
+        let name = self.model.word(written.name);
+        let once = self.implied(statement, &format!("{name} visits no square twice"));
+        for square in self.board()?.squares() {
+            let (entries, exits) = (self.entries(route, square), self.exits(route, square));
+            let mut parts = Vec::new();
+            if written.closed {
+                parts.push(self.builder.reify(Sum::count(exits).at_most(2))?);
+            } else {
+                parts.push(self.builder.reify(Sum::count(entries).at_most(1))?);
+                parts.push(self.builder.reify(Sum::count(exits).at_most(1))?);
+                for link in &self.networks[route.0].clone().leaving[square.index()] {
+                    let (there, back) =
+                        (self.takes(route, square, link.other), self.takes(route, link.other, square));
+                    parts.push(!self.builder.both(there, back)?);
+                }
+            }
+            let holds = self.builder.and(parts)?;
+            self.rule_on(square, holds, &once)?;
+        }
+        if written.closed {
+            return self.closing_rules(route, name, statement);
+        }
+        self.end_rules(route, written.from.as_ref(), statement, &format!("{name} has one start"), false)?;
+        self.end_rules(route, written.to.as_ref(), statement, &format!("{name} has one end"), true)
+    }
+
+    /// No square has a single step, and there is a step.
+    fn closing_rules(&mut self, route: Route, name: &str, statement: &Statement) -> Outcome<()> {
+        let closed = self.implied(statement, &format!("{name} is closed"));
+        for square in self.board()?.squares() {
+            let steps = self.exits(route, square);
+            let followed = steps
+                .iter()
+                .map(|&step| self.builder.or(steps.iter().map(|&s| if s == step { !s } else { s })));
+            let followed: Vec<Literal> = followed.try_collect()?;
+            let holds = self.builder.and(followed)?;
+            self.rule_on(square, holds, &closed)?;
+        }
+        let holds = self.builder.or(self.puzzle.layout.steps(route).map(|(step, _)| step.positive()))?;
+        self.rule(holds, closed)
+    }
+
+    /// Exactly one square is left but not entered, and it is among `allowed`. `backwards` exchanges the verbs.
+    fn end_rules(
+        &mut self,
+        route: Route,
+        allowed: Option<&'m Expr>,
+        statement: &Statement,
+        label: &str,
+        backwards: bool,
+    ) -> Outcome<()> {
+        let (allowed, label) = match allowed.map(|allowed| self.operand(allowed)).transpose()? {
+            None => (self.each_square(|_, _| Ok(Literal::TRUE))?, label.to_string()),
+            Some(Operand { value: Value::Square(point), .. }) => {
+                (Set::fixed([point]), format!("{label}, on {}", point.name(self.solid)))
+            }
+            Some(set) => (self.set(&set)?, format!("{label}, among the squares given")),
+        };
+        let origin = self.implied(statement, &label);
+        let mut ends = Vec::new();
+        for (square, is_allowed) in self.board()?.squares().zip(self.by_square(&allowed)?) {
+            let (entries, exits) = (self.entries(route, square), self.exits(route, square));
+            let (inward, outward) = if backwards { (exits, entries) } else { (entries, exits) };
+            let led_up_to = outward
+                .iter()
+                .map(|&step| self.builder.or(inward.iter().copied().chain([!step, is_allowed])));
+            let led_up_to: Vec<Literal> = led_up_to.try_collect()?;
+            let holds = self.builder.and(led_up_to)?;
+            self.rule_on(square, holds, &origin)?;
+            if is_allowed != Literal::FALSE {
+                let (is_entered, is_left) = (self.builder.or(inward)?, self.builder.or(outward)?);
+                ends.push(self.builder.both(is_left, !is_entered)?);
+            }
+        }
+        let ends = Sum::count(ends);
+        let (some, few) = (self.builder.reify(ends.at_least(1))?, self.builder.reify(ends.at_most(1))?);
+        let holds = self.builder.both(some, few)?;
+        self.rule(holds, origin)
+    }
+
+    pub fn route_function(&mut self, function: Function, arguments: &[Operand]) -> Outcome<Value> {
+        let route = arguments[0].route()?;
+        if !self.is_declared {
+            return Err(arguments[0].unfixed("what a declaration reads"));
+        }
+        let closed = self.networks[route.0].closed;
+        let squares = arguments[1..].iter().map(|square| self.locate(square.point()?, square.span));
+        match (function, &squares.collect::<Outcome<Vec<_>>>()?[..]) {
+            (_, &[a, b]) => {
+                self.builder.either(self.takes(route, a, b), self.takes(route, b, a)).map(Value::Boolean)
+            }
+            (_, [_]) if closed => Err(arguments[0].span.mistake("a closed route has no start to count from")),
+            (_, [_]) if self.puzzle.layout.routes[route.0].undirected => {
+                Err(arguments[0].span.mistake("an undirected route has no start to count from"))
+            }
+            (_, [square]) => {
+                let rungs = self.numbering(route, function == Function::Leg)?[square.index()].clone();
+                Ok(self.builder.ladder(0, rungs)?.into())
+            }
+            (Function::Bends, _) => self.bends(route).map(Value::Set),
+            _ => {
+                let bends = self.bends(route)?;
+                Ok(self.builder.linear(bends.literals().map(|bend| (1, bend)), i64::from(!closed))?.into())
+            }
+        }
+    }
+
+    /// The squares that a route goes through, but not straight through.
+    fn bends(&mut self, route: Route) -> Outcome<Set> {
+        let network = self.networks[route.0].clone();
+        self.remembered_set(Memo::Bends(route), |grounder| {
+            grounder.each_square(|grounder, square| {
+                let (entries, exits) = (grounder.entries(route, square), grounder.exits(route, square));
+                grounder.builder.spend(entries.len() * exits.len())?;
+                let ways_in = network.entering[square.index()].iter().zip(entries.clone());
+                let ways_out = network.leaving[square.index()].iter().zip(exits.clone());
+                let mut parts = vec![grounder.builder.or(entries)?, grounder.builder.or(exits)?];
+                for ((entry, enters), (exit, leaves)) in iproduct!(ways_in, ways_out) {
+                    if is_straight(entry, exit) {
+                        parts.push(!grounder.builder.both(enters, leaves)?);
+                    }
+                }
+                grounder.builder.and(parts)
+            })
+        })
+    }
+
+    /// For each square, the number of the step or straight move that arrives on it. It exceeds k if the
+    /// step or move comes from a square whose number is at least k.
+    fn numbering(&mut self, route: Route, by_legs: bool) -> Outcome<Rc<Ladders>> {
+        if let Some(known) = self.numberings.get(&(route, by_legs)) {
+            return Ok(known.clone());
+        }
+        let board = self.board()?;
+        let mut arrivals = vec![Vec::new(); board.area()];
+        let mut rung = Vec::new();
+        for square in board.squares() {
+            rung.push(self.builder.or(self.entries(route, square))?);
+            let links = &self.networks[route.0].entering[square.index()];
+            if !by_legs {
+                arrivals[square.index()] =
+                    links.iter().map(|l| (l.other, self.takes(route, l.other, square))).collect();
+            } else {
+                for (end, runs) in self.moves_from_bend(route, square)? {
+                    arrivals[end.index()].push((square, runs));
+                }
+            }
+        }
+        let mut ladders = vec![Vec::new(); board.area()];
+        for _ in 1..board.area() {
+            ladders.iter_mut().zip(&rung).for_each(|(ladder, &holds)| ladder.push(holds));
+            let higher = arrivals.iter().map(|arrivals| {
+                let ways =
+                    arrivals.iter().map(|&(from, arrives)| self.builder.both(arrives, rung[from.index()]));
+                let ways: Vec<Literal> = ways.try_collect()?;
+                self.builder.spend(1)?;
+                self.builder.or(ways)
+            });
+            rung = higher.try_collect()?;
+        }
+        Ok(self.numberings.entry((route, by_legs)).or_insert(Rc::new(ladders)).clone())
+    }
+
+    /// Each square that a straight move from a bend on `start` may pass or end on, and when it does.
+    fn moves_from_bend(&mut self, route: Route, start: Square) -> Outcome<Vec<(Square, Literal)>> {
+        let (network, board) = (self.networks[route.0].clone(), self.board()?);
+        let bends = self.bends(route)?.contains(board.point(start));
+        let mut reached = Vec::new();
+        // The last step of each run so far: the square that it leaves, its link, and when it is so taken.
+        let mut runs = Vec::new();
+        for exit in &network.leaving[start.index()] {
+            runs.push((start, exit, self.builder.both(bends, self.takes(route, start, exit.other))?));
+        }
+        for _ in 1..board.area() {
+            let mut longer: BTreeMap<(Square, usize), Vec<Literal>> = BTreeMap::new();
+            for (from, link, is_run) in runs.drain(..) {
+                reached.push((link.other, is_run));
+                let entry = Link { other: from, directions: link.directions.clone() };
+                let exits = &network.leaving[link.other.index()];
+                self.builder.spend(exits.len())?;
+                for way in exits.iter().positions(|exit| exit.other != start && is_straight(&entry, exit)) {
+                    longer.entry((link.other, way)).or_default().push(is_run);
+                }
+            }
+            for ((from, way), lead_ups) in longer {
+                let (exit, led_up_to) = (&network.leaving[from.index()][way], self.builder.or(lead_ups)?);
+                runs.push((from, exit, self.builder.both(led_up_to, self.takes(route, from, exit.other))?));
+            }
+            if runs.is_empty() {
+                break;
+            }
+        }
+        Ok(reached)
+    }
+}
