@@ -38,9 +38,9 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn folder(within: &Path) -> io::Result<Scratch> {
-        let mut private = fs::DirBuilder::new();
+        let private = &mut fs::DirBuilder::new();
         #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
+        std::os::unix::fs::DirBuilderExt::mode(private, 0o700);
         let make_locked = |folder: &Path| {
             private.create(folder)?;
             let lock = File::create(folder.join(LOCK)).inspect_err(|_| remove(folder))?;

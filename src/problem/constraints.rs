@@ -89,8 +89,11 @@ impl Problem {
 
     /// Whether it has no route, and nothing else that must be connected.
     pub fn is_plain(&self) -> bool {
-        self.layout.routes.is_empty()
-            && self.circuit.gates().all(|(_, gate)| !matches!(gate, Gate::Connected(_)))
+        self.layout.routes.is_empty() && !self.has_connected_sets()
+    }
+
+    pub fn has_connected_sets(&self) -> bool {
+        self.circuit.gates().any(|(_, gate)| matches!(gate, Gate::Connected(_)))
     }
 
     pub fn evaluate(&self, placement: &Placement) -> Assignment {

@@ -19,7 +19,6 @@ use crate::certificate::{
 };
 use crate::encode::proof::solution_literals;
 use crate::error::{Error, Result};
-use crate::logic::Gate;
 use crate::model::Model;
 use crate::problem::Problem;
 use crate::puzzle::{Placement, Puzzle, Variant};
@@ -111,8 +110,7 @@ pub fn with_goal<T>(formula: &Formula, symmetry: bool, work: impl FnOnce(Goal) -
     let symmetries = &if symmetry { generators(problem)? } else { Vec::new() };
     let best = formula.contents.boards.first().filter(|_| problem.cost.is_some());
     // Cuts stand in for the connectivity of routes alone, not that of sets.
-    let is_set = |(_, gate): (_, &Gate)| matches!(gate, Gate::Connected(_));
-    let plain = formula.with_routes.as_ref().filter(|plain| symmetry && !plain.circuit.gates().any(is_set));
+    let plain = formula.with_routes.as_ref().filter(|plain| symmetry && !plain.has_connected_sets());
     let hidden = plain.map(generators).transpose()?.filter(|all| all.len() > symmetries.len());
     let routes = plain.zip(hidden.as_deref()).map(|(problem, symmetries)| Routes { problem, symmetries });
     work(Goal { problem, symmetries, numbering: &numbering, best, routes })

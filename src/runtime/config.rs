@@ -26,11 +26,11 @@ thresholds! {
     /// The most, for each of its threads.
     longest_step: Ticks = 16_000_000,
     /// The unit of the delays in the portfolio's table.
-    delay: Ticks = 3_000_000,
+    delay: Ticks = 8_000_000,
     /// After this much work, the members have their late shares.
     long_run: Ticks = 12_000_000_000,
     /// A forecast of so many times the work done so far leaves a share as it is.
-    forecast_horizon: f64 = 16.0,
+    forecast_horizon: f64 = 8.0,
     /// However good or bad a forecast, it changes a share by no more than this factor.
     forecast_factor: f64 = 32.0,
     /// A forecast is believed until it has been overrun by this much.
@@ -39,6 +39,10 @@ thresholds! {
     gain_factor: f64 = 4.0,
     /// That lasts until the member's work is so many times what it was at its last gain.
     patience: Ticks = 3,
+    /// A member's first gains are easy ones, so they count only after this much of its work.
+    warm_up: Ticks = 20_000_000,
+    /// A share is multiplied by this while its member finds the problem promising.
+    promise_factor: f64 = 16.0,
     /// A solver that has listed so many solutions is taken to have far to go.
     long_list: u64 = 2_000,
     /// Whether `--engine search` includes the frontier engine. Only tests ask for backtracking alone.

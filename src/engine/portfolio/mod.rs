@@ -22,7 +22,7 @@ use super::{Engine, Enumeration, WorkUnit};
 use crate::error::Result;
 use crate::problem::Problem;
 use crate::puzzle::Placement;
-use crate::runtime::{Config, Control};
+use crate::runtime::{Config, Control, Ticks};
 use crate::symmetry::Task;
 
 /// Which solver answers. The choice changes speed, never an answer.
@@ -102,34 +102,47 @@ impl<'a> Portfolio<'a> {
             return vec![Member::alone(External::new(command))];
         }
         let is = |choice| *self.choice == choice;
-        let (is_auto, optimizes) = (is(EngineChoice::Auto), optimized.is_some());
-        let is_hard = is_auto && optimizes;
-        let is_symmetric = self.symmetry && optimizes;
-        let sat =
-            |wanted| (is_auto || is(EngineChoice::Cdcl)) && Sat::strategies(optimized).contains(&wanted);
-        // Whether it takes part; its share, early and late in a run; and how many delays go by before it starts.
+        let is_auto = is(EngineChoice::Auto);
+        let has_search = is_auto || is(EngineChoice::Search);
+        let has_local = optimized.is_some() && (is_auto || is(EngineChoice::Local));
+        let has_all = optimized.is_some() && is_auto;
+        let has_cdcl =
+            |strategy| (is_auto || is(EngineChoice::Cdcl)) && Sat::strategies(optimized).contains(&strategy);
+        let [covering, packing] = [true, false].map(|is_covering| Sat::CoreGuided { is_covering });
+        // Clues mostly yield to clause learning at once, so it goes first where any board will do.
+        let wants_any_board = optimized.is_some_and(|problem| problem.cost.is_none());
+        // No other engine learns from a set that comes apart.
+        let wants_connected = wants_any_board && optimized.is_some_and(Problem::has_connected_sets);
+        let cdcl_shares = if wants_connected { [16.0, 2.0] } else { [1.0, 1.0] };
+
+        let mut members = Vec::new();
+        let mut row = |takes_part: bool, engine: Box<dyn Engine>, shares, delays: [Ticks; 2]| {
+            if takes_part {
+                let start = delays[usize::from(wants_any_board)] * self.config.delay;
+                members.push(Member { engine, shares, start });
+            }
+        };
+        // The shares are for early and for late in a run. The delays are as a rule, and where any board will do.
         #[rustfmt::skip]
-        let table: [(bool, Box<dyn Engine>, [f64; 2], u64); 15] = [
-            (is_auto || is(EngineChoice::Search),         Box::new(Search),                                 [1.0, 1.0],   0),
-            (self.has_frontier(),                         Box::new(Frontier),                               [0.5, 0.5],   1),
-            (sat(Sat::Linear),                            Box::new(Sat::Linear),                            [1.0, 1.0],   1),
-            (sat(Sat::CoreGuided { is_covering: true }),  Box::new(Sat::CoreGuided { is_covering: true }),  [0.15, 0.1],  1),
-            (sat(Sat::CoreGuided { is_covering: false }), Box::new(Sat::CoreGuided { is_covering: false }), [0.08, 0.08], 4),
-            (sat(Sat::Listing),                           Box::new(Sat::Listing),                           [4.0, 4.0],   1),
-            (is_hard || is(EngineChoice::Local),          Box::new(Local),                                  [0.12, 0.6],  8),
-            (is_symmetric && (is_auto || is(EngineChoice::Local)), Box::new(Symmetric),                     [0.08, 0.6],  16),
-            (is_hard,                                     Box::new(Lp),                                     [0.15, 0.15], 8),
-            (is_hard,                                     Box::new(BranchAndBound),                         [0.25, 0.4],  4),
-            (is_hard,                                     Box::new(Bands),                                  [0.06, 0.1],  16),
-            (is_hard,                                     Box::new(Lines),                                  [0.4, 0.4],   8),
-            (is_hard && is_symmetric,                     Box::new(LexLeader),                              [0.4, 0.4],   8),
-            (is(EngineChoice::Sat),                       Box::new(Varisat),                                [1.0, 1.0],   0),
-            (is(EngineChoice::Mip),                       Box::new(Mip),                                    [1.0, 1.0],   0),
-        ];
-        let chosen = table.into_iter().filter(|row| row.0);
-        let member =
-            |(_, engine, shares, delays)| Member { engine, shares, start: delays * self.config.delay };
-        chosen.map(member).collect()
+        let () = {
+            //  takes part                  engine                    shares        delays
+            row(has_search,                 Box::new(Search),         [1.0,  1.0],  [0,  1]);
+            row(self.has_frontier(),        Box::new(Frontier),       [0.5,  0.5],  [1,  16]);
+            row(has_cdcl(Sat::Linear),      Box::new(Sat::Linear),    cdcl_shares,  [1,  0]);
+            row(has_cdcl(covering),         Box::new(covering),       [0.15, 0.1],  [1,  1]);
+            row(has_cdcl(packing),          Box::new(packing),        [0.08, 0.08], [4,  4]);
+            row(has_cdcl(Sat::Listing),     Box::new(Sat::Listing),   [4.0,  4.0],  [1,  1]);
+            row(has_local,                  Box::new(Local),          [0.12, 0.6],  [8,  16]);
+            row(has_local && self.symmetry, Box::new(Symmetric),      [0.08, 0.6],  [16, 24]);
+            row(has_all,                    Box::new(Lp),             [0.15, 0.15], [8,  24]);
+            row(has_all,                    Box::new(BranchAndBound), [0.25, 0.4],  [4,  24]);
+            row(has_all,                    Box::new(Bands),          [0.06, 0.1],  [16, 16]);
+            row(has_all,                    Box::new(Lines),          [0.4,  0.4],  [8,  24]);
+            row(has_all && self.symmetry,   Box::new(LexLeader),      [0.4,  0.4],  [8,  24]);
+            row(is(EngineChoice::Sat),      Box::new(Varisat),        [1.0,  1.0],  [0,  0]);
+            row(is(EngineChoice::Mip),      Box::new(Mip),            [1.0,  1.0],  [0,  0]);
+        };
+        members
     }
 
     pub(super) fn has_frontier(&self) -> bool {

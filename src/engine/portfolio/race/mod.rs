@@ -217,7 +217,8 @@ impl<'a> Race<'a> {
     fn promise<T>(&self, runner: &Runner<T>, total: Ticks, least_forecast: Option<Ticks>) -> f64 {
         let config = self.portfolio.config;
         let nearness = |left: Ticks| config.forecast_horizon * total as f64 / left.max(1) as f64;
-        let is_gaining = runner.last_gain.is_some_and(|gain| runner.meter.used() < config.patience * gain);
+        let last_gain = runner.last_gain.filter(|&gain| gain >= config.warm_up);
+        let is_gaining = last_gain.is_some_and(|gain| runner.meter.used() < config.patience * gain);
         let gain = if is_gaining { config.gain_factor } else { 1.0 };
         let extreme = config.forecast_factor;
         match (runner.meter.outlook().0, self.forecast(runner)) {
@@ -226,7 +227,7 @@ impl<'a> Race<'a> {
                 nearness(left).powi(2).clamp(1.0 / extreme, extreme)
             }
             (_, Some(left)) => (nearness(left) / extreme).clamp(1.0 / extreme, 1.0),
-            (Outlook::Promising, _) => config.gain_factor * 2.0,
+            (Outlook::Promising, _) => config.promise_factor,
             _ => gain,
         }
     }
