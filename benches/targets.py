@@ -45,7 +45,7 @@ def core(bench: Bench) -> Iterator[Line]:
     for words, optimum, case, factor, mebibytes in [
         ("solve 306", 21, "crowded-8", 1.0, 200e6 / 2**20),
         ("solve 306 -p n=10", 37, "crowded-10", 1.0, GIBIBYTE),
-        ("solve 316 --engine sat", 11, "amazons-8", 0.5, GIBIBYTE),
+        ("solve 316 --engine cdcl", 11, "amazons-8", 0.5, GIBIBYTE),
     ]:
         run = bench.ours(words, {"optimum": optimum})
         yield against(f"`{words}`", run, bench.peer("cadical", case), "CaDiCaL", factor, mebibytes)
