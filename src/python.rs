@@ -1,4 +1,4 @@
-//! `dudeney._native`, the compiled half of the Python package. It has its work done by `library`.
+//! `dudeney._native`, the compiled half of the Python package. It calls `library`, and `cli` for the command line.
 //!
 //! Each call blocks with the GIL released. `python/dudeney` runs them on a thread, so that Ctrl-C is heard, and
 //! turns the dictionaries that they give into classes.

@@ -1,4 +1,6 @@
-//! The measures, and claims, from engine calls. Every board that leaves this stage has been refereed.
+//! Optima, totals, classes, lists and claims, from calls of the portfolio.
+//!
+//! Every board that leaves this stage has been refereed.
 
 pub mod claims;
 mod complete;

@@ -55,7 +55,7 @@ pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Answer> {
     Ok(answer)
 }
 
-/// The search for the optimum, if the good placements depend on it.
+/// Finds the optimum if it decides which placements are good: that is, with an objective and no bound.
 pub fn settle(puzzle: &Puzzle, options: &Options) -> Result<Option<Answer>> {
     (puzzle.objective.is_some() && options.bound.is_none()).then(|| solve(puzzle, options)).transpose()
 }

@@ -1,8 +1,8 @@
 //! A question in independent parts, whose findings add up to the answer in any order.
 //!
-//! A part is a list of weighted cubes. Its finding names the best board that it knew of, its own or not,
-//! and says that nothing in its cubes is better and what they hold of just that value. So a finding stands
-//! by itself: it stays true whatever becomes of the part that the board came from.
+//! A part is a list of weighted cubes. Its finding names the best board that it knew of, which may come from another
+//! part. It says that no placement in its cubes is better and, in a count, tallies those that are exactly as good.
+//! So a finding stands by itself: it stays true whatever becomes of the part that the board came from.
 
 use std::cmp::Ordering;
 use std::sync::Arc;

@@ -2,8 +2,8 @@
 //!
 //! One depth-first search from a present vertex, through those that are not absent, finds all that follows. A vertex
 //! that it does not reach is absent, and an articulation point with present vertices on both sides is present (Hopcroft
-//! and Tarjan, 1973). The reason is always a *cut*: two vertices are not both present unless one is in a set that parts
-//! them.
+//! and Tarjan, 1973). The reason is always a *cut*: a set of vertices that separates two others, so that if those two
+//! are present, some vertex of the set is present too.
 
 use super::trail::{Conflict, Constraint, Reason, Trail};
 use crate::logic::{Graph, Literal};

@@ -79,7 +79,7 @@ pub struct Core<'a> {
     ticks: u64,
     conflicts: u64,
     reported: Effort,
-    /// These two are kept only for their memory.
+    /// Two scratch buffers, kept so as not to allocate again.
     spare: Vec<Literal>,
     explanation: Vec<Literal>,
 }

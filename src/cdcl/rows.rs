@@ -1,4 +1,5 @@
-//! Linear rows, by their slack: the weight that may yet fail. A literal that weighs more must hold.
+//! Linear rows, propagated by their *slack*: the total weight of literals that may still become false. An unassigned
+//! literal that weighs more than the slack must hold.
 
 use std::cmp::Reverse;
 

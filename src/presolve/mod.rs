@@ -1,12 +1,13 @@
-//! What follows from a problem's constraints. No step changes the placements.
+//! What follows from a problem's constraints. No deduction adds or removes a placement. A [`Subproblem`] may: it
+//! restricts or relaxes a problem on purpose.
 //!
 //! [`reduce`] propagates and [`Components`] separates, before any engine starts. [`Conflicts`] is the graph of
 //! literals that exclude each other. [`classify`] sorts constraints by kind for the search, on bit sets.
 //!
-//! [`Blocks`] come with the reasons that a proof needs. They are about sums that must stay small. "At least 14
-//! bishops" is "at most 50 squares without one", and a diagonal, which holds at most one bishop, is a block of
-//! squares all but one of which are without. Disjoint blocks put a floor under the sum, and only the slack above
-//! it is left to count.
+//! [`Blocks`] come with the reasons that a proof needs. They give lower bounds on sums that must stay small. On 8 x 8,
+//! "at least 14 bishops" is "at most 50 empty squares". A diagonal holds at most one bishop, so it is a block: all
+//! its squares but one are empty. Disjoint blocks add up to a lower bound on the sum, and only the excess over that
+//! bound is left to count.
 
 pub mod classify;
 mod cliques;

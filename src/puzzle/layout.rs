@@ -32,7 +32,7 @@ pub struct Step {
 ///
 /// An engine needs only `closed`: a route is a cycle of undirected steps, or a path of directed ones. That holds
 /// for an `undirected` route too, which is a directed path whose rules hold of its reverse. So it has two
-/// placements for each solution, and it is `answer::Projection` that makes them one, as it does interchangeable kinds.
+/// placements for each solution, and `symmetry::projection` makes them one, as it does for interchangeable kinds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RouteSteps {
     pub name: String,

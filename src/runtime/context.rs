@@ -18,7 +18,7 @@ pub struct Context<'a> {
     /// The name under which its statistics go.
     pub stage: &'static str,
     pub meter: &'a Meter,
-    /// The work at which it is given up, if it is an attempt within another engine's run.
+    /// For an attempt within another engine's run, the reading of the meter past which `spend` gives `OutOfWork`.
     pub deadline: Option<Ticks>,
 }
 
@@ -30,7 +30,7 @@ impl<'a> Context<'a> {
     }
 
     /// Counts some work. Fails once the run should stop, if an attempt cannot afford it, or if this step has taken
-    /// the memory past its allowance. What grows more slowly is left to the portfolio, which knows who has most.
+    /// the memory past its allowance. Slower growth is left to the race, which drops the member that grew most.
     pub fn spend(&self, ticks: Ticks) -> Result<()> {
         let limit = self.deadline.unwrap_or(Ticks::MAX).min(self.config.most_work);
         if self.used().saturating_add(ticks) > limit {
@@ -43,7 +43,7 @@ impl<'a> Context<'a> {
         self.control.check()
     }
 
-    /// Lets other engines work, if this step's budget is used up. Every long loop has one.
+    /// Lets other engines work, if this step's budget is used up. Every long loop must call this or `pay`.
     pub async fn pause(&self) {
         if self.meter.is_step_over() {
             give_way().await;
@@ -85,7 +85,7 @@ impl<'a> Context<'a> {
         Context { control: aside, threads: 1, deadline: Some(deadline), ..*self }
     }
 
-    /// Sets up an attempt that may take so much work.
+    /// Sets up an attempt that may take at most `ticks` of work.
     pub fn within(&self, ticks: Ticks) -> Attempt<'a> {
         Attempt { outer: *self, control: self.control.aside(), ticks }
     }

@@ -1,4 +1,4 @@
-//! `count`: the total first, and then the classes, so that a run that is cut short loses only what it must.
+//! `count`: the total first, and then the classes, so that a run that is stopped among the classes keeps its total.
 
 pub mod burnside;
 pub mod polya;

@@ -1,9 +1,10 @@
 //! Class counting: the total, and the number of classes of each size, by whichever method the puzzle allows.
 //!
 //! 1. Engines that count without listing give the total, and then what each subgroup fixes.
-//! 2. If that would take more counts than there are solutions to speak of, or the engine can only list, one
+//! 2. If those counts would be more work than listing the solutions, or the engine can only list, one
 //!    placement of each detected orbit is listed and weighed by the size of that orbit.
-//! 3. If placements can be the same solution in irregular ways, the solutions are remembered.
+//! 3. If the placements that make one solution are not a whole orbit of the interchanges, as under `distinct by`,
+//!    the solutions are remembered.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -35,7 +36,7 @@ pub struct Total {
     /// By the value that they are counted by, which is 0 if there is none.
     pub by_value: Polynomial,
     pub engine: &'static str,
-    /// As in a tally, unless there is one already.
+    /// The total times the number of ways to reorder interchangeable kinds. It is not read if `tally` is set.
     weight: BigUint,
     tally: Option<Tally>,
 }

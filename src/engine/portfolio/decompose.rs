@@ -21,7 +21,7 @@ use crate::symmetry::{Group, Task, detect};
 const SPECKS_PER_BOARD: usize = 128;
 
 impl Portfolio<'_> {
-    /// As [`Engine::optimize`](super::Engine::optimize). Gives the name of the engine that finished.
+    /// As [`Engine::optimize`](crate::engine::Engine::optimize). Gives the name of the engine that finished.
     pub fn optimize(&self, task: Task, incumbent: &Incumbent) -> Result<&'static str> {
         let Some(Subproblem { problem, lift }) = self.presolve(task.problem)? else {
             return Ok(self.first_engine());
@@ -71,7 +71,7 @@ impl Portfolio<'_> {
         Ok(engine)
     }
 
-    /// As [`Engine::count`](super::Engine::count).
+    /// As [`Engine::count`](crate::engine::Engine::count).
     pub fn count(&self, counting: Counting) -> Result<Found<Polynomial>> {
         let Some(Subproblem { problem, lift }) = self.presolve(counting.task.problem)? else {
             return Ok(Found { value: Polynomial::new(), engine: self.first_engine() });
@@ -113,12 +113,13 @@ impl Portfolio<'_> {
         }
     }
 
+    /// The symmetries of a component, unless it is too small to be worth detecting them.
     fn group_of_part(&self, part: &Problem) -> Group {
         let is_speck = part.layout.decisions() * SPECKS_PER_BOARD < part.layout.board.area();
         if is_speck { Group::default() } else { self.group(part) }
     }
 
-    /// Whether a component of so many variables is solved sooner than an engine can be started for it.
+    /// Whether a component of `size` variables takes less work to solve than an engine takes to start.
     fn is_small(&self, size: usize, problem: &Problem) -> bool {
         size < self.config.small_component.max(problem.layout.board.area() / SPECKS_PER_BOARD)
     }

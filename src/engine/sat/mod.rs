@@ -1,4 +1,4 @@
-//! Clause learning: the engine on our own core, and the adapter to varisat.
+//! Clause learning. [`Sat`] is the `cdcl` engine, on our own core, and [`Varisat`] is the `sat` engine.
 
 pub mod cores;
 mod cubes;
@@ -36,7 +36,7 @@ pub enum Sat {
 }
 
 impl Sat {
-    /// Those that suit a problem that is to be optimised; for anything else, one.
+    /// The strategies that suit the problem to be optimised. A count, or a problem with no cost, gets only `Linear`.
     pub fn strategies(optimized: Option<&Problem>) -> Vec<Sat> {
         let Some((problem, cost)) = optimized.and_then(|problem| Some((problem, problem.cost.as_ref()?)))
         else {

@@ -19,7 +19,7 @@ pub struct Restriction {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
-    /// The subproblem has no placement but, at best, one as good as that found.
+    /// The engine has proved that no placement of the subproblem beats the one found, or that there is none.
     Finished,
     OutOfWork,
     /// The subproblem is not for this engine, or is beyond its limits.
@@ -38,7 +38,7 @@ impl Restriction {
         self
     }
 
-    /// Lets an engine optimise it for so long. `found` must be new, and gets placements of the whole problem.
+    /// Lets an engine optimise it for `ticks`. `found` must be empty, and gets placements of the whole problem.
     pub async fn solve(
         &self,
         engine: &dyn Engine,

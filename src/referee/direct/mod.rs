@@ -1,6 +1,6 @@
 //! Judges a board straight from the syntax tree, by a tree-walking interpreter over concrete sets.
 //!
-//! It reads no gate, literal or ground rule, and calls nothing in `model::ground`, so a fault there cannot fool it.
+//! It reads no gate, literal or ground rule, and calls nothing in `ground`, so a fault there cannot fool it.
 //! It does share the parser, the resolution of names and cases, the values of the parameters, the `board` module
 //! (squares, leaps, lines, shapes and diagrams) and the layout, which says what a placement's variables mean.
 

@@ -14,7 +14,7 @@ use crate::runtime::{Context, Control, Incumbent, Meter, Outlook, Ticks, Work, o
 
 pub struct Member {
     pub engine: Box<dyn Engine>,
-    /// At the start of a run, and once it has been long.
+    /// Its share at the start of a run, and after `Config::long_run` ticks. In between, it moves linearly.
     pub shares: [f64; 2],
     /// The work that the others do before it starts, so that easy puzzles do not pay for it.
     pub start: Ticks,
@@ -135,7 +135,8 @@ impl<'a> Race<'a> {
         }
     }
 
-    /// Past the allowance, drops the member that has grown most. One that has ended is about to free its memory.
+    /// Past the allowance, drops the member that has grown most. Drops none if a member has just ended, since that
+    /// one is about to free its memory.
     fn relieve_memory<T>(&self, runners: &mut [Runner<T>]) {
         if let Err(why) = memory::expect_room(0, self.portfolio.memory)
             && runners.iter().all(|runner| runner.outcome.is_none())
@@ -203,7 +204,7 @@ impl<'a> Race<'a> {
         self.members.iter().map(|(_, meter)| meter.used()).sum()
     }
 
-    /// A member's work for its share. The least goes next.
+    /// A member's work divided by its share. The member with the least goes next.
     fn due<T>(&self, runner: &Runner<T>, total: Ticks, least_forecast: Option<Ticks>) -> f64 {
         let [early, late] = runner.member.shares;
         let lateness = (total as f64 / self.portfolio.config.long_run as f64).min(1.0);
@@ -211,9 +212,12 @@ impl<'a> Race<'a> {
         runner.meter.used() as f64 / share
     }
 
-    /// What multiplies a member's share. One that forecasts its end gets the more, the sooner that is beside the work
-    /// done so far: so a problem that is easy for a rival is hardly delayed, and one that is not costs it little. Any
-    /// other gets more while it is improving the board or the bound.
+    /// The factor by which a member's share is multiplied.
+    ///
+    /// With a forecast, the factor grows as the work left shrinks relative to the race's work so far. So a long
+    /// forecast hardly delays a rival that finds the problem easy, and wins most of the work once the rivals have had
+    /// their chance. Only the least forecast can raise a share. A guess does the same within narrow limits. A member
+    /// with no forecast gets more while it finds the problem promising, or is improving the board or the bound.
     fn promise<T>(&self, runner: &Runner<T>, total: Ticks, least_forecast: Option<Ticks>) -> f64 {
         let config = self.portfolio.config;
         let nearness = |left: Ticks| config.forecast_horizon * total as f64 / left.max(1) as f64;
