@@ -84,7 +84,7 @@ impl<'a> Trial<'a> {
             puzzle.rules.push(Rule { holds, origin: objective.origin });
         }
         let control = &options.control;
-        let options = Options { bound: None, control: control.aside(), ..options.clone() };
+        let options = Options { bound: None, control: control.child_without_progress(), ..options.clone() };
         Ok(Trial { all: &whole.rules, given: puzzle.rules.len(), puzzle, options, control, learner: None })
     }
 

@@ -95,7 +95,7 @@ impl Options {
 
     /// The same, for a piece of work that is stopped after `limit` while the run goes on.
     pub(crate) fn within(&self, limit: std::time::Duration) -> Options {
-        Options { control: self.control.aside_within(limit), ..self.clone() }
+        Options { control: self.control.child_with_deadline(limit), ..self.clone() }
     }
 
     /// The bytes that work may have in use.

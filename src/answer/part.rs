@@ -110,11 +110,11 @@ impl Inquiry<'_> {
     pub fn tally_sort(&self) -> Result<(TallySort, usize)> {
         let options = Options::default();
         let solutions = SolutionSet::new(self.puzzle, self.bound, &options)?;
-        let sort = match solutions.is_plain() {
+        let sort = match solutions.counts_by_weight() {
             true if self.classes => TallySort::Weights,
             true => TallySort::Total,
             false => TallySort::Solutions {
-                symmetries: solutions.steady_boards(self.symmetries(&solutions)).len(),
+                symmetries: solutions.symmetries_keeping_classes(self.symmetries(&solutions)).len(),
             },
         };
         Ok((sort, solutions.projection.layout.decisions()))
@@ -223,7 +223,7 @@ impl Inquiry<'_> {
 
     /// Solutions that are remembered cost the same with their classes or without.
     fn symmetries(&self, solutions: &SolutionSet) -> Symmetries {
-        if self.classes || !solutions.is_plain() { self.puzzle.symmetries } else { Symmetries::NONE }
+        if self.classes || !solutions.counts_by_weight() { self.puzzle.symmetries } else { Symmetries::NONE }
     }
 
     fn sense(&self) -> Option<Sense> {
@@ -262,7 +262,7 @@ impl Inquiry<'_> {
             let cutoff = finding.best.as_ref().map(|best| self.cost(best.value) + i64::from(wants_tie));
             let incumbent = cutoff.map_or_else(Incumbent::default, Incumbent::below);
             // A cube's bound must not be shown as that of the whole.
-            let options = &Options { control: options.control.aside(), ..options.clone() };
+            let options = &Options { control: options.control.child_without_progress(), ..options.clone() };
             has_equal |=
                 self.improve(&problem.assuming(&cube.literals), incumbent, finding, options, announce)?;
             if self.is_unbeatable(finding.best.as_ref()) {

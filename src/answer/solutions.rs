@@ -52,7 +52,7 @@ impl<'a> SolutionSet<'a> {
 
     /// Whether each solution is a whole orbit of good placements under the interchanges. Then solutions can
     /// be counted by weight, and need not be remembered.
-    pub(super) fn is_plain(&self) -> bool {
+    pub(super) fn counts_by_weight(&self) -> bool {
         let is_alike = |kinds: &Vec<Kind>| {
             self.detected.alike.iter().any(|alike| kinds.iter().all(|kind| alike.contains(kind)))
         };
@@ -105,20 +105,21 @@ impl<'a> SolutionSet<'a> {
             return Group::default();
         }
         let layout = &self.problem.layout;
-        let boards = self.steady_boards(symmetries).into_iter().map(|(_, permutation)| permutation);
+        let boards =
+            self.symmetries_keeping_classes(symmetries).into_iter().map(|(_, permutation)| permutation);
         let boards = boards.unique().filter(|board| board.moves().next().is_some()).collect();
-        let alike = if self.is_plain() {
+        let alike = if self.counts_by_weight() {
             let (fellows, lone) =
                 (|kind| self.projection.fellows(kind), |kind| self.projection.fellows(kind).len() == 1);
             self.detected.alike_if(|a, b| fellows(a).contains(&b) || lone(a) && lone(b))
         } else {
-            self.detected.alike_if(|a, b| self.is_unseen(&Permutation::exchange(layout, a, b)))
+            self.detected.alike_if(|a, b| self.keeps_every_solution(&Permutation::exchange(layout, a, b)))
         };
         Group { boards, alike }
     }
 
     /// The detected board symmetries that carry solutions to solutions and classes to classes.
-    pub(super) fn steady_boards(&self, symmetries: Symmetries) -> Vec<(Symmetry, Permutation)> {
+    pub(super) fn symmetries_keeping_classes(&self, symmetries: Symmetries) -> Vec<(Symmetry, Permutation)> {
         let layout = &self.problem.layout;
 
         // A shift moves the centre, so it breaks up classes that are made by turning about it.
@@ -144,7 +145,7 @@ impl<'a> SolutionSet<'a> {
     }
 
     /// Whether a permutation leaves every placement the same solution.
-    fn is_unseen(&self, permutation: &Permutation) -> bool {
+    fn keeps_every_solution(&self, permutation: &Permutation) -> bool {
         let projection = &self.projection;
         extend(&self.problem, permutation).is_some_and(|images| {
             projection.layout.kinds().all(|kind| {
@@ -161,7 +162,7 @@ impl<'a> SolutionSet<'a> {
 
     /// Whether some good placement is this solution.
     pub(super) fn is_solution(&self, solution: &Placement) -> Result<bool> {
-        if self.is_plain() {
+        if self.counts_by_weight() {
             return Ok(self.problem.admits(solution));
         }
         Ok(find(&self.projection.showing(&self.problem, solution), self.options)?.is_some())

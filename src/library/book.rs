@@ -69,7 +69,7 @@ impl Book<'_> {
         let models = locked(chapters).iter().map(|chapter| chapter.model).collect_vec();
         for (index, model) in models.into_iter().enumerate() {
             let (mut checked, mut measured) = (0, Vec::new());
-            let checking = Options { control: options.control.aside(), ..options.clone() };
+            let checking = Options { control: options.control.child_without_progress(), ..options.clone() };
             (self.on_work)(model.name(), &checking.control);
             unless_stopped(&options.control, || {
                 answer::check(
@@ -124,7 +124,7 @@ impl Book<'_> {
         let puzzle = model.puzzle(variant)?;
         let activity = puzzle.heading();
         let options = || {
-            let control = run.control.aside_within(self.gallery_time);
+            let control = run.control.child_with_deadline(self.gallery_time);
             (self.on_work)(&activity, &control);
             Options { control, ..run.clone() }
         };

@@ -152,7 +152,7 @@ impl Planner<'_> {
 
     /// Tries every tactic. The first to succeed stops the others.
     fn learn_clauses(&self, effort: u64) -> Result<Option<Scratch>> {
-        let (tactics, race) = (Tactic::all_for(self.goal), self.control.part());
+        let (tactics, race) = (Tactic::all_for(self.goal), self.control.child());
         let found = std::sync::OnceLock::new();
         let outcome = in_parallel(tactics.len(), self.threads, |index| {
             race.check()?;

@@ -76,18 +76,18 @@ impl<'a> Context<'a> {
     }
 
     /// The context of an attempt at part of the problem: on one thread, for at most `ticks`, and with no outlook or
-    /// progress of its own. `aside` must be this context's [`Control::aside`].
-    fn attempt<'b>(&self, aside: &'b Control, ticks: Ticks) -> Context<'b>
+    /// progress of its own. `child` must come from [`Control::child_without_progress`].
+    fn attempt<'b>(&self, child: &'b Control, ticks: Ticks) -> Context<'b>
     where
         'a: 'b,
     {
         let deadline = self.used().saturating_add(ticks).min(self.deadline.unwrap_or(Ticks::MAX));
-        Context { control: aside, threads: 1, deadline: Some(deadline), ..*self }
+        Context { control: child, threads: 1, deadline: Some(deadline), ..*self }
     }
 
     /// Sets up an attempt that may take at most `ticks` of work.
     pub fn within(&self, ticks: Ticks) -> Attempt<'a> {
-        Attempt { outer: *self, control: self.control.aside(), ticks }
+        Attempt { outer: *self, control: self.control.child_without_progress(), ticks }
     }
 
     /// Tells the portfolio how the work looks. An attempt does not speak of the whole problem, so it is not heard.

@@ -93,21 +93,21 @@ impl Control {
     }
 
     /// A control for part of this run, which can also be stopped by itself.
-    pub(crate) fn part(&self) -> Control {
-        let mut part = self.clone();
-        part.stopped.push(Arc::default());
-        part
+    pub(crate) fn child(&self) -> Control {
+        let mut child = self.clone();
+        child.stopped.push(Arc::default());
+        child
     }
 
-    /// A part whose progress is not shown.
-    pub(crate) fn aside(&self) -> Control {
-        Control { watched: Arc::default(), ..self.part() }
+    /// A child whose progress is not shown.
+    pub(crate) fn child_without_progress(&self) -> Control {
+        Control { watched: Arc::default(), ..self.child() }
     }
 
-    /// A part with a progress of its own, which also stops once `limit` has passed.
-    pub(crate) fn aside_within(&self, limit: Duration) -> Control {
+    /// A child with a progress of its own, which also stops once `limit` has passed.
+    pub(crate) fn child_with_deadline(&self, limit: Duration) -> Control {
         let deadline = self.deadline.into_iter().chain(Instant::now().checked_add(limit)).min();
-        Control { deadline, ..self.aside() }
+        Control { deadline, ..self.child_without_progress() }
     }
 
     /// The same run, whose engines keep their notes here.

@@ -36,7 +36,7 @@ impl SolutionSet<'_> {
         let declared = self.declared(self.puzzle.symmetries);
         let mut boards = Vec::new();
         // Where a solution is not its own board, each board takes a search, so they are sought only if all are shown.
-        match listed.filter(|all| self.is_plain() || all.len() <= self.most_in_gallery()) {
+        match listed.filter(|all| self.counts_by_weight() || all.len() <= self.most_in_gallery()) {
             Some(all) => self.in_order(all, &declared, &mut |board, size| {
                 boards.push((board.clone(), size as u64));
                 Ok(if boards.len() > MOST_CLASSES {

@@ -67,7 +67,7 @@ impl<'m> Memory<'m> {
 
     /// Does some work that stops once `limit` has passed.
     pub fn within<T>(&mut self, limit: Duration, work: impl FnOnce(&mut Self) -> T) -> T {
-        let limited = self.options.control.aside_within(limit);
+        let limited = self.options.control.child_with_deadline(limit);
         let run = std::mem::replace(&mut self.options.control, limited);
         let outcome = work(self);
         self.options.control = run;
@@ -138,7 +138,7 @@ impl<'m> Memory<'m> {
         }
         let value = self.value(puzzle)?;
         let options =
-            Options { control: self.options.control.aside_within(limit / 2), ..self.options.clone() };
+            Options { control: self.options.control.child_with_deadline(limit / 2), ..self.options.clone() };
         let solutions = SolutionSet::new(puzzle, value, &options)?;
         let listed = match solutions.all_up_to(solutions.most_in_gallery().max(MOST_SORTED)) {
             // A count that does not list may still finish, in the other half of the time.

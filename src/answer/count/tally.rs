@@ -79,7 +79,7 @@ impl SolutionSet<'_> {
         let (options, interchange) = (self.options, &self.projection.interchange);
         let reorderings = interchange.reorderings();
         let wanted = symmetries.unwrap_or(Symmetries::NONE);
-        if !self.is_plain() || !self.keeps_count_by() {
+        if !self.counts_by_weight() || !self.keeps_count_by() {
             // Refused only after the portfolio has ended, or the other engines would go on to the same limit.
             let Found { value, engine } = self.remember(wanted, cubes, MOST_REMEMBERED, floor)?;
             let solutions = value.ok_or_else(too_many_to_remember)?;
@@ -207,9 +207,12 @@ impl SolutionSet<'_> {
     ) -> Result<Found<Option<FxHashMap<Placement, i64>>>> {
         let (projection, mut group) = (&self.projection, self.pruning(symmetries));
         // Reordering kinds that are not interchangeable makes other solutions, which would be missed.
-        group.alike.retain(|kinds| !self.is_plain() || projection.fellows(kinds[0]).len() > 1);
-        let mut boards =
-            self.steady_boards(symmetries).into_iter().map(|(symmetry, _)| symmetry).collect_vec();
+        group.alike.retain(|kinds| !self.counts_by_weight() || projection.fellows(kinds[0]).len() > 1);
+        let mut boards = self
+            .symmetries_keeping_classes(symmetries)
+            .into_iter()
+            .map(|(symmetry, _)| symmetry)
+            .collect_vec();
         let mut shown = (!projection.is_clear).then(|| projection.shown.clone());
         if let Some(by) = &self.count_by {
             // The value need not be symmetric, and every value of a solution must be met.

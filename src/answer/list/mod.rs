@@ -49,7 +49,7 @@ pub fn list(puzzle: &Puzzle, options: &Options, classes: bool, visit: Visit) -> 
 impl SolutionSet<'_> {
     /// All the solutions, unless it is better to find them in order.
     fn all_if_few(&self) -> Result<Option<FxHashSet<Placement>>> {
-        if !self.is_plain() {
+        if !self.counts_by_weight() {
             return self.remember_all().map(Some);
         }
         let most =
@@ -91,7 +91,7 @@ impl SolutionSet<'_> {
     }
 
     fn first_board(&self, solution: &Placement) -> Result<Placement> {
-        if self.is_plain() {
+        if self.counts_by_weight() {
             return Ok(solution.clone());
         }
         first(&self.projection.showing(&self.problem, solution), self.options)?

@@ -1,6 +1,6 @@
 //! Foresees the work and memory of a pass from its states so far.
 //!
-//! The logarithm of a layer's states is taken to be in proportion to its information, the number of nodes and slots
+//! The logarithm of a layer's states is taken to be in proportion to `live_key_parts`, the number of nodes and slots
 //! in its key. Under local rules that is soon right, since the states stop growing after a few rows. Where many
 //! constraints reach across the board they go on growing, so the recent growth is taken to happen once more. Some local
 //! rules outgrow each forecast too, and then the last error is taken to happen twice more.
@@ -26,7 +26,7 @@ pub struct Forecaster<'a> {
     is_growing: bool,
     /// The layer of the last forecast, and the bytes that it came to.
     last: (usize, f64),
-    /// The logarithm of the states for each unit of information, as the last forecast took it.
+    /// The logarithm of the states for each live key part, as the last forecast took it.
     last_rate: Option<f64>,
 }
 
@@ -60,12 +60,12 @@ impl<'a> Forecaster<'a> {
 
         let earlier = records.iter().rfind(|&&(layer, _)| 3 * layer <= 2 * done).map_or(1, |record| record.1);
         let growth = if program.is_local { 1.0 } else { record_states as f64 / earlier as f64 };
-        let information = layers[done - 1].information.max(1) as f64;
-        let rate = (states as f64).ln() / information;
-        let foreseen = self.last_rate.replace(rate).map_or(states as f64, |rate| (rate * information).exp());
+        let key_parts = layers[done - 1].live_key_parts.max(1) as f64;
+        let rate = (states as f64).ln() / key_parts;
+        let foreseen = self.last_rate.replace(rate).map_or(states as f64, |rate| (rate * key_parts).exp());
         let surprise =
             if self.is_growing && program.is_local { (states as f64 / foreseen).max(1.0) } else { 1.0 };
-        let width = |layer: &Layer| (growth * (rate * layer.information as f64).exp()).min(1e18);
+        let width = |layer: &Layer| (growth * (rate * layer.live_key_parts as f64).exp()).min(1e18);
         let ticks = |layer: &Layer| state_ticks(program, layer, format) as f64;
         let (mut rest, mut traces, mut widest) = (0.0, 0.0, 0f64);
         for layer in &layers[done..] {

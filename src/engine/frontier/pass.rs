@@ -86,7 +86,7 @@ impl<'a> Pass<'a> {
 
     /// Whether the keys of the coming layers hold much more than any so far, so that the states may multiply again.
     fn widens_after(self, done: usize) -> bool {
-        let most = |layers: &[Layer]| layers.iter().map(|layer| layer.information).max().unwrap_or(0);
+        let most = |layers: &[Layer]| layers.iter().map(|layer| layer.live_key_parts).max().unwrap_or(0);
         let (behind, ahead) = self.program.layers.split_at(done);
         let window = TRACE_BITS as usize;
         let (recent, coming) = (&behind[done.saturating_sub(window)..], &ahead[..ahead.len().min(window)]);
@@ -185,7 +185,7 @@ impl<'a> Pass<'a> {
         0
     }
 
-    /// The layers from `start` that fit a trace and leave this share of a state's information stable, and a mask
+    /// The layers from `start` that fit a trace and leave this share of the live key parts stable, and a mask
     /// of the stable bits.
     fn epoch(self, start: usize, trace_bits: u32, stable_share: f64) -> (Range<usize>, Mask) {
         let (layers, mut written, mut bits) = (&self.program.layers, Mask::EMPTY, 0);
@@ -194,8 +194,8 @@ impl<'a> Pass<'a> {
             let mut more = written.clone();
             more.add(&layer.written);
             bits += choice_bits(layer).max(1);
-            let is_stable =
-                stable_share == 0.0 || more.count() as f64 <= (1.0 - stable_share) * layer.information as f64;
+            let is_stable = stable_share == 0.0
+                || more.count() as f64 <= (1.0 - stable_share) * layer.live_key_parts as f64;
             if end > start && (bits > trace_bits || !is_stable) {
                 break;
             }

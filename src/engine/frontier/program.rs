@@ -36,7 +36,7 @@ pub struct Layer {
     pub written: Mask,
     pub choices: Vec<Choice>,
     /// The number of nodes and slots that a state has afterwards, from which its number of states is foreseen.
-    pub information: usize,
+    pub live_key_parts: usize,
 }
 
 /// One way to decide a layer's variables.

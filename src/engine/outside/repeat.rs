@@ -65,7 +65,8 @@ impl Cube {
             let positive = self.forbidden.iter().filter(|clause| clause[place].is_positive()).count();
             self.forbidden.len().abs_diff(2 * positive)
         };
-        let place = (0..self.forbidden[0].len()).min_by_key(imbalance).expect("the projection has a variable");
+        let place =
+            (0..self.forbidden[0].len()).min_by_key(imbalance).expect("the projection has a variable");
         let pivot = self.forbidden[0][place];
         [pivot, !pivot].map(|literal| Cube {
             literals: self.literals.iter().copied().chain([literal]).collect(),

@@ -121,12 +121,12 @@ pub async fn program(
             counters.map(|&counter| compiler.count(counter, span, &mut layer)).try_collect()?;
         last_bit = compiler.used.members().last().unwrap_or(0).max(last_bit);
         ended.into_iter().flatten().for_each(|bit| compiler.used.remove(bit));
-        layer.information = compiler.bits.len();
+        layer.live_key_parts = compiler.bits.len();
         for (field, steps) in &mut partitions {
             let (steps, touched, occupied) = steps.next().expect("there is one for each span");
             layer.choices.iter_mut().zip(steps).for_each(|(choice, step)| choice.partitions.push(step));
             field.mark(touched, &mut layer.written);
-            layer.information += occupied;
+            layer.live_key_parts += occupied;
         }
         layer
             .choices
@@ -277,7 +277,7 @@ impl Compiler<'_> {
             cleared,
             written,
             choices,
-            information: 0,
+            live_key_parts: 0,
         })
     }
 

@@ -49,7 +49,7 @@ struct Runner<'r, T> {
 impl<'a> Race<'a> {
     pub fn new(portfolio: Portfolio<'a>, members: Vec<Member>) -> Race<'a> {
         let members = members.into_iter().map(|member| (member, Meter::default())).collect();
-        Race { portfolio, members, control: portfolio.control.part() }
+        Race { portfolio, members, control: portfolio.control.child() }
     }
 
     /// The first result that an engine gives.
