@@ -7,7 +7,7 @@ use super::set::Set;
 use super::value::{Operand, Value};
 use super::{Global, Grounder, Measures, Memo};
 use crate::error::{Error, Result};
-use crate::lang::syntax::{Claim, Expr, Name, Says};
+use crate::lang::syntax::{Claim, Expr, Name, StatementKind};
 use crate::lang::{Mistake, Span};
 use crate::logic::Literal;
 use crate::model::builtin::{Given, Measure};
@@ -260,7 +260,7 @@ impl<'m> Grounder<'m> {
             other => matches!(other, Memo::Blocks(..) | Memo::Parts(_) | Memo::Polyominoes(_)),
         });
         for statement in &self.script {
-            if let Says::Let { name, value, .. } = &statement.says {
+            if let StatementKind::Let { name, value, .. } = &statement.says {
                 self.globals[self.model.names().global(*name)] = Global::Defined(value);
             }
         }

@@ -8,7 +8,7 @@ use super::set::Set;
 use super::value::Value;
 use super::{Global, Grounder, Memo};
 use crate::board::{Moves, is_bar};
-use crate::lang::syntax::{Body, Clause, Expr, Form, Name, Piece, Says};
+use crate::lang::syntax::{Body, Clause, Expr, Form, Name, Piece, StatementKind};
 use crate::limits;
 use crate::logic::Circuit;
 use crate::model::Param;
@@ -23,26 +23,31 @@ impl<'m> Grounder<'m> {
             self.builder.begin(statement.span);
             self.builder.spend(4)?;
             match &statement.says {
-                Says::Param { name, value } => self.param(*name, value)?,
-                Says::Let { name, value, .. } => self.define(*name, Global::Defined(value)),
-                Says::Board(_) => self.puzzle.layout.board = self.board()?,
-                Says::Piece(piece) => {
+                StatementKind::Param { name, value } => self.param(*name, value)?,
+                StatementKind::Let { name, value, .. } => self.define(*name, Global::Defined(value)),
+                StatementKind::Board(_) => self.puzzle.layout.board = self.board()?,
+                StatementKind::Piece(piece) => {
                     common_layer = common_layer.or_else(|| layers.next());
                     self.piece(piece, common_layer.unwrap_or_default())?;
                 }
-                Says::Layer { pieces, .. } => {
+                StatementKind::Layer { pieces, .. } => {
                     let layer = layers.next().unwrap_or_default();
                     pieces.iter().try_for_each(|piece| self.piece(piece, layer))?;
                 }
-                Says::Route(route) => self.declare_route(route)?,
-                Says::Expect { label, condition, loops } => {
+                StatementKind::Route(route) => self.declare_route(route)?,
+                StatementKind::Expect { label, condition, loops } => {
                     self.expect(label.as_deref(), condition, loops)?
                 }
                 _ => continue,
             }
             self.builder.within(limits::KINDS, self.declared.len())?;
-            if matches!(statement.says, Says::Board(_) | Says::Piece(_) | Says::Layer { .. } | Says::Route(_))
-            {
+            if matches!(
+                statement.says,
+                StatementKind::Board(_)
+                    | StatementKind::Piece(_)
+                    | StatementKind::Layer { .. }
+                    | StatementKind::Route(_)
+            ) {
                 self.builder.within(limits::DECISIONS, self.puzzle.layout.decisions())?;
             }
         }

@@ -49,7 +49,7 @@ use self::set::{Member, Set};
 use self::value::Value;
 use crate::board::{Board, Geometry, Moves, Symmetries};
 use crate::error::{Error, Result};
-use crate::lang::syntax::{self, Expr, Says, Statement};
+use crate::lang::syntax::{self, Expr, Statement, StatementKind};
 use crate::lang::{Mistake, Span};
 use crate::logic::{Circuit, Literal, Variable};
 use crate::model::Model;
@@ -149,7 +149,7 @@ impl<'m> Grounder<'m> {
             return Err(Error::Input(format!("{} has no parameter `{unknown}`; {known}", model.name())));
         }
         let board = script.iter().find_map(|statement| match &statement.says {
-            Says::Board(board) => Some((board, statement.span)),
+            StatementKind::Board(board) => Some((board, statement.span)),
             _ => None,
         });
         let (board, board_span) = board.ok_or_else(|| missing_board(model))?;

@@ -8,7 +8,7 @@ use super::Grounder;
 use super::builder::Outcome;
 use super::value::{Operand, Value};
 use crate::board::Square;
-use crate::lang::syntax::{Clause, Expr, Says, Statement};
+use crate::lang::syntax::{Clause, Expr, Statement, StatementKind};
 use crate::logic::{Literal, Sum, Variable};
 use crate::puzzle::{Objective, Origin, Route, Rule, Sense, Show};
 
@@ -23,24 +23,24 @@ impl<'m> Grounder<'m> {
         for statement in self.script.clone() {
             self.builder.begin(statement.span);
             match &statement.says {
-                Says::Piece(_) if has_common_layer => {}
-                Says::Piece(_) | Says::Layer { .. } => {
-                    has_common_layer |= matches!(statement.says, Says::Piece(_));
+                StatementKind::Piece(_) if has_common_layer => {}
+                StatementKind::Piece(_) | StatementKind::Layer { .. } => {
+                    has_common_layer |= matches!(statement.says, StatementKind::Piece(_));
                     self.layer_rules(layers, statement)?;
                     layers += 1;
                 }
-                Says::Route(route) => {
+                StatementKind::Route(route) => {
                     self.route_rules(Route(routes), route, statement)?;
                     routes += 1;
                 }
-                Says::Require { label, rule, loops } => {
+                StatementKind::Require { label, rule, loops } => {
                     self.require(rule, loops, &Origin { label: label.clone(), ..origin(statement) })?;
                 }
-                Says::Minimize(value) => self.objective(Sense::Minimize, value, statement)?,
-                Says::Maximize(value) => self.objective(Sense::Maximize, value, statement)?,
-                Says::Distinct(list) => counted = self.listed(list)?,
-                Says::Interchangeable(list) => alike.push(self.listed(list)?),
-                Says::Symmetry(sorts) => self.puzzle.symmetries = *sorts,
+                StatementKind::Minimize(value) => self.objective(Sense::Minimize, value, statement)?,
+                StatementKind::Maximize(value) => self.objective(Sense::Maximize, value, statement)?,
+                StatementKind::Distinct(list) => counted = self.listed(list)?,
+                StatementKind::Interchangeable(list) => alike.push(self.listed(list)?),
+                StatementKind::Symmetry(sorts) => self.puzzle.symmetries = *sorts,
                 _ => {}
             }
         }
@@ -49,10 +49,12 @@ impl<'m> Grounder<'m> {
         self.refuse_dropped_cells()?;
         // Last, since gates are numbered as they are made, and a picture must not change the formula.
         for statement in self.script.clone() {
-            if let (Says::Let { value, .. }, true) = (&statement.says, self.model.is_count_by(statement)) {
+            if let (StatementKind::Let { value, .. }, true) =
+                (&statement.says, self.model.is_count_by(statement))
+            {
                 let value = self.operand(value)?;
                 self.puzzle.count_by = Some(self.number(&value)?.sum.clone());
-            } else if let Says::Show { label, value } = &statement.says {
+            } else if let StatementKind::Show { label, value } = &statement.says {
                 self.builder.begin(statement.span);
                 let overlay = self.operand(value).and_then(|shown| self.overlay(&shown))?;
                 self.puzzle.shows.push(Show { label: label.clone(), overlay });
@@ -65,7 +67,7 @@ impl<'m> Grounder<'m> {
     fn extremal_rules(&mut self) -> Outcome<()> {
         let mut requirements = None;
         for statement in self.script.clone() {
-            if let Says::Extremal { label, change, kinds } = &statement.says {
+            if let StatementKind::Extremal { label, change, kinds } = &statement.says {
                 self.builder.begin(statement.span);
                 let mut known = requirements.take().map_or_else(|| self.requirements(), Ok)?;
                 self.extremal(

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::Mistake;
 use super::lexer::Sort;
 use super::parser::{A_STATEMENT, Parsed, Parser, Wanted};
-use super::syntax::{Board, Body, Change, Claim, Expr, Form, Piece, Pinned, Route, Says, Statement, Tree};
+use super::syntax::{
+    Board, Body, Change, Claim, Expr, Form, Piece, Pinned, Route, Statement, StatementKind, Tree,
+};
 use crate::board::{Outline, Symmetries, Wrap};
 
 pub fn parse(text: &str) -> Result<Tree, Mistake> {
@@ -20,11 +22,11 @@ pub fn parse(text: &str) -> Result<Tree, Mistake> {
 impl Parser<'_> {
     fn statement(&mut self) -> Parsed<Statement> {
         let (first, token) = (self.position(), self.peek());
-        let rest: fn(&mut Self) -> Parsed<Says> = match self.spelling(token) {
+        let rest: fn(&mut Self) -> Parsed<StatementKind> = match self.spelling(token) {
             "param" => Self::param,
             "board" => Self::board,
-            "piece" => |parser| parser.piece().map(Says::Piece),
-            "tile" => |parser| parser.tile().map(Says::Piece),
+            "piece" => |parser| parser.piece().map(StatementKind::Piece),
+            "tile" => |parser| parser.tile().map(StatementKind::Piece),
             "layer" => Self::layer,
             "route" => Self::route,
             "let" => Self::definition,
@@ -32,12 +34,16 @@ impl Parser<'_> {
             "expect" => Self::expectation,
             "maximal" => |parser| parser.extremal(Change::Add),
             "minimal" => |parser| parser.extremal(Change::Remove),
-            "show" => |parser| Ok(Says::Show { label: parser.any_label()?, value: parser.expression()? }),
+            "show" => {
+                |parser| Ok(StatementKind::Show { label: parser.any_label()?, value: parser.expression()? })
+            }
             "without" => Self::without,
-            "minimize" => |parser| parser.expression().map(Says::Minimize),
-            "maximize" => |parser| parser.expression().map(Says::Maximize),
-            "distinct" => |parser| parser.expect("by").and_then(|()| parser.expression()).map(Says::Distinct),
-            "interchangeable" => |parser| parser.expression().map(Says::Interchangeable),
+            "minimize" => |parser| parser.expression().map(StatementKind::Minimize),
+            "maximize" => |parser| parser.expression().map(StatementKind::Maximize),
+            "distinct" => {
+                |parser| parser.expect("by").and_then(|()| parser.expression()).map(StatementKind::Distinct)
+            }
+            "interchangeable" => |parser| parser.expression().map(StatementKind::Interchangeable),
             "symmetry" => Self::symmetry,
             "pin" => Self::pin,
             "case" => Self::case,
@@ -60,18 +66,18 @@ impl Parser<'_> {
         self.accept(word).then(|| self.expression()).transpose()
     }
 
-    fn param(&mut self) -> Parsed<Says> {
+    fn param(&mut self) -> Parsed<StatementKind> {
         let name = self.name()?;
         self.expect("=")?;
-        Ok(Says::Param { name, value: self.expression()? })
+        Ok(StatementKind::Param { name, value: self.expression()? })
     }
 
-    fn board(&mut self) -> Parsed<Says> {
+    fn board(&mut self) -> Parsed<StatementKind> {
         let outline = self.outline();
         let mut sides = vec![self.expression()?];
         if outline != Outline::Rectangle {
             let holes = self.introduced_by("except")?;
-            return Ok(Says::Board(Board { outline, sides, wrap: Wrap::None, holes }));
+            return Ok(StatementKind::Board(Board { outline, sides, wrap: Wrap::None, holes }));
         }
         while sides.len() < 3 && self.accept("by") {
             sides.push(self.expression()?);
@@ -94,7 +100,7 @@ impl Parser<'_> {
         ];
         let wrap = wraps.into_iter().find(|(word, _)| self.accept(word)).map_or(Wrap::None, |(_, wrap)| wrap);
         let holes = if holes.is_some() { holes } else { self.introduced_by("except")? };
-        Ok(Says::Board(Board { outline, sides, wrap, holes }))
+        Ok(StatementKind::Board(Board { outline, sides, wrap, holes }))
     }
 
     /// `hexagon` and `triangle` may also be names, as in `board triangle - 1 by 2`.
@@ -133,7 +139,7 @@ impl Parser<'_> {
         Ok(Piece { name, family, body: Body::Shape(shape, ways.unwrap_or_default()) })
     }
 
-    fn layer(&mut self) -> Parsed<Says> {
+    fn layer(&mut self) -> Parsed<StatementKind> {
         let name = self.name()?;
         self.expect("{")?;
         let mut pieces = Vec::new();
@@ -143,12 +149,12 @@ impl Parser<'_> {
             } else if self.accept("tile") {
                 pieces.push(self.tile()?);
             } else {
-                return self.expect("}").map(|()| Says::Layer { name, pieces });
+                return self.expect("}").map(|()| StatementKind::Layer { name, pieces });
             }
         }
     }
 
-    fn route(&mut self) -> Parsed<Says> {
+    fn route(&mut self) -> Parsed<StatementKind> {
         let name = self.name()?;
         self.expect("=")?;
         let moves = self.expression()?;
@@ -160,33 +166,41 @@ impl Parser<'_> {
                 "a route is `closed`, or `undirected`, or has `from` and then `to`, each at most once";
             return Err(self.peek().span.mistake(forms));
         }
-        Ok(Says::Route(Route { name, moves, from, to, closed, undirected }))
+        Ok(StatementKind::Route(Route { name, moves, from, to, closed, undirected }))
     }
 
-    fn definition(&mut self) -> Parsed<Says> {
+    fn definition(&mut self) -> Parsed<StatementKind> {
         let name = self.name()?;
         let arguments = self.accept("(").then(|| self.separated(")", Self::name)).transpose()?;
         self.expect("=")?;
-        Ok(Says::Let { name, arguments, value: self.expression()? })
+        Ok(StatementKind::Let { name, arguments, value: self.expression()? })
     }
 
     fn any_label(&mut self) -> Parsed<Option<Arc<str>>> {
         (self.peek().sort == Sort::Text).then(|| self.label("a label").map(Into::into)).transpose()
     }
 
-    fn require(&mut self) -> Parsed<Says> {
-        Ok(Says::Require { label: self.any_label()?, rule: self.expression()?, loops: self.loops()? })
+    fn require(&mut self) -> Parsed<StatementKind> {
+        Ok(StatementKind::Require {
+            label: self.any_label()?,
+            rule: self.expression()?,
+            loops: self.loops()?,
+        })
     }
 
-    fn expectation(&mut self) -> Parsed<Says> {
-        Ok(Says::Expect { label: self.any_label()?, condition: self.expression()?, loops: self.loops()? })
+    fn expectation(&mut self) -> Parsed<StatementKind> {
+        Ok(StatementKind::Expect {
+            label: self.any_label()?,
+            condition: self.expression()?,
+            loops: self.loops()?,
+        })
     }
 
-    fn extremal(&mut self, change: Change) -> Parsed<Says> {
-        Ok(Says::Extremal { label: self.any_label()?, change, kinds: self.expression()? })
+    fn extremal(&mut self, change: Change) -> Parsed<StatementKind> {
+        Ok(StatementKind::Extremal { label: self.any_label()?, change, kinds: self.expression()? })
     }
 
-    fn without(&mut self) -> Parsed<Says> {
+    fn without(&mut self) -> Parsed<StatementKind> {
         let (mut labels, mut objective) = (Vec::new(), None);
         loop {
             let span = self.peek().span;
@@ -196,7 +210,7 @@ impl Parser<'_> {
                 labels.push(self.quoted(Sort::Text, "a rule's label in quotes")?);
             }
             if !self.accept(",") {
-                return Ok(Says::Without { labels, objective });
+                return Ok(StatementKind::Without { labels, objective });
             }
         }
     }
@@ -207,10 +221,10 @@ impl Parser<'_> {
         Ok(self.slice(span).to_string())
     }
 
-    fn symmetry(&mut self) -> Parsed<Says> {
+    fn symmetry(&mut self) -> Parsed<StatementKind> {
         let mut sorts = Symmetries::NONE;
         if self.accept("none") {
-            return Ok(Says::Symmetry(sorts));
+            return Ok(StatementKind::Symmetry(sorts));
         }
         loop {
             if self.accept("turns") {
@@ -222,15 +236,15 @@ impl Parser<'_> {
                 sorts.shifts = true;
             }
             if !self.accept(",") {
-                return Ok(Says::Symmetry(sorts));
+                return Ok(StatementKind::Symmetry(sorts));
             }
         }
     }
 
-    fn pin(&mut self) -> Parsed<Says> {
+    fn pin(&mut self) -> Parsed<StatementKind> {
         let mut pinned = Pinned::NONE;
         if self.accept("none") {
-            return Ok(Says::Pin(pinned));
+            return Ok(StatementKind::Pin(pinned));
         }
         loop {
             if self.accept("optimum") {
@@ -244,19 +258,19 @@ impl Parser<'_> {
                 pinned.boards = true;
             }
             if !self.accept(",") {
-                return Ok(Says::Pin(pinned));
+                return Ok(StatementKind::Pin(pinned));
             }
         }
     }
 
-    fn case(&mut self) -> Parsed<Says> {
+    fn case(&mut self) -> Parsed<StatementKind> {
         let name = self.case_name()?;
         self.expect("{")?;
         let mut statements = Vec::new();
         while !self.accept("}") {
             statements.push(self.nested(Self::statement)?);
         }
-        Ok(Says::Case { name, statements })
+        Ok(StatementKind::Case { name, statements })
     }
 
     /// No expression mentions a case, so its name may also hold hyphens, or start with a digit.
@@ -277,11 +291,11 @@ impl Parser<'_> {
         Ok(name)
     }
 
-    fn claim(&mut self) -> Parsed<Says> {
+    fn claim(&mut self) -> Parsed<StatementKind> {
         let id = self.label("the claim's name in quotes")?;
         let value = self.expression()?;
         self.expect("is")?;
-        Ok(Says::Claim(Claim {
+        Ok(StatementKind::Claim(Claim {
             id,
             value,
             expected: self.expression()?,

@@ -24,7 +24,7 @@ pub struct Name {
 
 #[derive(Debug)]
 pub struct Statement {
-    pub says: Says,
+    pub says: StatementKind,
     /// Of a layer or a case, only the part before the brace.
     pub span: Span,
     pub line: usize,
@@ -33,7 +33,7 @@ pub struct Statement {
 }
 
 #[derive(Debug)]
-pub enum Says {
+pub enum StatementKind {
     Param {
         name: Name,
         value: Expr,

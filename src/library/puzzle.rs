@@ -11,7 +11,7 @@ use super::solution::Subject;
 use super::{Answer, Explanation, Picture, Progress, Rule, Solution, Verdict, Weights};
 use crate::answer::{self, Options, Outsider, SolutionSet, Status};
 use crate::error::{Error, Result};
-use crate::lang::syntax::Says;
+use crate::lang::syntax::StatementKind;
 use crate::model;
 use crate::position::{Attempt, read_attempt, read_attempts, read_position};
 use crate::puzzle::{GridRead, Placement};
@@ -195,7 +195,9 @@ impl Puzzle {
     /// Whether the model says which symmetries define the classes, and does not leave it to the default.
     pub(crate) fn declares_symmetry(&self) -> bool {
         let script = self.model.script(self.ground.variant.case.as_deref());
-        script.is_ok_and(|script| script.iter().any(|statement| matches!(statement.says, Says::Symmetry(_))))
+        script.is_ok_and(|script| {
+            script.iter().any(|statement| matches!(statement.says, StatementKind::Symmetry(_)))
+        })
     }
 
     /// The grid as it is set, with its regions and clues.

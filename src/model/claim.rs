@@ -9,7 +9,7 @@ use serde::{Serialize, Serializer};
 
 use super::Model;
 use crate::error::{Error, Result};
-use crate::lang::syntax::{self, Says, Statement};
+use crate::lang::syntax::{self, Statement, StatementKind};
 
 /// A pinned answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,7 +81,7 @@ impl Model {
 
 fn claims_in(statements: &[Statement]) -> impl Iterator<Item = (&Statement, &syntax::Claim)> {
     statements.iter().filter_map(|statement| match &statement.says {
-        Says::Claim(claim) => Some((statement, claim)),
+        StatementKind::Claim(claim) => Some((statement, claim)),
         _ => None,
     })
 }

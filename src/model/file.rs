@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::names::Names;
 use crate::error::{Error, Result};
-use crate::lang::syntax::{Name, Says, Statement, Tree};
+use crate::lang::syntax::{Name, Statement, StatementKind, Tree};
 use crate::lang::{self, Mistake};
 use crate::limits;
 
@@ -52,7 +52,7 @@ impl Model {
                     &mut tree.statements,
                     |block, wanted| {
                         let inner = block.iter_mut().find_map(|statement| match &mut statement.says {
-                            Says::Case { name, statements } if name == wanted => Some(statements),
+                            StatementKind::Case { name, statements } if name == wanted => Some(statements),
                             _ => None,
                         });
                         inner.expect("the case has been found before")

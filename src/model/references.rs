@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Model;
 use super::script::{Dropped, choices, dropped_as};
-use crate::lang::syntax::{Says, Statement};
+use crate::lang::syntax::{Statement, StatementKind};
 use crate::lang::{Mistake, Span};
 
 /// The model itself or a case, with what is written directly in it.
@@ -62,15 +62,15 @@ impl<'a> Scopes<'a> {
         self.all.push(Scope { outer, params, droppable: statements.iter().filter_map(dropped_as).collect() });
         for statement in statements {
             match &statement.says {
-                Says::Case { name, statements } => {
+                StatementKind::Case { name, statements } => {
                     self.inner.insert((own, name), self.all.len());
                     self.add(statements, Some(own))?;
                 }
-                Says::Claim(_) => self.claims.push((statement.span, own)),
-                Says::Without { .. } if outer.is_none() => {
+                StatementKind::Claim(_) => self.claims.push((statement.span, own)),
+                StatementKind::Without { .. } if outer.is_none() => {
                     return Err(statement.span.mistake("`without` can stand only in a case"));
                 }
-                Says::Without { labels, objective } => self.without(outer, labels, *objective)?,
+                StatementKind::Without { labels, objective } => self.without(outer, labels, *objective)?,
                 _ => {}
             }
         }

@@ -4,16 +4,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Model;
 use crate::error::{Error, Result};
-use crate::lang::syntax::{Pinned, Route, Says, Statement};
+use crate::lang::syntax::{Pinned, Route, Statement, StatementKind};
 
 /// What a statement is, if only one of its sort can be in force.
-pub fn sole_role(says: &Says) -> Option<&'static str> {
+pub fn sole_role(says: &StatementKind) -> Option<&'static str> {
     match says {
-        Says::Board(_) => Some("a board"),
-        Says::Minimize(_) | Says::Maximize(_) => Some("an objective"),
-        Says::Distinct(_) => Some("a `distinct by`"),
-        Says::Symmetry(_) => Some("a `symmetry`"),
-        Says::Pin(_) => Some("a `pin`"),
+        StatementKind::Board(_) => Some("a board"),
+        StatementKind::Minimize(_) | StatementKind::Maximize(_) => Some("an objective"),
+        StatementKind::Distinct(_) => Some("a `distinct by`"),
+        StatementKind::Symmetry(_) => Some("a `symmetry`"),
+        StatementKind::Pin(_) => Some("a `pin`"),
         _ => None,
     }
 }
@@ -35,7 +35,7 @@ impl Model {
         let mut pending = vec![(None, self.statements())];
         while let Some((path, statements)) = pending.pop() {
             for statement in statements.iter().rev() {
-                if let Says::Case { name, statements } = &statement.says {
+                if let StatementKind::Case { name, statements } = &statement.says {
                     let inner = path.as_ref().map_or(name.clone(), |outer| format!("{outer}.{name}"));
                     pending.push((Some(inner), statements));
                 }
@@ -58,7 +58,7 @@ impl Model {
     /// What a snapshot holds of a case.
     pub(crate) fn pinned(&self, case: Option<&str>) -> Result<Pinned> {
         let stated = self.script(case)?.into_iter().find_map(|statement| match statement.says {
-            Says::Pin(pinned) => Some(pinned),
+            StatementKind::Pin(pinned) => Some(pinned),
             _ => None,
         });
         Ok(stated.unwrap_or(Pinned::ALL))
@@ -66,7 +66,7 @@ impl Model {
 
     pub(crate) fn params_of(&self, script: &[&Statement]) -> Vec<&str> {
         let params = script.iter().filter_map(|statement| match statement.says {
-            Says::Param { name, .. } => Some(self.word(name)),
+            StatementKind::Param { name, .. } => Some(self.word(name)),
             _ => None,
         });
         params.collect()
@@ -76,7 +76,7 @@ impl Model {
         let mut blocks = vec![self.statements()];
         for wanted in case.iter().flat_map(|path| path.split('.')) {
             let inner = blocks[blocks.len() - 1].iter().find_map(|statement| match &statement.says {
-                Says::Case { name, statements } if name == wanted => Some(statements),
+                StatementKind::Case { name, statements } if name == wanted => Some(statements),
                 _ => None,
             });
             blocks.push(inner.ok_or_else(|| {
@@ -95,8 +95,12 @@ impl Model {
             for statement in block {
                 // No name holds a space, as every role does.
                 let key = match &statement.says {
-                    Says::Case { .. } | Says::Claim(_) | Says::Without { .. } => continue,
-                    Says::Param { name, .. } | Says::Route(Route { name, .. }) => Some(self.word(*name)),
+                    StatementKind::Case { .. } | StatementKind::Claim(_) | StatementKind::Without { .. } => {
+                        continue;
+                    }
+                    StatementKind::Param { name, .. } | StatementKind::Route(Route { name, .. }) => {
+                        Some(self.word(*name))
+                    }
                     other => sole_role(other),
                 };
                 match key.map(|key| *places.entry(key).or_insert(script.len())) {
@@ -117,7 +121,7 @@ pub enum Dropped<'a> {
 }
 
 fn dropped_by<'a>(statement: &Statement, text: &'a str) -> Vec<Dropped<'a>> {
-    let Says::Without { labels, objective } = &statement.says else { return Vec::new() };
+    let StatementKind::Without { labels, objective } = &statement.says else { return Vec::new() };
     let rules = labels.iter().map(|label| Dropped::Rules(&text[label.range()]));
     rules.chain(objective.map(|_| Dropped::Objective)).collect()
 }
@@ -125,10 +129,10 @@ fn dropped_by<'a>(statement: &Statement, text: &'a str) -> Vec<Dropped<'a>> {
 /// How a `without` would name this statement.
 pub fn dropped_as(statement: &Statement) -> Option<Dropped<'_>> {
     match &statement.says {
-        Says::Require { label, .. } | Says::Expect { label, .. } | Says::Extremal { label, .. } => {
-            label.as_deref().map(Dropped::Rules)
-        }
-        Says::Minimize(_) | Says::Maximize(_) => Some(Dropped::Objective),
+        StatementKind::Require { label, .. }
+        | StatementKind::Expect { label, .. }
+        | StatementKind::Extremal { label, .. } => label.as_deref().map(Dropped::Rules),
+        StatementKind::Minimize(_) | StatementKind::Maximize(_) => Some(Dropped::Objective),
         _ => None,
     }
 }

@@ -11,7 +11,7 @@ use crate::answer::claims::{Gallery, MOST_CLASSES, Memory};
 use crate::error::{Error, Result};
 use crate::ground::Measures;
 use crate::lang::printable;
-use crate::lang::syntax::{Pinned, Says};
+use crate::lang::syntax::{Pinned, StatementKind};
 use crate::model::{Checked, Model, Params};
 use crate::puzzle::{Puzzle, Variant};
 
@@ -219,9 +219,11 @@ fn claim_value(Checked { value, expected, printed, holds }: &Checked) -> String 
 /// Whether the model, or a case, only holds what the cases within it share: it has no board, or nothing to place.
 fn is_only_shared(model: &Model, case: Option<&str>) -> Result<bool> {
     let script = model.script(case)?;
-    let has = |wanted: fn(&Says) -> bool| script.iter().any(|statement| wanted(&statement.says));
-    let is_puzzle = has(|says| matches!(says, Says::Board(_)))
-        && has(|says| matches!(says, Says::Piece(_) | Says::Layer { .. } | Says::Route(_)));
+    let has = |wanted: fn(&StatementKind) -> bool| script.iter().any(|statement| wanted(&statement.says));
+    let is_puzzle = has(|says| matches!(says, StatementKind::Board(_)))
+        && has(|says| {
+            matches!(says, StatementKind::Piece(_) | StatementKind::Layer { .. } | StatementKind::Route(_))
+        });
     let prefix = case.map(|case| format!("{case}.")).unwrap_or_default();
     Ok(!is_puzzle && model.cases().iter().any(|inner| inner.starts_with(&prefix)))
 }

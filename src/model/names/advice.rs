@@ -1,6 +1,6 @@
 //! Words for the messages about names.
 
-use crate::lang::syntax::{Name, Piece, Says, Statement};
+use crate::lang::syntax::{Name, Piece, Statement, StatementKind};
 use crate::model::builtin::{Arity, MOVES};
 
 /// Why a name cannot be used yet, if the block goes on to declare it.
@@ -17,11 +17,13 @@ pub fn known_moves() -> String {
     format!("the moves are {}, and any `leaper(a, b)` or `rider(a, b)`", MOVES.join(", "))
 }
 
-fn declared(says: &Says) -> Vec<Name> {
+fn declared(says: &StatementKind) -> Vec<Name> {
     match says {
-        Says::Param { name, .. } | Says::Let { name, .. } | Says::Piece(Piece { name, .. }) => vec![*name],
-        Says::Route(route) => vec![route.name],
-        Says::Layer { pieces, .. } => pieces.iter().map(|piece| piece.name).collect(),
+        StatementKind::Param { name, .. }
+        | StatementKind::Let { name, .. }
+        | StatementKind::Piece(Piece { name, .. }) => vec![*name],
+        StatementKind::Route(route) => vec![route.name],
+        StatementKind::Layer { pieces, .. } => pieces.iter().map(|piece| piece.name).collect(),
         _ => Vec::new(),
     }
 }

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::advice::{counted, known_moves, misplaced};
 use super::{Meaning, Names, Settings};
 use crate::board::Point;
-use crate::lang::syntax::{Body, Call, Clause, Expr, Form, Name, Piece, Says, Statement, Tree};
+use crate::lang::syntax::{Body, Call, Clause, Expr, Form, Name, Piece, Statement, StatementKind, Tree};
 use crate::lang::{Mistake, Span};
 use crate::model::builtin::{Arity, Builtin, builtins};
 use crate::model::script::sole_role;
@@ -95,7 +95,7 @@ impl<'a> Resolver<'a> {
         self.refuse_repeats(statements)?;
         statements.iter().try_for_each(|statement| self.statement(statement))?;
         for statement in statements {
-            if let Says::Case { statements, .. } = &statement.says {
+            if let StatementKind::Case { statements, .. } = &statement.says {
                 self.block(statements)?;
             }
         }
@@ -103,7 +103,7 @@ impl<'a> Resolver<'a> {
             self.numbers.remove(&self.text[global.span.range()]);
         }
         for statement in statements {
-            if let Says::Layer { name, .. } = statement.says {
+            if let StatementKind::Layer { name, .. } = statement.says {
                 self.layers.remove(self.word(name));
             }
         }
@@ -115,9 +115,9 @@ impl<'a> Resolver<'a> {
         let mut seen = FxHashMap::default();
         for statement in statements {
             let role = match &statement.says {
-                Says::Case { name, .. } => format!("a case named `{name}`"),
-                Says::Param { name, .. } => format!("a parameter named `{}`", self.word(*name)),
-                Says::Route(route) => format!("a route named `{}`", self.word(route.name)),
+                StatementKind::Case { name, .. } => format!("a case named `{name}`"),
+                StatementKind::Param { name, .. } => format!("a parameter named `{}`", self.word(*name)),
+                StatementKind::Route(route) => format!("a route named `{}`", self.word(route.name)),
                 other => match sole_role(other) {
                     Some(role) => role.to_string(),
                     None => continue,
@@ -132,14 +132,14 @@ impl<'a> Resolver<'a> {
 
     fn statement(&mut self, statement: &'a Statement) -> Checked {
         match &statement.says {
-            Says::Param { name, value } => self.replaceable(*name, Sort::Param, [value]),
-            Says::Board(board) => {
+            StatementKind::Param { name, value } => self.replaceable(*name, Sort::Param, [value]),
+            StatementKind::Board(board) => {
                 let outer = self.board_place;
                 self.board_place.get_or_insert(self.globals.len());
                 self.in_place(outer, board.sides.iter().chain(&board.holes))
             }
-            Says::Piece(piece) => self.piece(piece),
-            Says::Layer { name, pieces } => {
+            StatementKind::Piece(piece) => self.piece(piece),
+            StatementKind::Layer { name, pieces } => {
                 if !self.layers.insert(self.word(*name)) {
                     return Err(name
                         .span
@@ -147,19 +147,26 @@ impl<'a> Resolver<'a> {
                 }
                 pieces.iter().try_for_each(|piece| self.piece(piece))
             }
-            Says::Route(route) => self.replaceable(
+            StatementKind::Route(route) => self.replaceable(
                 route.name,
                 Sort::Route,
                 [&route.moves].into_iter().chain(&route.from).chain(&route.to),
             ),
-            Says::Let { name, arguments, value } => self.definition(*name, arguments.as_deref(), value),
-            Says::Require { rule, loops, .. } => self.comprehension(rule, loops),
-            Says::Expect { condition, loops, .. } => self.comprehension(condition, loops),
-            Says::Minimize(value) | Says::Maximize(value) => self.expression(value),
-            Says::Extremal { kinds: value, .. } | Says::Show { value, .. } => self.expression(value),
-            Says::Distinct(list) | Says::Interchangeable(list) => self.expression(list),
-            Says::Symmetry(_) | Says::Pin(_) | Says::Case { .. } | Says::Without { .. } => Ok(()),
-            Says::Claim(claim) => {
+            StatementKind::Let { name, arguments, value } => {
+                self.definition(*name, arguments.as_deref(), value)
+            }
+            StatementKind::Require { rule, loops, .. } => self.comprehension(rule, loops),
+            StatementKind::Expect { condition, loops, .. } => self.comprehension(condition, loops),
+            StatementKind::Minimize(value) | StatementKind::Maximize(value) => self.expression(value),
+            StatementKind::Extremal { kinds: value, .. } | StatementKind::Show { value, .. } => {
+                self.expression(value)
+            }
+            StatementKind::Distinct(list) | StatementKind::Interchangeable(list) => self.expression(list),
+            StatementKind::Symmetry(_)
+            | StatementKind::Pin(_)
+            | StatementKind::Case { .. }
+            | StatementKind::Without { .. } => Ok(()),
+            StatementKind::Claim(claim) => {
                 self.place = Place::LeftOfClaim;
                 self.expression(&claim.value)?;
                 self.place = Place::Elsewhere;

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::value::{Set, Value};
 use super::{Interpreter, Outcome};
 use crate::board::Moves;
-use crate::lang::syntax::{Body, Change, Expr, Name, Piece, Says};
+use crate::lang::syntax::{Body, Change, Expr, Name, Piece, StatementKind};
 use crate::model::Param;
 
 #[derive(Clone, Default)]
@@ -48,7 +48,7 @@ impl<'a> Interpreter<'a> {
         let params = self.puzzle.settled_variant().params;
         for (layer, statement) in (1..).zip(self.script.clone().iter()) {
             match &statement.says {
-                Says::Param { name, value } => {
+                StatementKind::Param { name, value } => {
                     let value = match params.get(self.model.word(*name)) {
                         Some(Param::Integer(integer)) => Value::Integer((*integer).into()),
                         Some(diagram) => Value::Diagram(diagram.clone()),
@@ -56,11 +56,11 @@ impl<'a> Interpreter<'a> {
                     };
                     self.define(*name, value);
                 }
-                Says::Piece(piece) => self.piece(piece, 0, statement.line)?,
-                Says::Layer { pieces, .. } => {
+                StatementKind::Piece(piece) => self.piece(piece, 0, statement.line)?,
+                StatementKind::Layer { pieces, .. } => {
                     pieces.iter().try_for_each(|p| self.piece(p, layer, statement.line))?
                 }
-                Says::Route(route) => {
+                StatementKind::Route(route) => {
                     let (moves, number) =
                         (self.evaluate(&route.moves)?.moves()?, self.declarations().routes.len());
                     self.declarations().routes.push((moves, route.closed));
@@ -131,7 +131,7 @@ impl<'a> Interpreter<'a> {
         }
         let script = self.script.clone();
         let routes = script.iter().filter_map(|statement| match &statement.says {
-            Says::Route(route) => Some((route, statement.line)),
+            StatementKind::Route(route) => Some((route, statement.line)),
             _ => None,
         });
         for (number, (_, line)) in routes.clone().enumerate() {

@@ -23,7 +23,7 @@ use self::declarations::Declarations;
 use self::pieces::Position;
 use self::value::{Set, Value};
 use crate::board::{Board, Moves, Point};
-use crate::lang::syntax::{Change, Clause, Expr, Says, Statement};
+use crate::lang::syntax::{Change, Clause, Expr, Statement, StatementKind};
 use crate::model::{Model, Param};
 use crate::puzzle::{Placement, Puzzle, Variant};
 
@@ -106,7 +106,7 @@ impl Reads {
 pub fn judge(model: &Model, puzzle: &Puzzle, placement: &Placement) -> Outcome<Finding> {
     let script: Rc<[_]> = model.script(puzzle.variant.case.as_deref()).or(Err("the case"))?.into();
     let definitions = script.iter().filter_map(|statement| match &statement.says {
-        Says::Let { name, value, .. } => Some((model.names().global(*name), value)),
+        StatementKind::Let { name, value, .. } => Some((model.names().global(*name), value)),
         _ => None,
     });
     let known = LAST.take().filter(|(last, variant, _)| last.is(model) && *variant == puzzle.variant);
@@ -144,10 +144,10 @@ impl<'a> Interpreter<'a> {
         let mut score = None;
         for statement in self.script.clone().iter() {
             match &statement.says {
-                Says::Minimize(value) | Says::Maximize(value) => {
+                StatementKind::Minimize(value) | StatementKind::Maximize(value) => {
                     score = Some(i64::try_from(self.evaluate(value)?.integer()?).or(Err("the objective"))?);
                 }
-                Says::Extremal { change, kinds, .. } if !self.is_extreme(*change, kinds)? => {
+                StatementKind::Extremal { change, kinds, .. } if !self.is_extreme(*change, kinds)? => {
                     return Ok(Finding::Breaks(statement.line));
                 }
                 _ => {}
@@ -159,7 +159,7 @@ impl<'a> Interpreter<'a> {
     /// The line of the first `require` that fails.
     fn broken_requirement(&mut self) -> Outcome<Option<usize>> {
         for statement in self.script.clone().iter() {
-            if let Says::Require { rule, loops, .. } = &statement.says
+            if let StatementKind::Require { rule, loops, .. } = &statement.says
                 && !self.holds(rule, loops)?
             {
                 return Ok(Some(statement.line));
