@@ -15,7 +15,7 @@ pub use allocator::{Allocator, Exhaustion, growth, in_use, reset_growth};
 pub use machine::most_threads;
 
 /// What the program's code and stacks keep resident.
-const PROGRAM: usize = 13 << 20;
+const PROGRAM: usize = 14 << 20;
 /// What a last report adds to that.
 const REPORT: usize = 2 << 20;
 /// A lower limit counts as this one.
