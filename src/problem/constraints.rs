@@ -88,7 +88,7 @@ impl Problem {
     }
 
     /// Whether it has no route, and nothing else that must be connected.
-    pub fn is_plain(&self) -> bool {
+    pub fn has_no_connectivity(&self) -> bool {
         self.layout.routes.is_empty() && !self.has_connected_sets()
     }
 

@@ -1,5 +1,5 @@
 //! The thresholds that choose among the solver's methods and share out its work. They change speed and memory,
-//! never an answer, so tests lower them to take tiny problems down the paths of large ones.
+//! never an optimum or a count, so tests lower them to take tiny problems down the paths of large ones.
 //!
 //! What belongs to one method alone, such as a tolerance or the size of a table, is a constant beside its code.
 
@@ -169,8 +169,8 @@ thresholds! {
 
     // Classes.
 
-    /// So many counts of symmetric solutions are made without asking whether the solutions are few enough to list.
-    counts_untried: f64 = 64.0,
+    /// Burnside's lemma is used whenever it needs at most so many counts, however few the solutions are.
+    burnside_always_below: f64 = 64.0,
     /// With more ways than this to reorder interchangeable kinds, a part of a job lists its solutions.
     most_reorderings: u32 = 6,
     /// Listing one solution costs about as much as a count of the symmetric ones, divided by this.
@@ -195,7 +195,7 @@ impl Config {
         first_beam: 2,
         wide_counter: 0,
         short_sum: 2,
-        counts_untried: 4.0,
+        burnside_always_below: 4.0,
         heuristic_work: 1,
         subgroup_work: 100_000,
         fewest_generators: 1,

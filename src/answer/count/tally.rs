@@ -99,7 +99,7 @@ impl SolutionSet<'_> {
             } else {
                 (counts as usize).saturating_mul(options.config.listed_per_count)
             };
-            if (must_list || counts > self.options.config.counts_untried)
+            if (must_list || counts > self.options.config.burnside_always_below)
                 && let Found { value: Some(value), engine } = self.weigh(wanted, cubes, most, floor)?
             {
                 let weight: BigUint = value.weights.values().sum();
@@ -123,7 +123,7 @@ impl SolutionSet<'_> {
         let is_worthwhile = |group: &DeclaredGroup| {
             // Listing repeats the search for the total, which is often far more work than all the symmetric counts.
             let counts = group.counts() as f64 * polya::counts(&self.projection.interchange).powi(2);
-            counts <= self.options.config.counts_untried
+            counts <= self.options.config.burnside_always_below
                 || solutions > BigUint::from(counts as usize) * config.listed_per_count
         };
         match self

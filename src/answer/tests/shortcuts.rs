@@ -104,7 +104,7 @@ fn many_interchangeable_kinds_are_counted_without_listing() {
         counted("board 5 by 5 piece L[1..4] interchangeable L", on(Auto), ["classes", "symmetric counts"]);
     assert_eq!(answer.total, Some(total));
     // Any colouring of 3 x 3 with unnamed colours: the Bell number B(9), and OEIS A264787's 2,966 classes.
-    let options = Options { config: Config { counts_untried: 1e9, ..Config::DEFAULT }, ..on(Auto) };
+    let options = Options { config: Config { burnside_always_below: 1e9, ..Config::DEFAULT }, ..on(Auto) };
     let text = "board 3 by 3 piece L[1..9] interchangeable L require occupied == squares";
     let answer = count(&puzzle(text), &options).unwrap();
     assert_eq!((answer.fundamental(), answer.total), (Some(2_966u32.into()), Some(21_147u32.into())));

@@ -42,7 +42,7 @@ impl Engine for Lines {
         let (problem, mut random) = (task.problem, Rng::with_seed(context.config.seed));
         if problem.layout.kinds < 2
             || problem.layout.board.area() > context.config.most_line_squares
-            || !problem.is_plain()
+            || !problem.has_no_connectivity()
         {
             return Err(no_armies());
         }

@@ -137,7 +137,9 @@ mod tests {
     #[test]
     fn it_agrees_with_evaluating_afresh() {
         let mut random = fastrand::Rng::with_seed(1);
-        for problem in samples().iter().map(|sample| translate(&sample.puzzle)).filter(Problem::is_plain) {
+        for problem in
+            samples().iter().map(|sample| translate(&sample.puzzle)).filter(Problem::has_no_connectivity)
+        {
             let (mut evaluator, decisions) =
                 (Evaluator::new(&problem, &Placement::default()), problem.layout.decisions());
             for _ in 0..200 {

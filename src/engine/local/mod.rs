@@ -69,7 +69,8 @@ impl Engine for Local {
     ) -> Result<()> {
         incumbent.raise_bound(problem.cost.as_ref().map_or(0, Sum::least));
         // On a problem that is too large for the search, a first board seldom comes sooner from anywhere else.
-        let is_huge = problem.is_plain() && problem.layout.decisions() > context.config.most_bit_variables;
+        let is_huge =
+            problem.has_no_connectivity() && problem.layout.decisions() > context.config.most_bit_variables;
         if is_huge && incumbent.cost().is_none() {
             context.report(Outlook::Promising);
         }
@@ -130,7 +131,7 @@ async fn walks(
     context: Context<'_>,
 ) -> Result<Vec<NamedWalk>> {
     // Flips would seldom join up a route or a region.
-    if !problem.is_plain() || problem.inequalities().any(|row| row.as_constant() == Some(false)) {
+    if !problem.has_no_connectivity() || problem.inequalities().any(|row| row.as_constant() == Some(false)) {
         return Ok(Vec::new());
     }
     context.pay(100 * problem.size() as Ticks).await?;

@@ -18,7 +18,7 @@ fn each_walk_finds_the_optimum_of_every_sample() {
     for sample in samples() {
         let (problem, start, random) = (&translate(&sample.puzzle), &Placement::default(), Rng::with_seed(0));
         let Some(least) = sample.valid.iter().map(|each| problem.cost_of(each)).min() else { continue };
-        if problem.is_plain() {
+        if problem.has_no_connectivity() {
             assert!(
                 reaches(Weighting::new(problem, start, random.clone()).unwrap(), problem, least),
                 "{}",

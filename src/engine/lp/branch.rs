@@ -70,7 +70,9 @@ impl Engine for BranchAndBound {
 async fn matrix(problem: &Problem, context: Context<'_>) -> Result<Option<Matrix>> {
     let (variables, most_cells) = (problem.circuit.variables(), context.config.most_tableau_cells);
     let is_small = variables * variables <= 2 * most_cells && problem.size() <= most_cells;
-    let Some(cost) = problem.cost.clone().filter(|_| problem.is_plain() && is_small) else { return Ok(None) };
+    let Some(cost) = problem.cost.clone().filter(|_| problem.has_no_connectivity() && is_small) else {
+        return Ok(None);
+    };
     context.pay(200 * problem.size() as Ticks).await?;
     let rows = relaxation(problem)?.into_iter().map(|row| row.inequality);
     let rows = rows.filter(|row| row.as_constant() != Some(true)).unique().collect_vec();

@@ -122,7 +122,7 @@ impl<'a> Portfolio<'a> {
                 members.push(Member { engine, shares, start });
             }
         };
-        // The shares are for early and for late in a run. The delays are as a rule, and where any board will do.
+        // The shares are for early and for late in a run. The second delay is for a problem with no cost.
         #[rustfmt::skip]
         let () = {
             //  takes part                  engine                    shares        delays

@@ -56,7 +56,7 @@ impl Engine for Bands {
         context: Context<'_>,
     ) -> Result<()> {
         let unsuited = || Error::declined("the problem has no cost that falls into bands");
-        let cost = problem.cost.as_ref().filter(|_| problem.is_plain()).ok_or_else(unsuited)?;
+        let cost = problem.cost.as_ref().filter(|_| problem.has_no_connectivity()).ok_or_else(unsuited)?;
         let spans = Spans::of(problem);
         let method = Method::choose(problem, cost, &spans).ok_or_else(unsuited)?;
         let whole = spans.of_literals(cost.terms().iter().map(|term| term.literal));

@@ -102,7 +102,7 @@ impl<'a> Race<'a> {
             for (name, outcome) in ended {
                 was_too_large |= matches!(outcome, Err(Error::TooLarge(_)));
                 match outcome {
-                    Ok(value) => found = found.or(Some(self.won(name, value))),
+                    Ok(value) => found = found.or_else(|| Some(self.won(name, value))),
                     Err(Error::Stopped) => {}
                     Err(Error::Declined(why)) => excuse = excuse.or(Some(why)),
                     Err(Error::TooLarge(why) | Error::Input(why)) => {
