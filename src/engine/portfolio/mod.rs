@@ -111,6 +111,8 @@ impl<'a> Portfolio<'a> {
         let [covering, packing] = [true, false].map(|is_covering| Sat::CoreGuided { is_covering });
         // Clues mostly yield to clause learning at once, so it goes first where any board will do.
         let wants_any_board = optimized.is_some_and(|problem| problem.cost.is_none());
+        // The frontier engine has no board until its last layer, so it gains nothing where any will do.
+        let layer_shares = if wants_any_board { [0.5, 0.5] } else { [2.0, 2.0] };
         // No other engine learns from a set that comes apart.
         let wants_connected = wants_any_board && optimized.is_some_and(Problem::has_connected_sets);
         let cdcl_shares = if wants_connected { [16.0, 2.0] } else { [1.0, 1.0] };
@@ -127,7 +129,7 @@ impl<'a> Portfolio<'a> {
         let () = {
             //  takes part                  engine                    shares        delays
             row(has_search,                 Box::new(Search),         [1.0,  1.0],  [0,  1]);
-            row(self.has_frontier(),        Box::new(Frontier),       [0.5,  0.5],  [1,  16]);
+            row(self.has_frontier(),        Box::new(Frontier),       layer_shares, [1,  16]);
             row(has_cdcl(Sat::Linear),      Box::new(Sat::Linear),    cdcl_shares,  [1,  0]);
             row(has_cdcl(covering),         Box::new(covering),       [0.15, 0.1],  [1,  1]);
             row(has_cdcl(packing),          Box::new(packing),        [0.08, 0.08], [4,  4]);
