@@ -104,8 +104,8 @@ impl<'a> Portfolio<'a> {
         let is = |choice| *self.choice == choice;
         let is_auto = is(EngineChoice::Auto);
         let has_search = is_auto || is(EngineChoice::Search);
-        let has_local = optimized.is_some() && (is_auto || is(EngineChoice::Local));
-        let has_all = optimized.is_some() && is_auto;
+        let has_all = is_auto && optimized.is_some();
+        let has_local = has_all || is(EngineChoice::Local);
         let has_cdcl =
             |strategy| (is_auto || is(EngineChoice::Cdcl)) && Sat::strategies(optimized).contains(&strategy);
         let [covering, packing] = [true, false].map(|is_covering| Sat::CoreGuided { is_covering });
