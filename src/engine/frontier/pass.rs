@@ -21,6 +21,8 @@ use crate::runtime::{Context, Page};
 const GROWING_TRACE_BITS: u32 = 6;
 /// An epoch in one bucket cannot pause, so where the states may go on multiplying it is shorter still.
 const SPREADING_TRACE_BITS: u32 = 2;
+/// So many states can multiply through two epochs in one bucket, and still take little time and memory.
+const FEW_STATES: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Semiring {
@@ -84,15 +86,6 @@ impl<'a> Pass<'a> {
         Ok(Outcome { is_truncated, ..self.conclude(&live) })
     }
 
-    /// Whether the keys of the coming layers hold much more than any so far, so that the states may multiply again.
-    fn widens_after(self, done: usize) -> bool {
-        let most = |layers: &[Layer]| layers.iter().map(|layer| layer.live_key_parts).max().unwrap_or(0);
-        let (behind, ahead) = self.program.layers.split_at(done);
-        let window = TRACE_BITS as usize;
-        let (recent, coming) = (&behind[done.saturating_sub(window)..], &ahead[..ahead.len().min(window)]);
-        4 * most(coming) > 5 * most(recent)
-    }
-
     fn growing_bits(self) -> u32 {
         if self.program.is_local { GROWING_TRACE_BITS } else { SPREADING_TRACE_BITS }
     }
@@ -123,10 +116,10 @@ impl<'a> Pass<'a> {
             None => (states * to.words() / context.config.bucket_words).next_power_of_two(),
         };
         let stable_share = if count == 1 { 0.0 } else { 0.05 + (count as f64).ln() / (states as f64).ln() };
-        let trace_bits = if forecast.is_growing() || self.widens_after(live.epoch.end) {
-            self.growing_bits()
-        } else {
-            TRACE_BITS
+        let trace_bits = match forecast.is_growing() {
+            true if count == 1 && states > FEW_STATES => SPREADING_TRACE_BITS,
+            true => self.growing_bits(),
+            false => TRACE_BITS,
         };
         let (following, stable) = self.epoch(live.epoch.end, trace_bits, stable_share);
         let epoch = Epoch { program, layers, beam, from, to, trace_shift, stable, count, needed, context };
