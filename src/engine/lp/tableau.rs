@@ -321,6 +321,8 @@ fn squared_norm(cells: &[f32]) -> f32 {
 /// Adds by halves, which vector instructions can do.
 #[inline(always)]
 fn total(lanes: [f32; LANES]) -> f32 {
+    // If the optimiser sees these sums, it may split the loop that fills the lanes into pairs, at half the speed.
+    let lanes = std::hint::black_box(lanes);
     let eight: [f32; 8] = std::array::from_fn(|at| lanes[at] + lanes[at + 8]);
     let four: [f32; 4] = std::array::from_fn(|at| eight[at] + eight[at + 4]);
     (four[0] + four[2]) + (four[1] + four[3])
