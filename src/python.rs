@@ -83,7 +83,7 @@ fn explanation(py: Python<'_>, it: Explanation) -> Fields<'_> {
 }
 
 fn certificate(py: Python<'_>, it: crate::Certificate) -> Fields<'_> {
-    fields!(py, it: puzzle, built_in, optimum, total, fundamental, statement; status = status(it.status))
+    fields!(py, it: puzzle, built_in, optimum, total, fundamental, totals_by, statement; status = status(it.status))
 }
 
 fn rules(py: Python<'_>, rules: Vec<crate::Rule>) -> PyResult<Vec<Bound<'_, PyDict>>> {
@@ -303,11 +303,13 @@ impl Puzzle {
         folder: PathBuf,
         count: bool,
         format: &str,
+        compress: bool,
         options: &Options,
     ) -> Fields<'py> {
+        let options = crate::Options { compress, ..options.0.clone() };
         let format =
             choose("format", format, &[("veripb", ProofFormat::Veripb), ("drat", ProofFormat::Drat)])?;
-        certificate(py, py.detach(|| self.0.prove(folder, count, format, &options.0))?)
+        certificate(py, py.detach(|| self.0.prove(folder, count, format, &options))?)
     }
 
     fn export(

@@ -45,7 +45,7 @@ fn a_proof_is_split_or_saved_in_a_checkpoint() {
     let [job, saved, proof] = ["job", "saved", "proof"].map(|name| folder.path().join(name));
     queens(6).split_proof(&job, true, 3, &options).unwrap().work(None, &options, QUIET).unwrap();
     let merged = Job::open(&job).unwrap().merge(None, &options).unwrap();
-    assert_eq!(dudeney::verify(merged.certificate.unwrap().folder).unwrap().total, Some(4));
+    assert_eq!(dudeney::verify(merged.certificate.unwrap().folder).unwrap().total, Some(4u8.into()));
     queens(3).checkpoint(&saved, QUIET).prove(&proof, false, &options).unwrap();
     assert_eq!(dudeney::verify(&proof).unwrap().status, Status::Impossible);
 }
@@ -74,7 +74,7 @@ fn claims_are_certified_if_they_can_be() {
     let proving = Proving { folder: Some(folder.path()), time: Duration::from_secs(600) };
     let claims = rooks().certify("", &[], proving, &Options::default()).unwrap();
     let Some(Certification::By(folders)) = &claims[0].certification else { panic!("{claims:?}") };
-    assert_eq!(dudeney::verify(&folders[0]).unwrap().total, Some(6));
+    assert_eq!(dudeney::verify(&folders[0]).unwrap().total, Some(6u8.into()));
     assert_eq!((claims[1].holds, &claims[1].certification), (false, &None));
     assert!(matches!(claims[2].certification, Some(Certification::Lacking(_))));
 }
@@ -95,7 +95,7 @@ fn a_book_is_written_and_a_stopped_run_leaves_it() {
 fn a_count_is_certified_and_a_puzzle_exported() {
     let folder = tempfile::tempdir().unwrap();
     queens(5).prove(folder.path(), true, ProofFormat::Veripb, &Options::default()).unwrap();
-    assert_eq!(dudeney::verify(folder.path()).unwrap().total, Some(10));
+    assert_eq!(dudeney::verify(folder.path()).unwrap().total, Some(10u8.into()));
     let mut file = Vec::new();
     queens(4).export(&mut file, ExportFormat::Dimacs, None, false).unwrap();
     assert!(String::from_utf8(file).unwrap().contains("\np cnf "));

@@ -146,13 +146,20 @@ class Model:
         /,
         *,
         count: bool = False,
+        classes: bool = True,
+        by: str | None = None,
         format: Literal["veripb", "drat"] = "veripb",
+        compress: bool = False,
         **keywords: object,
     ) -> Certificate:
-        """Writes a certificate of what `solve` gives or, with `count`, of the number of solutions too."""
-        run = Run(keywords)
-        puzzle = self._ground(run)
-        return Certificate(**run.wait(lambda: puzzle.prove(folder, count, format, run.options)))
+        """Writes a certificate of what `solve` gives or, with `count`, of the number of solutions too.
+
+        `classes` and `by` are as for `count`. `compress` has the proof compressed by gzip.
+        """
+        run = Run(keywords, classes)
+        model = self if by is None else Model(self._model.counting_by(run.case, by))
+        puzzle, count = model._ground(run), count or by is not None
+        return Certificate(**run.wait(lambda: puzzle.prove(folder, count, format, compress, run.options)))
 
     def export(
         self,

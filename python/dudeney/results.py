@@ -256,6 +256,7 @@ class Certificate:
     optimum: int | None
     total: int | None
     fundamental: int | None
+    totals_by: dict[int, int] | None
     statement: str
 
 

@@ -64,6 +64,8 @@ pub struct Options {
     /// The most bytes for the process, as `--memory` gives them: see [`Allocator`](crate::Allocator). By default,
     /// what the machine's limits allow.
     pub memory: Option<usize>,
+    /// Whether a certificate's proof is compressed by gzip.
+    pub compress: bool,
     /// The names of symmetries that must keep the board that `solve` gives.
     pub(crate) symmetric: Vec<String>,
     /// A placement that obeys the rules, for `solve` to beat.
@@ -81,6 +83,7 @@ impl Default for Options {
             control: Control::default(),
             classes: true,
             memory: None,
+            compress: false,
             symmetric: Vec::new(),
             start: None,
             config: Config::DEFAULT,

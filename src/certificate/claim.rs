@@ -1,8 +1,12 @@
 //! `claim.json`: what a certificate says, and of which puzzle.
 
+use std::collections::BTreeMap;
+
+use num_traits::One;
 use serde::{Deserialize, Serialize};
 
-use super::CLAIM;
+use super::diagram::Miter;
+use super::{CLAIM, Count};
 use crate::error::{Error, Result};
 use crate::lang::printable;
 use crate::model::Params;
@@ -49,9 +53,17 @@ pub struct Claim {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub optimum: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub total: Option<usize>,
+    pub total: Option<Count>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub fundamental: Option<usize>,
+    pub fundamental: Option<Count>,
+    /// The expression that `totals_by` is by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub totals_by: Option<BTreeMap<i64, Count>>,
+    /// How many decision diagrams stand for the solutions. With none, they are listed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diagrams: Option<usize>,
 }
 
 impl Claim {
@@ -85,6 +97,22 @@ impl Claim {
         self.format == Format::Drat && self.version == 1
     }
 
+    /// The same claim, with the figures that some diagrams give.
+    pub fn with_counts(self, Miter { counts, sides, .. }: &Miter) -> Claim {
+        let totals = counts.by_value.iter().map(|(&value, total)| (value, Count(total.clone())));
+        Claim {
+            total: Some(Count(counts.total())),
+            fundamental: counts.classes.clone().map(Count),
+            totals_by: self.by.is_some().then(|| totals.collect()),
+            diagrams: Some(sides.len()),
+            ..self
+        }
+    }
+
+    pub fn lists_solutions(&self) -> bool {
+        self.total.is_some() && self.diagrams.is_none()
+    }
+
     /// Whether it says only that there is a solution, which a board shows by itself.
     pub fn is_existence(&self) -> bool {
         self.status == Status::Proved && self.optimum.is_none() && self.total.is_none()
@@ -111,16 +139,24 @@ impl Statement {
                 printable(&objective.origin.text)
             )
         });
-        let count = claim.total.zip(claim.fundamental).map(|(total, classes)| {
+        let count = claim.total.as_ref().map(|total| {
             let best = if optimum.is_some() { "best " } else { "" };
-            let solutions = if total == 1 {
+            let solutions = if total.0.is_one() {
                 format!("is exactly 1 {best}solution")
             } else {
                 format!("are exactly {total} {best}solutions")
             };
-            format!("There {solutions}, in {classes} {}.", if classes == 1 { "class" } else { "classes" })
+            match &claim.fundamental {
+                Some(classes) if classes.0.is_one() => format!("There {solutions}, in 1 class."),
+                Some(classes) => format!("There {solutions}, in {classes} classes."),
+                None => format!("There {solutions}."),
+            }
         });
-        let sentences: Vec<String> = optimum.into_iter().chain(count).collect();
+        let by = claim.by.as_ref().zip(claim.totals_by.as_ref()).map(|(by, totals)| {
+            let totals: Vec<_> = totals.iter().map(|(value, total)| format!("{total} at {value}")).collect();
+            format!("By `{}`, they are {}.", printable(by), totals.join(", "))
+        });
+        let sentences: Vec<String> = optimum.into_iter().chain(count).chain(by).collect();
         if sentences.is_empty() { "Some placement obeys the rules.".into() } else { sentences.join(" ") }
     }
 }

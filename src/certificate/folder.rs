@@ -5,10 +5,13 @@ use std::io::Write;
 use std::path::Path;
 
 use super::claim::{Claim, Format};
+use super::contents::Contents;
+use super::diagram::{Miter, MiterOpb, write_diagrams};
 use super::formula::Formula;
 use super::meaning::is_same_puzzle;
+use super::proof_file::{ProofFile, compressed_name};
 use super::sections::{HEADER, footer};
-use super::{CLAIM, ENCODING, MODEL, README, SOLUTIONS, readme, save};
+use super::{CLAIM, DIAGRAMS, ENCODING, MODEL, README, SOLUTIONS, readme, save};
 use crate::error::{Error, Result};
 use crate::lang::{printable, read_text};
 use crate::limits::FILE_SIZE;
@@ -16,46 +19,111 @@ use crate::model::Model;
 use crate::puzzle::Puzzle;
 use crate::scratch::{Scratch, expect_writable_folder};
 
-impl Formula<'_> {
-    /// `write_steps` is given the file for VeriPB steps, and the draft folder. For DRAT, the steps derive the clauses,
-    /// and it writes those and their proof in that folder.
-    pub fn save_certificate(
+/// Where a certificate goes, and whether its proof is compressed.
+#[derive(Clone, Copy)]
+pub struct Destination<'a> {
+    pub folder: &'a Path,
+    pub compress: bool,
+}
+
+/// A certificate that is being written in a hidden folder.
+pub struct Draft<'a> {
+    pub folder: &'a Path,
+    destination: Destination<'a>,
+}
+
+impl Draft<'_> {
+    /// The file for a refutation.
+    pub fn create_proof(&self, format: Format) -> Result<ProofFile> {
+        let file = ProofFile::create(self.folder, format.proof(), self.destination.compress);
+        file.map_err(Error::file("write", &self.destination.folder.join(format.proof())))
+    }
+
+    /// Writes `proof.pbp`, for a formula of so many rows.
+    fn write_proof(&self, rows: usize, conclusion: &str, steps: impl WriteSteps) -> Result<()> {
+        self.frame(Format::Veripb.proof(), self.create_proof(Format::Veripb)?, rows, conclusion, steps)
+    }
+
+    /// Writes `encoding.pbp`, whose steps derive the clauses of a DRAT certificate.
+    pub fn write_encoding(&self, formula: &Formula, steps: impl WriteSteps) -> Result<()> {
+        let file = ProofFile::create(self.folder, ENCODING, false);
+        let file = file.map_err(Error::file("write", &self.destination.folder.join(ENCODING)))?;
+        self.frame(ENCODING, file, formula.opb()?.rows(), "NONE", steps)
+    }
+
+    /// Writes `formula.opb` and `proof.pbp`.
+    pub fn write_veripb(&self, formula: &Formula, steps: impl WriteSteps) -> Result<()> {
+        formula.save(self.folder)?;
+        self.write_proof(formula.opb()?.rows(), &formula.conclusion()?, steps)
+    }
+
+    /// Writes those and `diagrams.txt`.
+    pub fn write_count(
         &self,
-        folder: &Path,
-        write_steps: impl FnOnce(&mut File, &Path) -> Result<()>,
+        puzzle: &Puzzle,
+        miter: &Miter,
+        opb: &MiterOpb,
+        steps: impl WriteSteps,
     ) -> Result<()> {
-        let (contents, conclusion) = (self.contents, self.conclusion()?);
-        let claim = &contents.statement.claim;
-        replace(folder, |draft| {
-            let (name, concluded) = match claim.format {
-                Format::Veripb => self.save(draft).map(|_| (claim.format.proof(), conclusion.as_str()))?,
-                Format::Drat => (ENCODING, "NONE"),
-            };
-            let unwritable = Error::file("write", &folder.join(name));
-            let mut file = File::create(draft.join(name)).map_err(&unwritable)?;
-            writeln!(file, "{HEADER}\nf {};", self.opb()?.rows()).map_err(&unwritable)?;
-            write_steps(&mut file, draft)?;
-            file.write_all(footer(concluded).as_bytes()).map_err(unwritable)?;
-            let json = serde_json::to_string_pretty(claim).expect("a claim has a JSON form") + "\n";
-            let readme = readme::text(&contents.statement, &conclusion);
+        save(&self.folder.join(DIAGRAMS), |out| write_diagrams(miter, out))?;
+        save(&self.folder.join(Format::Veripb.formula()), |out| opb.write(puzzle, out))?;
+        self.write_proof(opb.rows, "UNSAT", steps)
+    }
+
+    fn frame(
+        &self,
+        name: &str,
+        mut file: ProofFile,
+        rows: usize,
+        conclusion: &str,
+        steps: impl WriteSteps,
+    ) -> Result<()> {
+        let unwritable = Error::file("write", &self.destination.folder.join(name));
+        file.write_all(format!("{HEADER}\nf {rows};\n").as_bytes()).map_err(&unwritable)?;
+        steps(&mut file)?;
+        file.write_all(footer(conclusion).as_bytes()).map_err(unwritable)
+    }
+}
+
+/// Writes the steps between a proof's header and its footer.
+pub trait WriteSteps: FnOnce(&mut ProofFile) -> Result<()> {}
+
+impl<F: FnOnce(&mut ProofFile) -> Result<()>> WriteSteps for F {}
+
+impl Contents {
+    /// `write_proof` writes the formula and the proof. `conclusion` is what VeriPB concludes, or would.
+    pub fn save(
+        &self,
+        destination: Destination,
+        conclusion: &str,
+        write_proof: impl FnOnce(&Draft) -> Result<()>,
+    ) -> Result<()> {
+        replace(destination.folder, |folder| {
+            write_proof(&Draft { folder, destination })?;
+            let json = serde_json::to_string_pretty(&self.statement.claim).expect("a claim has a JSON form");
+            let readme = readme::text(&self.statement, conclusion, destination.compress);
             let texts = [
-                (MODEL, contents.model.text()),
-                (SOLUTIONS, &contents.solutions()),
+                (MODEL, self.model.text()),
+                (SOLUTIONS, &self.solutions()),
                 (README, &readme),
-                (CLAIM, &json),
+                (CLAIM, &(json + "\n")),
             ];
             texts
                 .into_iter()
-                .try_for_each(|(name, text)| save(&draft.join(name), |out| out.write_all(text.as_bytes())))
+                .try_for_each(|(name, text)| save(&folder.join(name), |out| out.write_all(text.as_bytes())))
         })
     }
 }
 
+/// The files that go with a format.
+fn proof_names(format: Format) -> [String; 3] {
+    [format.formula().into(), format.proof().into(), compressed_name(format.proof())]
+}
+
 /// The files of a certificate in any format. The claim comes last.
-fn file_names() -> impl Iterator<Item = &'static str> {
-    let proofs =
-        [Format::Veripb, Format::Drat].into_iter().flat_map(|format| [format.formula(), format.proof()]);
-    proofs.chain([ENCODING, MODEL, SOLUTIONS, README, CLAIM])
+fn file_names() -> impl Iterator<Item = String> {
+    let proofs = [Format::Veripb, Format::Drat].into_iter().flat_map(proof_names);
+    proofs.chain([ENCODING, DIAGRAMS, MODEL, SOLUTIONS, README, CLAIM].map(String::from))
 }
 
 /// The folder must be new, or empty, or hold just a certificate of this puzzle. Hidden files are let be, and so are
@@ -73,8 +141,10 @@ pub fn expect_room(folder: &Path, puzzle: &Puzzle, job: Option<&Path>) -> Result
         None => false,
         Some(_) if name == README => text(README).is_some_and(|text| text.starts_with(readme::OPENING)),
         Some(claim) if name == ENCODING => claim.format == Format::Drat,
+        Some(claim) if name == DIAGRAMS => claim.diagrams.is_some(),
         Some(claim) => {
-            [CLAIM, MODEL, SOLUTIONS, claim.format.formula(), claim.format.proof()].contains(&name)
+            [CLAIM, MODEL, SOLUTIONS].contains(&name)
+                || proof_names(claim.format).iter().any(|own| own == name)
         }
     };
     let real = |path: &Path| fs::canonicalize(path).ok();
@@ -116,8 +186,8 @@ fn replace(folder: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()>
     let is_new = !folder.exists();
     fs::create_dir_all(folder).map_err(Error::file("create", folder))?;
     let draft = Scratch::folder(folder).map_err(Error::file("write in", folder))?;
-    let sync = |name| {
-        let path = draft.path().join(name);
+    let sync = |name: String| {
+        let path = draft.path().join(&name);
         let synced = path.exists().then(|| File::options().write(true).open(&path)?.sync_all());
         synced.unwrap_or(Ok(())).map_err(Error::file("write", &folder.join(name)))
     };
@@ -129,7 +199,7 @@ fn replace(folder: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()>
         return Err(error);
     }
     file_names().try_for_each(|name| {
-        let (from, to) = (draft.path().join(name), folder.join(name));
+        let (from, to) = (draft.path().join(&name), folder.join(&name));
         let moved = match from.exists() {
             true => fs::rename(from, &to),
             false if to.exists() => fs::remove_file(&to),

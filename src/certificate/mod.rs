@@ -5,6 +5,8 @@
 mod checker;
 mod claim;
 mod contents;
+mod count;
+pub mod diagram;
 mod dimacs;
 mod drat;
 mod folder;
@@ -14,6 +16,7 @@ mod name;
 mod part;
 mod precheck;
 mod proof;
+mod proof_file;
 mod readme;
 mod sections;
 mod solution_list;
@@ -24,17 +27,19 @@ mod version_1;
 
 pub use claim::{Claim, Format, Statement, Status, VERSION};
 pub use contents::Contents;
-pub use folder::expect_room;
+pub use count::Count;
+pub use folder::{Destination, Draft, expect_room};
 pub use formula::Formula;
 pub use meaning::is_same_puzzle;
 pub use name::{Name, is_released};
 #[cfg(any(test, fuzzing))]
 pub use proof::{Source, check_proof};
+pub use proof_file::ProofFile;
 pub use sections::{COVER_MARK, part_mark};
 #[cfg(test)]
 pub use sections::{HEADER, footer};
-pub use solution_list::{SolutionList, expect_few};
-pub use verify::verify;
+pub use solution_list::{MOST_BLOCKED, SolutionList, expect_few};
+pub use verify::{check_refutation_in, verify};
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
@@ -45,6 +50,7 @@ use crate::error::{Error, Result};
 const MODEL: &str = "model.puzzle";
 const CLAIM: &str = "claim.json";
 const SOLUTIONS: &str = "solutions.txt";
+const DIAGRAMS: &str = "diagrams.txt";
 const ENCODING: &str = "encoding.pbp";
 const README: &str = "README.txt";
 

@@ -18,8 +18,22 @@ use crate::encode::order::{MOST_ORDERED, order};
 use crate::logic::Variable;
 
 /// Every rule here is checked in full, provided that the checker is built with overflow checks.
-const WORDS: &[&str] =
-    &["rup", "pol", "deld", "red", "dom", "f", "sol", "soli", "d", "s", "subproof", "proofgoal", "qed"];
+const WORDS: &[&str] = &[
+    "rup",
+    "pol",
+    "pbc",
+    "deld",
+    "red",
+    "dom",
+    "f",
+    "sol",
+    "soli",
+    "d",
+    "s",
+    "subproof",
+    "proofgoal",
+    "qed",
+];
 const SIGNS: &[&str] = &[">=", "+", "*", "~", "->"];
 
 const ONLY_ORDER: &str = "the only order allowed is the lexicographic one that `prove` writes";

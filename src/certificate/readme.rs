@@ -8,15 +8,21 @@ use crate::lang::printable;
 /// How the file begins.
 pub const OPENING: &str = "Certificate for ";
 
-pub fn text(statement: &Statement, conclusion: &str) -> String {
+pub fn text(statement: &Statement, conclusion: &str, is_compressed: bool) -> String {
     let claim = &statement.claim;
     let title = printable(&claim.variant().heading(&claim.model));
-    let (check, mut trust) = match claim.format {
+    let (mut check, mut trust) = match claim.format {
         Format::Veripb => (veripb(conclusion), VERIPB_TRUST.to_owned()),
         Format::Drat if claim.is_existence() => (NO_PROOF.to_owned(), String::new()),
         Format::Drat => (DRAT.to_owned(), DRAT_TRUST.to_owned()),
     };
-    if claim.total.is_some() {
+    if is_compressed && (claim.format == Format::Veripb || !claim.is_existence()) {
+        check = format!("First unpack the proof:\n\n    gunzip {}.gz\n\n{check}", claim.format.proof());
+    }
+    if claim.diagrams.is_some() {
+        check += &count_paths(claim.optimum.is_some() || claim.by.is_some());
+        trust += DIAGRAM_TRUST;
+    } else if claim.total.is_some() {
         trust += COUNT_TRUST;
     } else if claim.format == Format::Drat && (claim.optimum.is_some() || claim.is_existence()) {
         trust += WITNESS_TRUST;
@@ -65,6 +71,32 @@ A route's proof may draw one about unchecked deletion, which only weakens what i
 "
     )
 }
+
+fn count_paths(is_scored: bool) -> String {
+    let (weights, program) = match is_scored {
+        true => (WEIGHTS, include_str!("diagram/scored_paths.txt")),
+        false => ("", include_str!("diagram/paths.txt")),
+    };
+    let indented = program.lines().map(|line| format!("    {line}").trim_end().to_owned()).join("\n");
+    format!("{DIAGRAMS}{weights}This Python program counts the paths:\n\n{indented}\n")
+}
+
+const DIAGRAMS: &str = "
+So each diagram in diagrams.txt accepts exactly the placements that formula.opb describes beside it. A node's
+line has its number, its variable, and the nodes that follow if that is false and true. Node 0 rejects and
+node 1 accepts. A diagram's heading has the shares of its paths in the total and in the classes.
+";
+
+const WEIGHTS: &str = "\
+A `weight` line has what a true variable adds to the cost, which is the objective or, if that is maximised,
+its negation; and what it adds to the value that the totals are counted by.
+";
+
+const DIAGRAM_TRUST: &str = "\
+- That the rows for the nodes in formula.opb are those of diagrams.txt, that each node is defined once, and
+  that each path decides every variable once. `dudeney verify` checks all this.
+- If there are several diagrams, that their symmetries and shares are those of Burnside's lemma.
+";
 
 const VERIPB_TRUST: &str = "\
 - That formula.opb says what the puzzle says. It is the plain translation of the rules, with a comment on

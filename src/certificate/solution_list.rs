@@ -17,14 +17,14 @@ use crate::referee;
 use crate::symmetry::{Permutation, Projection, detect};
 
 /// The most constraints against counted solutions that a formula may have.
-const MOST_BLOCKED: usize = 200_000;
+pub const MOST_BLOCKED: usize = 200_000;
 
 pub fn expect_few(blocked: &BigUint) -> Result<()> {
     if *blocked <= BigUint::from(MOST_BLOCKED) {
         return Ok(());
     }
-    Err(Error::Input(format!(
-        "too many solutions to certify: the formula needs a constraint against each, under every \
+    Err(Error::TooLarge(format!(
+        "too many solutions to certify as a list: the formula needs a constraint against each, under every \
          interchange of kinds, and the limit is {MOST_BLOCKED}"
     )))
 }

@@ -185,11 +185,17 @@ fn whatever_verify_accepts_one_whole_run_accepts() {
 /// can object. Without a board, the claim is that there is no solution.
 fn falsify(folder: &Path, worse: Option<(i64, &str)>) {
     let honest = Claim::parse(&read(folder, CLAIM)).unwrap();
-    let (model, zero) = (read(folder, MODEL), honest.total.map(|_| 0));
+    let (model, zero) = (read(folder, MODEL), honest.total.as_ref().map(|_| Count::from(0)));
     let was = Contents::read(honest.clone(), &model, &read(folder, SOLUTIONS)).unwrap();
     let claim = match worse {
         Some((optimum, _)) => Claim { optimum: Some(optimum), ..honest },
-        None => Claim { status: Status::Impossible, optimum: None, total: zero, fundamental: zero, ..honest },
+        None => Claim {
+            status: Status::Impossible,
+            optimum: None,
+            total: zero.clone(),
+            fundamental: zero,
+            ..honest
+        },
     };
     let board = worse.map_or("", |(_, board)| board);
     fs::write(folder.join(CLAIM), serde_json::to_string(&claim).unwrap()).unwrap();

@@ -11,16 +11,21 @@ use itertools::{EitherOrBoth, Itertools};
 
 use super::claim::{Claim, Format, Statement};
 use super::contents::Contents;
+use super::diagram::{Miter, MiterOpb, Reader};
 use super::dimacs::Dimacs;
 use super::drat::check_refutation;
 use super::formula::Formula;
 use super::name::Name;
 use super::proof::{Source, check_encoding, check_proof};
-use super::{CLAIM, ENCODING, MODEL, SOLUTIONS, version_1};
+use super::proof_file::{compressed_name, decompressed};
+use super::{CLAIM, DIAGRAMS, ENCODING, MODEL, SOLUTIONS, version_1};
 use crate::error::{Error, Result};
 use crate::lang::read_text;
 use crate::limits::{self, Limit};
 use crate::scratch::Scratch;
+
+/// About how much smaller gzip makes a proof.
+const USUAL_RATIO: u64 = 5;
 
 pub struct Verified {
     pub statement: Statement,
@@ -37,16 +42,41 @@ pub fn verify(folder: &Path, threads: usize) -> Result<Verified> {
     let (model, solutions) =
         (text(folder, MODEL, limits::FILE_SIZE)?, text(folder, SOLUTIONS, limits::BOARDS_SIZE)?);
     let contents = Contents::read(claim, &model, &solutions).map_err(rejection)?;
-    let formula = contents.formula().map_err(rejection)?;
-    match contents.statement.claim.format {
-        Format::Veripb => check_veripb(folder, &formula, threads)?,
-        Format::Drat => check_drat(folder, &formula)?,
+    match contents.statement.claim.diagrams {
+        Some(_) => check_diagrams(folder, &contents)?,
+        None => check_refutation_in(folder, &contents.formula().map_err(rejection)?, threads)?,
     }
     Ok(Verified {
         name: Name::of(&contents.model, &contents.statement)?,
         boards: contents.boards.len(),
         statement: contents.statement,
     })
+}
+
+/// Checks the formula and the proof that are in a folder.
+pub fn check_refutation_in(folder: &Path, formula: &Formula, threads: usize) -> Result<()> {
+    match formula.contents.statement.claim.format {
+        Format::Veripb => check_veripb(folder, formula, threads),
+        Format::Drat => check_drat(folder, formula),
+    }
+}
+
+fn check_diagrams(folder: &Path, contents: &Contents) -> Result<()> {
+    let (Statement { claim, puzzle }, scratch) = (&contents.statement, Scratch::temporary()?);
+    let rebuilt = scratch.path().join(Format::Veripb.formula());
+    // The checker will need the memory that the diagrams take.
+    {
+        let text = text(folder, DIAGRAMS, limits::BOARDS_SIZE)?;
+        let mut reader = Reader::new(&text);
+        let miter = Miter::new(puzzle, claim.optimum, claim.fundamental.is_some(), &mut reader);
+        let miter = miter.map_err(rejection)?;
+        reader.finish(&miter)?;
+        contents.check_counts(&miter)?;
+        let opb = MiterOpb::new(&miter).map_err(rejection)?;
+        super::save(&rebuilt, |out| opb.write(puzzle, out))?;
+    }
+    compare_formulas(folder, scratch.path())?;
+    check_proof(&rebuilt, source(folder, Format::Veripb.proof())?, "UNSAT", 1)
 }
 
 fn check_veripb(folder: &Path, formula: &Formula, threads: usize) -> Result<()> {
@@ -60,7 +90,7 @@ fn check_drat(folder: &Path, formula: &Formula) -> Result<()> {
     let (claim, name, proof) =
         (&formula.contents.statement.claim, Format::Drat.formula(), Format::Drat.proof());
     let stored = Dimacs::read(name, open(folder, name)?)?;
-    let refute = |clauses: &Dimacs| check_refutation(clauses, proof, open(folder, proof)?);
+    let refute = |clauses: &Dimacs| check_refutation(clauses, proof, source(folder, proof)?.text);
     if claim.trusts_clauses() {
         let rebuilt = version_1::formula(&formula.bounded()?, &stored)?;
         if let Some(difference) = stored.difference(&rebuilt) {
@@ -77,7 +107,7 @@ fn check_drat(folder: &Path, formula: &Formula) -> Result<()> {
 fn rejection(error: Error) -> Error {
     match error {
         Error::Diagnostic(text) => Error::Rejected(format!("the certificate is damaged\n{text}")),
-        Error::Input(text) => Error::Rejected(text),
+        Error::Input(text) | Error::Declined(text) | Error::TooLarge(text) => Error::Rejected(text),
         other => other,
     }
 }
@@ -91,9 +121,16 @@ fn open(folder: &Path, name: &str) -> Result<BufReader<File>> {
     File::open(&path).map(|file| BufReader::with_capacity(1 << 16, file)).map_err(Error::file("read", &path))
 }
 
-fn source<'a>(folder: &Path, name: &'a str) -> Result<Source<'a, BufReader<File>>> {
-    let text = open(folder, name)?;
-    Ok(Source { name, length: text.get_ref().metadata().map_or(0, |file| file.len()), text })
+/// A proof, or its compressed form if there is only that.
+fn source<'a>(folder: &Path, name: &'a str) -> Result<Source<'a, Box<dyn BufRead + Send>>> {
+    let length = |file: &BufReader<File>| file.get_ref().metadata().map_or(0, |file| file.len());
+    let compressed = compressed_name(name);
+    if folder.join(&compressed).exists() && !folder.join(name).exists() {
+        let file = open(folder, &compressed)?;
+        return Ok(Source { name, length: USUAL_RATIO * length(&file), text: Box::new(decompressed(file)) });
+    }
+    let file = open(folder, name)?;
+    Ok(Source { name, length: length(&file), text: Box::new(file) })
 }
 
 fn text(folder: &Path, name: &str, limit: Limit) -> Result<String> {

@@ -23,6 +23,10 @@ pub struct Merge {
     #[arg(short = 'o', long = "output", value_name = "CERTIFICATE")]
     certificate: Option<PathBuf>,
 
+    /// Compress that certificate's proof with gzip
+    #[arg(long)]
+    compress: bool,
+
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -38,7 +42,8 @@ impl Merge {
                 "-o names a certificate, and only a job from `split --prove` gives one".into(),
             ));
         }
-        let options = Options { control: session.begin("merging"), ..Options::default() };
+        let options =
+            Options { control: session.begin("merging"), compress: self.compress, ..Options::default() };
         let Merged { missing, answer, certificate, seconds, bound } =
             job.merge(self.certificate.as_deref(), &options)?;
         let (puzzle, missing) = (job.ground(), Some(&missing).filter(|missing| !missing.is_empty()));

@@ -47,6 +47,12 @@ impl PuzzleArgs {
         Variant { case: self.case.clone(), params: self.params.values() }
     }
 
+    /// The model, with its totals counted by an expression if there is one.
+    pub fn model(&self, by: Option<&str>) -> Result<Model> {
+        let model = Model::find(&self.model)?;
+        by.map_or(Ok(model.clone()), |by| model.counting_by(self.case.as_deref(), by))
+    }
+
     pub fn load(&self) -> Result<Puzzle> {
         Model::find(&self.model)?.ground(&self.variant())
     }

@@ -12,7 +12,7 @@ use super::verify::record;
 use super::{Exit, Session};
 use crate::error::{Error, Result};
 use crate::render::{Fields, Look, Report};
-use crate::{Certificate, ProofFormat, limits};
+use crate::{Certificate, Options, ProofFormat, limits};
 
 #[derive(Args)]
 pub struct Prove {
@@ -23,9 +23,21 @@ pub struct Prove {
     #[arg(short, long = "output", value_name = "DIR")]
     output_folder: PathBuf,
 
-    /// Also list the solutions, and prove that there are no others (refused above 200,000)
+    /// Also certify the numbers of solutions and of classes
     #[arg(long)]
     count: bool,
+
+    /// The same, without the classes of a large count
+    #[arg(long)]
+    total: bool,
+
+    /// The same, with the total for each value of an expression, such as `count(Q)`
+    #[arg(long, value_name = "EXPRESSION", conflicts_with = "checkpoint", allow_hyphen_values = true)]
+    by: Option<String>,
+
+    /// Compress the proof with gzip
+    #[arg(long)]
+    compress: bool,
 
     /// The proof's format
     #[arg(long, value_enum, default_value_t = ProofFormat::Veripb)]
@@ -43,11 +55,13 @@ pub struct Prove {
 
 impl Prove {
     pub fn run(self, session: &Session) -> Result<Exit> {
-        let options = self.engine.options(session.begin("proving"))?;
-        let (puzzle, folder) = (self.puzzle.load()?, &self.output_folder);
+        let usual = self.engine.options(session.begin("proving"))?;
+        let options = Options { classes: !self.total, compress: self.compress, ..usual };
+        let (count, folder) = (self.count || self.total || self.by.is_some(), &self.output_folder);
+        let puzzle = self.puzzle.model(self.by.as_deref())?.ground(&self.puzzle.variant())?;
         session.note_grids(&puzzle);
         let outcome = match &self.checkpoint {
-            None => puzzle.prove(folder, self.count, self.format, &options),
+            None => puzzle.prove(folder, count, self.format, &options),
             Some(_) if self.format == ProofFormat::Drat => {
                 return Err(Error::Input(
                     "a DRAT proof has no parts to save: --checkpoint needs --format veripb".into(),
@@ -56,9 +70,7 @@ impl Prove {
             Some(checkpoint) => {
                 name_command();
                 let progress = JobProgress::new(session, checkpoint);
-                puzzle
-                    .checkpoint(checkpoint, &|event| progress.tell(&event))
-                    .prove(folder, self.count, &options)
+                puzzle.checkpoint(checkpoint, &|event| progress.tell(&event)).prove(folder, count, &options)
             }
         };
         if let Err(Error::Stopped) = outcome {
@@ -78,7 +90,10 @@ impl Prove {
             } else {
                 report.text(Look::of_stdout())
             })?;
-            session.note("no certificate was written");
+            session.note(match answer.best.is_some() && answer.best == answer.bound {
+                true => "the engines found that best board to be optimal, but no certificate was written",
+                false => "no certificate was written",
+            });
             return Ok(Exit::Stopped);
         }
         announce(session, &outcome?, self.output).map(|()| Exit::Answered)

@@ -91,10 +91,7 @@ pub struct Count {
 impl Count {
     pub fn run(self, session: &Session) -> Result<Exit> {
         let (query, variant) = (&self.query, self.query.puzzle.variant());
-        let mut model = Model::find(&query.puzzle.model)?;
-        if let Some(by) = &self.by {
-            model = model.counting_by(variant.case.as_deref(), by)?;
-        }
+        let model = query.puzzle.model(self.by.as_deref())?;
         let options = &Options { classes: !self.total, ..query.options(session, "counting")? };
         let count = |puzzle: &Puzzle| measure(session, puzzle, true, query.checkpoint.folder(), options);
         ask(

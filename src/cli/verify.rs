@@ -70,6 +70,10 @@ impl Verify {
             .with("model", puzzle + caveat)
             .with("verified", statement)
             .maybe("refereed", (boards > 0).then(|| quantity(boards, "board", "boards")))
+            .maybe(
+                "counted",
+                claim.diagrams.map(|it| format!("the paths of {}", quantity(it, "diagram", "diagrams"))),
+            )
             .with("formula", format!("{formula} {origin}"))
             .maybe("proof", has_proof.then(|| format!("{} passes the VeriPB checker", format.proof())))
             .with("trusted", trusted);
@@ -82,8 +86,10 @@ pub fn record(Certificate { claim, .. }: &Certificate, session: &Session) -> Rec
     json::heading(&claim.model, &claim.variant())
         .with("status", claim.status)
         .maybe("optimum", claim.optimum)
-        .maybe("total", claim.total)
-        .maybe("fundamental", claim.fundamental)
+        .maybe("total", claim.total.as_ref())
+        .maybe("fundamental", claim.fundamental.as_ref())
+        .maybe("totals_by", claim.totals_by.as_ref())
+        .maybe("diagrams", claim.diagrams)
         .with("format", claim.format)
         .with("seconds", json::seconds(session.seconds()))
 }

@@ -3,7 +3,6 @@
 //! Every encoder tells its reasons to a [`Proof`]. One that is switched off ignores them at no cost.
 
 use std::fmt::{self, Display};
-use std::fs::File;
 use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard};
@@ -61,7 +60,7 @@ pub struct ProofLog(Mutex<Writer>);
 
 struct Writer {
     text: Vec<u8>,
-    file: Option<File>,
+    file: Option<Box<dyn Write + Send>>,
     failure: Option<io::Error>,
     last_id: usize,
     /// The last id before a part. The part's own steps are referred to backwards, as -1, -2 and so on, so it
@@ -82,17 +81,17 @@ impl ProofLog {
         ProofLog(Mutex::new(writer))
     }
 
-    pub fn in_file(file: File, constraints: usize) -> ProofLog {
+    pub fn in_file(file: impl Write + Send + 'static, constraints: usize) -> ProofLog {
         let log = ProofLog::in_memory(constraints);
-        log.writer().file = Some(file);
+        log.writer().file = Some(Box::new(file));
         log
     }
 
     /// Drops the steps so far, which are written elsewhere, and logs a part in a file of its own.
-    pub fn start_part(&self, file: File) {
+    pub fn start_part(&self, file: impl Write + Send + 'static) {
         let mut writer = self.writer();
         writer.text.clear();
-        writer.file = Some(file);
+        writer.file = Some(Box::new(file));
         writer.last_shared = writer.last_id;
     }
 
@@ -141,6 +140,21 @@ impl Writer {
 
     fn push(&mut self, text: &str) {
         self.text.extend_from_slice(text.as_bytes());
+    }
+
+    fn push_ids(&mut self, ids: &[ConstraintId]) {
+        ids.iter().for_each(|&id| self.push_id(id));
+    }
+
+    fn push_inequality(&mut self, terms: &[Term], degree: i64) {
+        for term in terms {
+            self.push(" ");
+            push_number(&mut self.text, term.weight as usize);
+            self.push(" ");
+            push_literal(&mut self.text, term.literal);
+        }
+        self.push(" >= ");
+        push_number(&mut self.text, degree as usize);
     }
 
     fn push_id(&mut self, id: ConstraintId) {
@@ -256,8 +270,42 @@ impl Proof<'_> {
                 push_literal(&mut out.text, literal);
             }
             out.push(if hints.is_empty() { " >= 1" } else { " >= 1 : ~" });
-            hints.iter().for_each(|&hint| out.push_id(hint));
+            out.push_ids(hints);
             out.push(";");
+        })
+    }
+
+    /// That the terms reach a positive degree, where unit propagation on the hints refutes the opposite.
+    pub fn rup_terms(self, terms: &[Term], degree: i64, hints: &[ConstraintId]) -> ConstraintId {
+        let Some(log) = self.0 else { return ConstraintId::UNSTATED };
+        log.line(1, |out| {
+            out.push("rup");
+            out.push_inequality(terms, degree);
+            out.push(" : ~");
+            out.push_ids(hints);
+            out.push(";");
+        })
+    }
+
+    /// The same, where it takes two cases: the hints are for a variable's failing, and for its holding. Not for a part.
+    pub fn by_cases(
+        self,
+        terms: &[Term],
+        degree: i64,
+        variable: Variable,
+        [if_false, if_true]: [&[ConstraintId]; 2],
+    ) -> ConstraintId {
+        let Some(log) = self.0 else { return ConstraintId::UNSTATED };
+        log.line(4, |out| {
+            out.push("pbc");
+            out.push_inequality(terms, degree);
+            out.push(" : subproof\nrup 1 ");
+            push_literal(&mut out.text, variable.positive());
+            out.push(" >= 1 : ~ -1");
+            out.push_ids(if_false);
+            out.push(";\nrup >= 1 : -2 -1");
+            out.push_ids(if_true);
+            out.push(";\nqed : -1;");
         })
     }
 
@@ -289,7 +337,7 @@ impl Proof<'_> {
         if let Some(log) = self.0.filter(|_| !ids.is_empty()) {
             log.line(0, |out| {
                 out.push("deld");
-                ids.iter().for_each(|&id| out.push_id(id));
+                out.push_ids(ids);
                 out.push(";");
             });
         }

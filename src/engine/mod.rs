@@ -28,6 +28,8 @@ mod search;
 pub mod strategy;
 
 pub use bound::{Conclusion, Descent};
+pub use frontier::frontier_order;
+pub use outside::external::Program;
 pub use portfolio::{EngineChoice, Found, Portfolio, Review};
 
 use std::collections::BTreeMap;

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::logic::{Gate, Literal, Variable};
+use crate::logic::{Gate, Inequality, Literal, Variable};
+use crate::problem::Source;
 use crate::puzzle::{Decision, Origin, Puzzle};
 
 /// The first comment of every export.
@@ -40,9 +41,6 @@ pub fn name(variable: Variable) -> String {
 
 /// A gate in words, such as `x70 says: x1 and not x2`.
 pub fn definition(variable: Variable, gate: &Gate) -> String {
-    let word = |literal: Literal| {
-        format!("{}{}", if literal.is_positive() { "" } else { "not " }, name(literal.variable()))
-    };
     let condition = match gate {
         Gate::And(inputs) if inputs.iter().all(|input| !input.is_positive()) => {
             format!("none of {}", inputs.iter().map(|&input| word(!input)).format(", "))
@@ -54,15 +52,34 @@ pub fn definition(variable: Variable, gate: &Gate) -> String {
             )
         }
         Gate::And(inputs) => inputs.iter().copied().map(word).join(" and "),
-        Gate::AtLeast(inequality) => {
-            let terms = inequality.terms().iter().map(|term| match term.weight {
-                1 => word(term.literal),
-                weight => format!("{weight} times {}", word(term.literal)),
-            });
-            format!("at least {} of {}", inequality.degree(), terms.format(", "))
-        }
+        Gate::AtLeast(inequality) => at_least(inequality),
     };
     format!("{} says: {condition}", name(variable))
+}
+
+fn word(literal: Literal) -> String {
+    format!("{}{}", if literal.is_positive() { "" } else { "not " }, name(literal.variable()))
+}
+
+pub fn at_least(inequality: &Inequality) -> String {
+    let terms = inequality.terms().iter().map(|term| match term.weight {
+        1 => word(term.literal),
+        weight => format!("{weight} times {}", word(term.literal)),
+    });
+    format!("at least {} of {}", inequality.degree(), terms.format(", "))
+}
+
+/// Why some constraints are there. `restriction` says what those of [`Source::Restriction`] are for.
+pub fn source(puzzle: &Puzzle, source: Source, restriction: &str) -> String {
+    match source {
+        Source::Rule(rule) => statement(&puzzle.rules[rule].origin),
+        Source::Connected(route) => {
+            plain(&format!("route {} is a single walk", puzzle.layout.routes[route.0].name))
+        }
+        Source::Definition => "what `connected` means".to_string(),
+        Source::Bound => "the bound on the objective".to_string(),
+        Source::Restriction | Source::Implied => plain(restriction),
+    }
 }
 
 /// A statement of the model, with its line.

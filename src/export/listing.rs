@@ -59,15 +59,7 @@ impl<'a> Listing<'a> {
 
     fn introduce(&mut self, source: Source, previous: Option<Source>, restriction: &str) {
         let puzzle = self.puzzle;
-        let heading = |source| match source {
-            Source::Rule(rule) => legend::statement(&puzzle.rules[rule].origin),
-            Source::Connected(route) => {
-                legend::plain(&format!("route {} is a single walk", puzzle.layout.routes[route.0].name))
-            }
-            Source::Definition => "what `connected` means".to_string(),
-            Source::Bound => "the bound on the objective".to_string(),
-            Source::Restriction | Source::Implied => legend::plain(restriction),
-        };
+        let heading = |source| legend::source(puzzle, source, restriction);
         if previous == Some(source) {
             return;
         }

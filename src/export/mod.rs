@@ -8,7 +8,7 @@ mod clausal;
 mod cubes;
 mod decode;
 mod fingerprint;
-mod legend;
+pub mod legend;
 mod listing;
 mod lp;
 pub mod opb;

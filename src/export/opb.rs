@@ -73,13 +73,15 @@ impl<'a> Opb<'a> {
         lines.iter().try_for_each(|line| match line {
             Line::Heading(text) => writeln!(out, "*\n* {text}"),
             Line::Comment(text) => writeln!(out, "* {text}"),
-            Line::Row(row) => {
-                let row = Signed::from(row);
-                write_terms(out, &row)?;
-                writeln!(out, ">= {} ;", -row.constant)
-            }
+            Line::Row(row) => write_row(out, &row.into()),
         })
     }
+}
+
+/// That a sum is at least 0.
+pub fn write_row(out: &mut dyn Write, sum: &Signed) -> io::Result<()> {
+    write_terms(out, sum)?;
+    writeln!(out, ">= {} ;", -sum.constant)
 }
 
 fn write_terms(out: &mut dyn Write, sum: &Signed) -> io::Result<()> {

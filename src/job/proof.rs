@@ -4,7 +4,6 @@
 //! prover, and any prover can write the parts that are left.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Instant;
@@ -20,11 +19,11 @@ use super::proof_format::{Manifest, MethodHint, Receipt, SplitRecord, digest};
 use super::slurm;
 use super::work::{Event, Pace, expect_part};
 use crate::answer::{Options, Question};
-use crate::certificate::{self, Claim, Contents, Format, Formula, expect_room};
+use crate::certificate::{self, Claim, Contents, Destination, Format, Formula, ProofFile, expect_room};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::model::Model;
-use crate::prover::{self, Parts, Plan, Request, Split, choose_method, with_goal};
+use crate::prover::{self, Lead, Parts, Plan, Split, choose_method, with_goal};
 use crate::puzzle::Puzzle;
 use crate::scratch::{Scratch, expect_writable_folder, locked};
 use crate::threads::in_parallel;
@@ -36,6 +35,8 @@ const MOST_PARTS: usize = 10_000;
 /// The rounds of clause learning on the whole, which cannot be saved, before a proof is split all the same.
 const SPLIT_ROUNDS: i32 = 1;
 const CHECKPOINT_ROUNDS: i32 = 2;
+const NO_DIAGRAMS: &str =
+    "a proof by decision diagrams has no parts, so it needs `prove` without --checkpoint";
 
 pub type SharedListener<'a> = &'a (dyn Fn(Event) -> Result<()> + Sync);
 
@@ -95,15 +96,20 @@ impl ProofRequest<'_> {
             )));
         }
         expect_writable_folder(folder)?;
-        let contents = prover::find_claim(model, puzzle, Request { count, format: Format::Veripb }, options)?;
+        if count && puzzle.count_by.is_some() {
+            return Err(Error::Input(format!(
+                "totals by a value are certified by decision diagrams; {NO_DIAGRAMS}"
+            )));
+        }
+        let (mut contents, lead) = prover::claim_answer(model, puzzle, Format::Veripb, options)?;
+        if count {
+            prover::list(&mut contents, NO_DIAGRAMS, options)?;
+        }
         fs::create_dir_all(folder).map_err(Error::file("create", folder))?;
         let (formula, start) = (contents.formula()?, Instant::now());
-        let plan = prover::plan(
-            &formula,
-            if parts.is_some() { SPLIT_ROUNDS } else { CHECKPOINT_ROUNDS },
-            options,
-            folder,
-        )?;
+        let rounds = if parts.is_some() { SPLIT_ROUNDS } else { CHECKPOINT_ROUNDS };
+        let lead = if parts.is_some() || count { Lead::NONE } else { lead };
+        let plan = prover::plan(&formula, lead, rounds, options, folder)?;
         let mut manifest = Manifest {
             version: VERSION,
             claim: contents.statement.claim.clone(),
@@ -230,13 +236,16 @@ impl ProofJob {
         if missing.is_empty() {
             expect_room(certificate, &self.contents.statement.puzzle, Some(&self.folder))?;
             let split = record.as_ref().map(|record| self.read_split(record, &formula)).transpose()?;
-            let assemble = |out: &mut File| match split {
-                Some(split) => split.assemble(out, |part| self.steps_path(part)),
-                None => io::copy(&mut File::open(self.steps_path(1))?, out).and_then(|_| out.flush()),
+            let assemble = |out: &mut ProofFile| {
+                let written = match split {
+                    Some(split) => split.assemble(out, |part| self.steps_path(part)),
+                    None => out.append(&self.steps_path(1)),
+                };
+                written.map_err(Error::file("write in", certificate))
             };
-            formula.save_certificate(certificate, |out, _| {
-                assemble(out).map_err(Error::file("write in", certificate))
-            })?;
+            let destination = Destination { folder: certificate, compress: options.compress };
+            self.contents
+                .save(destination, &formula.conclusion()?, |draft| draft.write_veripb(&formula, assemble))?;
         }
         Ok(missing)
     }
@@ -292,10 +301,10 @@ impl ProofJob {
     ) -> Result<f64> {
         let (start, results, path) = (Instant::now(), self.folder.join(RESULTS), self.steps_path(part));
         let draft = fs::create_dir_all(&results).and_then(|()| Scratch::draft_of(&path));
-        let (draft, mut file) = draft.map_err(Error::file("write", &path))?;
+        let (draft, file) = draft.map_err(Error::file("write", &path))?;
         match parts {
             Some(parts) => parts.write(part, file, &options.control)?,
-            None => prover::write_steps(formula, options, &results, &mut file)?,
+            None => prover::write_steps(formula, Lead::NONE, options, &results, &mut ProofFile::plain(file))?,
         }
         let seconds = start.elapsed().as_micros() as f64 / 1e6;
         self.save(part, cubes, draft, seconds).map(|()| seconds)

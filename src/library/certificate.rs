@@ -1,7 +1,10 @@
 //! Certificates, written and checked.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use num_bigint::BigUint;
 
 use super::{Puzzle, Solution};
 use crate::answer::{Options, Status};
@@ -34,9 +37,11 @@ pub struct Certificate {
     /// The objective's best value.
     pub optimum: Option<i64>,
     /// The number of solutions, if they were counted.
-    pub total: Option<usize>,
+    pub total: Option<BigUint>,
     /// The number of their classes.
-    pub fundamental: Option<usize>,
+    pub fundamental: Option<BigUint>,
+    /// The number of solutions for each value that they were [counted by](super::Model::counting_by).
+    pub totals_by: Option<BTreeMap<i64, BigUint>>,
     /// All this in words.
     pub statement: String,
     /// Where it is.
@@ -60,8 +65,12 @@ impl Certificate {
                 certificate::Status::Impossible => Status::Impossible,
             },
             optimum: claim.optimum,
-            total: claim.total,
-            fundamental: claim.fundamental,
+            total: claim.total.clone().map(|total| total.0),
+            fundamental: claim.fundamental.clone().map(|classes| classes.0),
+            totals_by: claim
+                .totals_by
+                .clone()
+                .map(|totals| totals.into_iter().map(|(by, it)| (by, it.0)).collect()),
             statement: statement.words(),
             folder: folder.into(),
             claim,
@@ -94,6 +103,7 @@ pub fn verify_with(folder: &Path, threads: usize) -> Result<Certificate> {
 
 impl Puzzle {
     /// Writes a certificate of what `solve` gives or, with `count`, of the number of solutions too.
+    /// Without [`Options::classes`], a count by decision diagrams leaves the classes out.
     pub fn prove(
         &self,
         folder: impl AsRef<Path>,

@@ -18,6 +18,8 @@ use crate::puzzle::{Placement, Puzzle, Variant};
 use crate::referee;
 use crate::scratch::{Scratch, expect_writable_folder};
 
+const OUT_OF_TIME: &str = "no proof was found within --prove-time";
+
 /// How to certify claims.
 #[derive(Clone, Copy, Debug)]
 pub struct Proving<'a> {
@@ -36,8 +38,16 @@ pub enum Certification {
     Lacking(String),
 }
 
-/// A model's name, its case and parameters, and whether the solutions are counted.
-type Question = (String, Variant, bool);
+/// A model's name, its case and parameters, and what is asked of it.
+type Question = (String, Variant, Extent);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Extent {
+    Optimum,
+    /// For a count whose classes cannot be certified.
+    Total,
+    Classes,
+}
 
 pub struct Certifier<'a> {
     folder: PathBuf,
@@ -81,10 +91,15 @@ impl<'a> Certifier<'a> {
     }
 
     /// Such as `queens,n=8,count`.
-    fn path(&self, (model, variant, count): &Question) -> PathBuf {
+    fn path(&self, (model, variant, extent): &Question) -> PathBuf {
+        let count = match extent {
+            Extent::Optimum => None,
+            Extent::Total => Some("total".into()),
+            Extent::Classes => Some("count".into()),
+        };
         let params = variant.params.iter().map(|(name, value)| format!("{name}={value}"));
         let words = [model.clone()].into_iter().chain(variant.case.clone()).chain(params);
-        let name = words.chain(count.then(|| "count".into())).collect::<Vec<_>>().join(",");
+        let name = words.chain(count).collect::<Vec<_>>().join(",");
         let is_plain = |character: char| character.is_ascii_alphanumeric() || "-_.,=".contains(character);
         let plain: String = name.chars().take(100).take_while(|&character| is_plain(character)).collect();
         // A diagram, or an odd name, is replaced by the start of its checksum.
@@ -95,12 +110,12 @@ impl<'a> Certifier<'a> {
     fn make(&self, model: &Model, question: &Question) -> Result<Result<certificate::Claim, String>> {
         let (puzzle, path) = (model.puzzle(&question.1)?, self.path(question));
         certificate::expect_room(&path, &puzzle, None)?;
-        let request = Request { count: question.2, format: Format::Veripb };
-        match prover::prove(model, puzzle, request, &self.options.within(self.limit), &path) {
+        let request = Request { count: question.2 != Extent::Optimum, format: Format::Veripb };
+        let options = Options { classes: question.2 == Extent::Classes, ..self.options.within(self.limit) };
+        match prover::prove(model, puzzle, request, &options, &path) {
             Ok(_) => {}
             Err(Error::Stopped) => {
-                let reason =
-                    format!("no proof was found within --prove-time, {} s", self.limit.as_secs_f64());
+                let reason = format!("{OUT_OF_TIME}, {} s", self.limit.as_secs_f64());
                 return self.options.control.check().map(|()| Err(reason));
             }
             Err(Error::Input(reason)) => return Ok(Err(reason)),
@@ -115,17 +130,31 @@ impl<'a> Certifier<'a> {
 }
 
 impl Certified<'_, '_> {
-    fn claim(&mut self, puzzle: &Puzzle, count: bool) -> Result<certificate::Claim> {
-        let question = (self.model.name().to_owned(), puzzle.variant.clone(), count);
-        if !self.certifier.known.contains_key(&question) {
-            let made = self.certifier.make(self.model, &question)?;
-            self.certifier.known.insert(question.clone(), made);
+    /// The first certificate that can be made. The last one's reason is given if none can.
+    fn claim(&mut self, puzzle: &Puzzle, extents: &[Extent]) -> Result<certificate::Claim> {
+        let mut reason = String::new();
+        for &extent in extents {
+            let question = (self.model.name().to_owned(), puzzle.variant.clone(), extent);
+            if !self.certifier.known.contains_key(&question) {
+                let made = self.certifier.make(self.model, &question)?;
+                self.certifier.known.insert(question.clone(), made);
+            }
+            match &self.certifier.known[&question] {
+                Err(why) => reason.clone_from(why),
+                Ok(claim) => {
+                    let path = self.certifier.path(&question);
+                    if !self.used.contains(&path) {
+                        self.used.push(path);
+                    }
+                    return Ok(claim.clone());
+                }
+            }
+            // What has run out of time would do so again.
+            if reason.starts_with(OUT_OF_TIME) {
+                break;
+            }
         }
-        let path = self.certifier.path(&question);
-        if !self.used.contains(&path) {
-            self.used.push(path);
-        }
-        self.certifier.known[&question].clone().or_else(|reason| self.lacking(reason))
+        self.lacking(reason)
     }
 
     fn lacking<T>(&mut self, reason: String) -> Result<T> {
@@ -139,19 +168,19 @@ impl Certified<'_, '_> {
 
 impl Measures for Certified<'_, '_> {
     fn solvable(&mut self, puzzle: &Puzzle) -> Result<bool> {
-        Ok(self.claim(puzzle, false)?.status == Status::Proved)
+        Ok(self.claim(puzzle, &[Extent::Optimum])?.status == Status::Proved)
     }
 
     fn optimum(&mut self, puzzle: &Puzzle) -> Result<Option<i64>> {
-        Ok(self.claim(puzzle, false)?.optimum)
+        Ok(self.claim(puzzle, &[Extent::Optimum])?.optimum)
     }
 
     fn total(&mut self, puzzle: &Puzzle) -> Result<BigUint> {
-        Ok(self.claim(puzzle, true)?.total.expect("a count has a total").into())
+        Ok(self.claim(puzzle, &[Extent::Classes, Extent::Total])?.total.expect("a count has a total").0)
     }
 
     fn fundamental(&mut self, puzzle: &Puzzle) -> Result<BigUint> {
-        Ok(self.claim(puzzle, true)?.fundamental.expect("a count has classes").into())
+        Ok(self.claim(puzzle, &[Extent::Classes])?.fundamental.expect("they were asked for").0)
     }
 
     fn valid(&mut self, puzzle: &Puzzle, placement: &Placement) -> Result<bool> {

@@ -31,7 +31,7 @@ impl Puzzle {
     pub fn split_proof(&self, folder: &Path, count: bool, parts: usize, options: &Options) -> Result<Job> {
         expect_parts(parts)?;
         let job = self.proof_request(count, options)?.split(parts, folder)?;
-        Ok(Job { folder: folder.into(), kind: Kind::Proof(job) })
+        Ok(Job { folder: folder.into(), kind: Kind::Proof(job.into()) })
     }
 
     /// The checkpoint of this puzzle, as `asked` for, in the folder of a sweep over some parameters.
@@ -92,7 +92,7 @@ impl Checkpoint<'_> {
     pub fn prove(self, certificate: &Path, count: bool, options: &Options) -> Result<Certificate> {
         let request = self.puzzle.proof_request(count, options)?;
         expect_room(certificate, &self.puzzle.ground, Some(self.folder))?;
-        let job = Job { folder: self.folder.into(), kind: Kind::Proof(request.resume(self.folder)?) };
+        let job = Job { folder: self.folder.into(), kind: Kind::Proof(request.resume(self.folder)?.into()) };
         job.work(None, options, self.listen)?;
         let gone = || Error::Input(format!("parts have gone from {} during the run", self.folder.display()));
         job.merge(Some(certificate), options)?.certificate.ok_or_else(gone)
@@ -111,8 +111,8 @@ pub struct Job {
 }
 
 enum Kind {
-    Answer(job::Job),
-    Proof(ProofJob),
+    Answer(Box<job::Job>),
+    Proof(Box<ProofJob>),
 }
 
 /// What a job's finished parts add up to.
@@ -137,8 +137,8 @@ impl Job {
     /// Opens a folder that a split or a checkpoint wrote.
     pub fn open(folder: &Path) -> Result<Job> {
         let kind = match ProofJob::is_in(folder) {
-            true => Kind::Proof(ProofJob::open(folder)?),
-            false => Kind::Answer(job::Job::open(folder)?),
+            true => Kind::Proof(ProofJob::open(folder)?.into()),
+            false => Kind::Answer(job::Job::open(folder)?.into()),
         };
         Ok(Job { folder: folder.into(), kind })
     }

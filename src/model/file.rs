@@ -41,13 +41,15 @@ impl Model {
         let name = std::iter::successors(Some("counted_by".to_owned()), |name| Some(format!("{name}_")));
         let name = name.into_iter().find(|name| !self.text().contains(name)).expect("there are many names");
         let (start, text) = (self.text().len() + 1, format!("{}\nlet {name} = ({expression})", self.text()));
-        Model::parse_and_edit(
+        let mut is_one_statement = false;
+        let model = Model::parse_and_edit(
             self.name(),
             &format!("--by, after {}", self.file()),
             &text,
             Some(start),
             |tree| {
                 let added = tree.statements.split_off(self.statements().len());
+                is_one_statement = added.len() == 1;
                 let block = case.iter().flat_map(|path| path.split('.')).fold(
                     &mut tree.statements,
                     |block, wanted| {
@@ -60,7 +62,18 @@ impl Model {
                 );
                 block.extend(added);
             },
-        )
+        )?;
+        // Its brackets may close ours, and go on to state rules.
+        let refusal = || Error::Input(format!("`{}` is not one expression", lang::printable(expression)));
+        is_one_statement.then_some(model).ok_or_else(refusal)
+    }
+
+    /// The model as it was before [`Model::counting_by`], and the expression that this added.
+    pub(crate) fn uncounted(&self) -> Result<(Model, Option<String>)> {
+        let Some(start) = self.0.count_by else { return Ok((self.clone(), None)) };
+        let (text, added) = (&self.text()[..start - 1], &self.text()[start..]);
+        let expression = added.split_once('(').and_then(|(_, rest)| rest.strip_suffix(')'));
+        Ok((Model::parse(self.name(), self.file(), text)?, expression.map(String::from)))
     }
 
     /// Whether a statement was added by [`Model::counting_by`].

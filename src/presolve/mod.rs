@@ -22,7 +22,7 @@ mod equations;
 mod ladder;
 mod locality;
 mod matching;
-mod modular;
+pub mod modular;
 mod numbers;
 mod partition;
 mod propagate;

@@ -7,17 +7,15 @@
 //! refutes what is left, which is symmetric.
 
 use std::fs::File;
-use std::ops::Range;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::clauses::{Tactic, encode};
-use super::goal::{Goal, Routes, has_solution};
+use super::goal::{Extended, Goal, Routes, has_solution};
 use super::row::Row;
 use super::search::{Database, Propagator};
 use crate::cdcl::{ClauseId, Core, Status};
-use crate::encode::Numbering;
 use crate::encode::proof::{ConstraintId, Proof, ProofLog};
 use crate::error::{Error, Result};
 use crate::logic::{Inequality, Literal, Variable};
@@ -47,8 +45,8 @@ struct Relaxed<'a> {
     whole: Goal<'a>,
     routes: Routes<'a>,
     problem: Problem,
-    /// The id of the first cut, once they are logged.
-    first_cut: usize,
+    /// It has the id of the first cut once they are logged.
+    numbering: Extended<'a>,
 }
 
 impl<'a> Relaxed<'a> {
@@ -59,7 +57,9 @@ impl<'a> Relaxed<'a> {
         effort: u64,
         control: &Control,
     ) -> Result<Option<Relaxed<'a>>> {
-        let mut relaxed = Relaxed { whole, routes, problem: routes.problem.clone(), first_cut: 0 };
+        let numbering =
+            Extended { formula: whole.numbering, stated: routes.problem.constraints.len(), first: 0 };
+        let mut relaxed = Relaxed { whole, routes, problem: routes.problem.clone(), numbering };
         relaxed.problem.connected.clear();
         // A count's clauses against its solutions are long, and no help against a cycle.
         let stated = Row::constraints(whole).into_iter().zip(&whole.problem.constraints);
@@ -100,7 +100,13 @@ impl<'a> Relaxed<'a> {
 
     fn goal(&self) -> Goal<'_> {
         let symmetries = self.routes.symmetries;
-        Goal { problem: &self.problem, symmetries, numbering: self, best: self.whole.best, routes: None }
+        Goal {
+            problem: &self.problem,
+            symmetries,
+            numbering: &self.numbering,
+            best: self.whole.best,
+            routes: None,
+        }
     }
 
     /// Logs the cuts, and puts them in the place of the rows for connectivity.
@@ -110,12 +116,13 @@ impl<'a> Relaxed<'a> {
             "% Cuts against separate cycles replace the rows for connectivity, which are not symmetric.",
         );
         let cuts = &self.problem.constraints[plain.constraints.len()..];
-        self.first_cut = proof.0.map_or(0, |log| log.last_id() + 1);
+        let first = proof.0.map_or(0, |log| log.last_id() + 1);
+        self.numbering.first = first;
         for cut in cuts {
             proof.rup(&cut.inequality.literals().collect_vec(), &[]);
         }
         if !cuts.is_empty() {
-            proof.write(format_args!("core range {} {};", self.first_cut, self.first_cut + cuts.len()));
+            proof.write(format_args!("core range {first} {};", first + cuts.len()));
         }
         let gates = (plain.circuit.variables()..whole.circuit.variables()).map(Variable::new);
         let rows = (plain.constraints.len()..whole.constraints.len()).map(|row| numbering.constraint(row));
@@ -123,23 +130,6 @@ impl<'a> Relaxed<'a> {
         if !spelt.is_empty() {
             proof.write(format_args!("delc {spelt};"));
         }
-    }
-}
-
-impl Numbering for Relaxed<'_> {
-    fn rows(&self) -> usize {
-        self.whole.numbering.rows()
-    }
-
-    fn constraint(&self, index: usize) -> usize {
-        match index.checked_sub(self.routes.problem.constraints.len()) {
-            Some(cut) => self.first_cut + cut,
-            None => self.whole.numbering.constraint(index),
-        }
-    }
-
-    fn gate(&self, gate: Variable) -> Range<usize> {
-        self.whole.numbering.gate(gate)
     }
 }
 

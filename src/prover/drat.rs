@@ -3,7 +3,6 @@
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::path::Path;
 use std::sync::OnceLock;
 
 use super::certify::with_goal;
@@ -11,7 +10,7 @@ use super::clauses::encode;
 use super::goal::{has_solution, unwritable};
 use super::tracer::Drat;
 use crate::cdcl::{ClauseId, Core, Status};
-use crate::certificate::{Format, Formula};
+use crate::certificate::{Draft, Format, Formula, ProofFile};
 use crate::encode::Cnf;
 use crate::encode::proof::{Name, Proof, ProofLog};
 use crate::error::Result;
@@ -22,20 +21,28 @@ use crate::runtime::Control;
 /// The ticks between two looks at the stop.
 const SLICE: u64 = 1_000_000;
 
-/// Writes the steps in `encoding`, and the clauses and any proof in `folder`.
-pub fn write_drat(formula: &Formula, encoding: &File, folder: &Path, control: &Control) -> Result<()> {
-    let dimacs = folder.join(Format::Drat.formula());
-    let clauses = derive_clauses(formula, encoding, control)?;
-    let mut out = BufWriter::new(File::create(&dimacs).map_err(unwritable)?);
-    clauses.write_dimacs(&mut out).and_then(|()| out.flush()).map_err(unwritable)?;
+pub fn write_drat(formula: &Formula, draft: &Draft, control: &Control) -> Result<()> {
+    let cnf = write_clauses(formula, draft, control)?;
     if formula.contents.statement.claim.is_existence() {
         return Ok(());
     }
-    let proof = File::create(folder.join(Format::Drat.proof())).map_err(unwritable)?;
-    refute(clauses.cnf, &proof, control)
+    refute(cnf, draft.create_proof(Format::Drat)?, control)
 }
 
-fn derive_clauses<'a>(formula: &Formula<'a>, encoding: &File, control: &Control) -> Result<Clausal<'a>> {
+/// Writes `formula.cnf`, and the steps that derive it.
+pub fn write_clauses(formula: &Formula, draft: &Draft, control: &Control) -> Result<Cnf> {
+    let mut derived = None;
+    draft.write_encoding(formula, |encoding: &mut ProofFile| {
+        derive_clauses(formula, encoding, control).map(|clauses| derived = Some(clauses))
+    })?;
+    let clauses = derived.expect("the steps have been written");
+    let mut out =
+        BufWriter::new(File::create(draft.folder.join(Format::Drat.formula())).map_err(unwritable)?);
+    clauses.write_dimacs(&mut out).and_then(|()| out.flush()).map_err(unwritable)?;
+    Ok(clauses.cnf)
+}
+
+fn derive_clauses<'a>(formula: &Formula<'a>, encoding: &ProofFile, control: &Control) -> Result<Clausal<'a>> {
     let statement = &formula.contents.statement;
     with_goal(formula, false, |goal| {
         let log = ProofLog::in_file(encoding.try_clone().map_err(unwritable)?, goal.numbering.rows());
@@ -55,9 +62,9 @@ fn derive_clauses<'a>(formula: &Formula<'a>, encoding: &File, control: &Control)
 }
 
 /// Refutes the clauses in the DRAT format, as text.
-fn refute(cnf: Cnf, file: &File, control: &Control) -> Result<()> {
+fn refute(cnf: Cnf, file: ProofFile, control: &Control) -> Result<()> {
     let failure = OnceLock::new();
-    let mut drat = Drat { out: BufWriter::new(file), failure: &failure };
+    let mut drat = Drat { out: BufWriter::with_capacity(1 << 20, file), failure: &failure };
     let mut core = Core::traced(&mut drat);
     core.grow(cnf.variables);
     cnf.clauses.into_iter().for_each(|clause| core.add_clause(&clause, ClauseId::default()));

@@ -1,10 +1,12 @@
 //! What a proof must refute, and the steps with which every proof opens.
 
 use std::io;
+use std::ops::Range;
 
 use crate::encode::Numbering;
 use crate::encode::proof::{ConstraintId, Proof, solution_literals};
 use crate::error::Error;
+use crate::logic::Variable;
 use crate::problem::Problem;
 use crate::puzzle::Placement;
 use crate::symmetry::Permutation;
@@ -40,6 +42,32 @@ impl Goal<'_> {
         let Some(best) = self.best else { return ConstraintId::UNSTATED };
         proof.write("% The best placement. Suppose that another is better.");
         proof.step(1, format_args!("soli {};", solution_literals(self.problem, best)))
+    }
+}
+
+/// The numbers of a formula's rows, and of further constraints that consecutive steps have derived.
+#[derive(Clone, Copy)]
+pub struct Extended<'a> {
+    pub formula: &'a dyn Numbering,
+    /// How many of the problem's constraints are the formula's.
+    pub stated: usize,
+    /// The id of the next.
+    pub first: usize,
+}
+
+impl Numbering for Extended<'_> {
+    fn rows(&self) -> usize {
+        self.formula.rows()
+    }
+
+    fn constraint(&self, index: usize) -> usize {
+        index
+            .checked_sub(self.stated)
+            .map_or_else(|| self.formula.constraint(index), |more| self.first + more)
+    }
+
+    fn gate(&self, gate: Variable) -> Range<usize> {
+        self.formula.gate(gate)
     }
 }
 

@@ -43,14 +43,18 @@ fn steps(goal: Goal, bound: &DualBound) -> String {
     let log = ProofLog::in_memory(goal.numbering.rows());
     let proof = Proof(Some(&log));
     let cheaper = goal.best.map(|_| (bound.scale, goal.suppose_cheaper(proof)));
-    let id = |Row { inequality, reason }: &Row| match *reason {
-        RowReason::Constraint(index) => ConstraintId::Number(goal.numbering.constraint(index)),
-        RowReason::Gate(gate, row) => ConstraintId::Number(goal.numbering.gate(gate).start + row),
-        RowReason::Clique => prove_clique(proof, &inequality.literals().collect_vec()),
-    };
-    let parts =
-        cheaper.into_iter().chain(bound.rows.iter().map(|(times, row)| (*times, id(row)))).collect_vec();
+    let rows = bound.rows.iter().map(|(times, row)| (*times, justify(goal, proof, row)));
+    let parts = cheaper.into_iter().chain(rows).collect_vec();
     proof.write("% The bound of the linear relaxation.");
     proof.rup(&[], &[proof.add(parts)]);
     log.into_text()
+}
+
+/// The id of a row of the relaxation, which is derived if the formula does not have it.
+pub fn justify(goal: Goal, proof: Proof, Row { inequality, reason }: &Row) -> ConstraintId {
+    match *reason {
+        RowReason::Constraint(index) => ConstraintId::Number(goal.numbering.constraint(index)),
+        RowReason::Gate(gate, row) => ConstraintId::Number(goal.numbering.gate(gate).start + row),
+        RowReason::Clique => prove_clique(proof, &inequality.literals().collect_vec()),
+    }
 }

@@ -1,22 +1,31 @@
 //! Finds the proof of a certificate. Nothing here is trusted: the checker sees every step.
 
+mod branch;
 mod certify;
+mod claim;
 mod clauses;
+mod count;
 mod cubes;
 mod cuts;
 mod drat;
+mod forecast;
 mod goal;
 mod lp;
+mod outside;
+mod parity;
 mod parts;
 mod plan;
 mod row;
 mod search;
 mod split;
+mod states;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod tracer;
 
-pub use certify::{Request, find_claim, plan, prove, with_goal, write_steps};
+pub use certify::{Request, plan, prove, with_goal, write_steps};
+pub use claim::claim_answer;
+pub use count::list;
 pub use parts::Parts;
-pub use plan::{Method, Plan, choose_method};
+pub use plan::{Lead, Method, Plan, choose_method};
 pub use split::{Head, Split};

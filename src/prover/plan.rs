@@ -1,9 +1,11 @@
 //! Chooses how to refute a goal.
 //!
-//! The linear relaxation goes first, since its proof is one step. The size of a tree search can be estimated, and that
-//! of clause learning cannot. So clause learning is tried next, for a small share of the search's estimate, in rounds
-//! of growing effort. Effort is counted and never timed, so on one thread the same goal always gives the same proof.
+//! The linear relaxation and parity go first, since they are quick if they work at all. Then comes the method of the
+//! engine that found the answer. The size of a tree search can be estimated, and that of the other provers' proofs
+//! cannot. So those are tried next, for a small share of the search's estimate, in rounds of growing effort. Effort is
+//! counted and never timed, so on one thread the same puzzle always gives the same proof.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Write;
 use std::ops::RangeInclusive;
@@ -12,26 +14,28 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::clauses::Tactic;
-use super::cuts;
+use super::forecast::{announce_attempt, announce_size};
 use super::goal::{Goal, unwritable};
 use super::lp::{Relaxation, relax};
-use super::search::{Prepared, Strategy};
+use super::search::{Prepared, Strategy, dolls};
+use super::{branch, cuts, parity, states};
 use crate::error::{Error, Result};
-use crate::runtime::Control;
+use crate::runtime::{Context, Control, Meter, Ticks};
 use crate::scratch::Scratch;
 use crate::threads::in_parallel;
 
-/// About what it takes to learn a clause and log it.
-const TICKS_PER_CLAUSE: f64 = 30_000.0;
 /// The share of the search's estimate that each tactic of clause learning gets.
 const TRIAL_SHARE: f64 = 1.0 / 32.0;
-/// A trial of fewer learnt clauses is not worth its encoding.
-const LEAST_EFFORT: f64 = 500.0;
-/// The most clauses that a tactic may learn in the first round. Each round allows four times as many.
-const FIRST_EFFORT: f64 = 400_000.0;
+/// A shorter trial is not worth its encoding.
+const LEAST_EFFORT: f64 = 1.5e7;
+/// The most that a tactic gets in the first round. Each round allows four times as much.
+const FIRST_EFFORT: f64 = 1.2e10;
+/// The winner's method gets so many times the work of finding the answer, and this much more.
+const LEAD_FACTOR: f64 = 4.0;
+const LEAD_EFFORT: f64 = 3e8;
 /// Subtour cuts bring a route's symmetry, so they get the effort of several tactics, unless the search is tiny.
 const ROUTE_TRIALS: f64 = 4.0;
-const LEAST_ROUTE_EFFORT: f64 = 20_000.0;
+const LEAST_ROUTE_EFFORT: f64 = 6e8;
 const LEAST_ROUTE_TICKS: f64 = 1e6;
 /// The ticks for the first estimate of each strategy, and the most for a later one.
 const FIRST_SAMPLE: u64 = 5_000_000;
@@ -44,6 +48,59 @@ const LARGEST_SEARCH: f64 = 1e15;
 const TICKS_PER_PART: f64 = 1e8;
 const MOST_PARTS: usize = 4096;
 const CLAUSE_LEARNING_PARTS: usize = 64;
+/// About how much of a proof a tick of search, and one of clause learning, writes.
+const SEARCH_BYTES: f64 = 0.05;
+const CLAUSE_BYTES: f64 = 0.02;
+
+/// The provers that write a whole proof, or give up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Prover {
+    Relaxation,
+    Parity,
+    Cuts,
+    Clauses,
+    BranchAndBound,
+    Dolls,
+    States,
+}
+
+impl Prover {
+    /// What `--stats` calls it.
+    fn name(self) -> &'static str {
+        match self {
+            Prover::Relaxation => "attempts by the relaxation",
+            Prover::Parity => "attempts by parity",
+            Prover::Cuts => "attempts by cuts",
+            Prover::Clauses => "attempts by clause learning",
+            Prover::BranchAndBound => "attempts by branch and bound",
+            Prover::Dolls => "attempts by dolls",
+            Prover::States => "attempts by states",
+        }
+    }
+}
+
+/// How the answer was found.
+#[derive(Clone, Copy)]
+pub struct Lead {
+    pub engine: &'static str,
+    /// That of all the engines.
+    pub work: Ticks,
+}
+
+impl Lead {
+    pub const NONE: Lead = Lead { engine: "", work: 0 };
+
+    /// The search's own method is the tree search, which needs no trial.
+    fn prover(self) -> Option<Prover> {
+        match self.engine {
+            "cdcl" | "lex-leader" | "sat" => Some(Prover::Clauses),
+            "branch-and-bound" | "mip" => Some(Prover::BranchAndBound),
+            "bands" => Some(Prover::Dolls),
+            "frontier" => Some(Prover::States),
+            _ => None,
+        }
+    }
+}
 
 /// How the parts of a proof are made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,6 +144,7 @@ impl Plan {
 
 pub struct Planner<'a> {
     pub goal: Goal<'a>,
+    pub lead: Lead,
     /// Where attempts are written.
     pub folder: &'a Path,
     /// After so many rounds the proof is split, whatever its estimate, so that work can be saved and shared.
@@ -97,43 +155,46 @@ pub struct Planner<'a> {
 
 impl Planner<'_> {
     pub fn plan(&self) -> Result<Plan> {
+        let mut trials = Trials { planner: self, efforts: BTreeMap::new() };
+        let usual = LEAD_FACTOR * self.lead.work as f64 + LEAD_EFFORT;
+        // A route's own prover is that by cuts.
+        let lead = self.lead.prover().filter(|_| self.goal.routes.is_none());
+        let first = [(Prover::Relaxation, *RELAXATION_TICKS.start()), (Prover::Parity, usual)];
+        if let Some(steps) = trials.run(first.into_iter().chain(lead.map(|lead| (lead, usual))))? {
+            return Ok(Plan::Proved(steps));
+        }
         let prepared = Prepared::new(self.goal, self.control)?;
         let (mut strategy, mut ticks) = prepared.best_strategy(FIRST_SAMPLE, self.control)?;
-        let (mut tried, mut tried_cuts, mut may_relax) = (0.0, 0.0, true);
+        let mut tried = 0.0;
         for round in 0..self.rounds {
-            let allowed =
-                (ticks / 4.0).clamp(*RELAXATION_TICKS.start(), RELAXATION_TICKS.end() * 4f64.powi(round));
-            match may_relax.then(|| relax(self.goal, allowed as u64, self.control)).transpose()? {
-                Some(Relaxation::Refutes(steps)) => return Plan::of_steps(&steps, self.folder),
-                outcome => may_relax = matches!(outcome, Some(Relaxation::TooDear)),
-            }
-            let fair = ticks * TRIAL_SHARE / TICKS_PER_CLAUSE;
-            if let Some(routes) = self.goal.routes.filter(|_| ticks > LEAST_ROUTE_TICKS) {
-                let effort = (fair * ROUTE_TRIALS).clamp(LEAST_ROUTE_EFFORT, FIRST_EFFORT * 4f64.powi(round));
-                if effort > 2.0 * tried_cuts {
-                    tried_cuts = effort;
-                    let (draft, file) = self.draft()?;
-                    if cuts::attempt(
-                        self.goal,
-                        routes,
-                        (effort * TICKS_PER_CLAUSE) as u64,
-                        file,
-                        self.control,
-                    )? {
-                        return Ok(Plan::Proved(draft));
-                    }
-                }
-            }
-            // The estimate is noisy, so a trial near its fair share is enough.
-            if fair < LEAST_EFFORT.max(2.0 * tried) {
+            let (fair, growth) = (ticks * TRIAL_SHARE, 4f64.powi(round));
+            let (most, effort) = (FIRST_EFFORT * growth, fair.min(FIRST_EFFORT * growth));
+            let relaxation = (ticks / 4.0).clamp(*RELAXATION_TICKS.start(), RELAXATION_TICKS.end() * growth);
+            let cuts = if ticks > LEAST_ROUTE_TICKS {
+                (fair * ROUTE_TRIALS).clamp(LEAST_ROUTE_EFFORT, most)
+            } else {
+                0.0
+            };
+            // If the search is far longer than the answer took, one of these may have the bound that it lacks.
+            let brief = if ticks > 2.0 * usual { usual / 2.0 } else { 0.0 };
+            let bounds = [Prover::BranchAndBound, Prover::Dolls];
+            let early = [(Prover::Relaxation, relaxation), (Prover::Cuts, cuts)];
+            if let Some(steps) = trials.run(early.into_iter().chain(bounds.map(|prover| (prover, brief))))? {
+                return Ok(Plan::Proved(steps));
+            } else if fair < LEAST_EFFORT.max(2.0 * tried) {
+                // The estimate is noisy, so a trial near its fair share is enough.
                 break;
             }
-            tried = fair.min(FIRST_EFFORT * 4f64.powi(round));
-            if let Some(steps) = self.learn_clauses((tried * TICKS_PER_CLAUSE) as u64)? {
+            tried = effort;
+            announce_attempt(effort * CLAUSE_BYTES, self.control);
+            let others = bounds.into_iter().chain([Prover::States, Prover::Parity]);
+            let others =
+                others.map(|prover| (prover, if Some(prover) == lead { 4.0 * effort } else { effort / 4.0 }));
+            if let Some(steps) = trials.run([(Prover::Clauses, effort)].into_iter().chain(others))? {
                 return Ok(Plan::Proved(steps));
             }
             // Few paths tend to underestimate a tree, so it is sampled again before more is staked on it.
-            let sample = (tried * TICKS_PER_CLAUSE / 8.0).min(LARGEST_SAMPLE) as u64;
+            let sample = (effort / 8.0).min(LARGEST_SAMPLE) as u64;
             if sample > 2 * FIRST_SAMPLE {
                 (strategy, ticks) = prepared.best_strategy(sample, self.control)?;
             }
@@ -143,7 +204,36 @@ impl Planner<'_> {
             Method::Search(_) => ((ticks / TICKS_PER_PART) as usize).clamp(1, MOST_PARTS),
             Method::CubeAndConquer(_) => CLAUSE_LEARNING_PARTS,
         };
+        if let Method::Search(_) = method {
+            self.control.stats().add("prover", "ticks foreseen for the search", ticks as u64);
+            announce_size(ticks * SEARCH_BYTES, self.control);
+        }
         Ok(Plan::InParts(method, parts))
+    }
+
+    /// A file with a whole refutation. The error says whether more effort could help.
+    pub fn attempt(&self, prover: Prover, effort: Ticks) -> Result<Scratch> {
+        let (goal, meter) = (self.goal, Meter::default());
+        let context =
+            Context { stage: "prover", deadline: Some(effort), ..Context::alone(self.control, &meter) };
+        let (draft, mut file) = self.draft()?;
+        match prover {
+            Prover::Relaxation => match relax(goal, effort, self.control)? {
+                Relaxation::Refutes(steps) => file.write_all(steps.as_bytes()).map_err(unwritable),
+                Relaxation::TooWeak => Err(Error::declined("the relaxation is too weak")),
+                Relaxation::TooDear => Err(Error::OutOfWork),
+            },
+            Prover::Parity => parity::refute(goal, file, context),
+            Prover::Cuts => {
+                let routes = goal.routes.ok_or_else(|| Error::declined("no route hides a symmetry"))?;
+                cuts::attempt(goal, routes, effort, file, self.control)?.then_some(()).ok_or(Error::OutOfWork)
+            }
+            Prover::Clauses => return self.learn_clauses(effort)?.ok_or(Error::OutOfWork),
+            Prover::BranchAndBound => branch::refute(goal, file, self.folder, context),
+            Prover::Dolls => dolls::refute(goal, file, context),
+            Prover::States => states::refute(goal, file, context),
+        }?;
+        Ok(draft)
     }
 
     fn draft(&self) -> Result<(Scratch, File)> {
@@ -167,5 +257,32 @@ impl Planner<'_> {
             (Some(steps), Ok(()) | Err(Error::Stopped)) => Ok(Some(steps)),
             (_, outcome) => outcome.map(|()| None),
         }
+    }
+}
+
+/// The attempts so far.
+struct Trials<'a> {
+    planner: &'a Planner<'a>,
+    /// The most that each prover has had. It is infinite if no effort would do.
+    efforts: BTreeMap<Prover, f64>,
+}
+
+impl Trials<'_> {
+    /// Tries each prover in turn, unless it has failed with about that much effort before.
+    fn run(&mut self, trials: impl Iterator<Item = (Prover, f64)>) -> Result<Option<Scratch>> {
+        for (prover, effort) in trials {
+            let before = self.efforts.entry(prover).or_default();
+            if effort < LEAST_EFFORT.max(1.5 * *before) {
+                continue;
+            }
+            self.planner.control.stats().add("prover", prover.name(), 1);
+            *before = match self.planner.attempt(prover, effort as Ticks) {
+                Err(Error::OutOfWork) => effort,
+                Err(Error::Declined(_)) => f64::INFINITY,
+                Err(Error::TooLarge(_)) if prover != Prover::Clauses => f64::INFINITY,
+                outcome => return outcome.map(Some),
+            };
+        }
+        Ok(None)
     }
 }

@@ -1,11 +1,10 @@
 //! All of a proof in parts but the parts themselves. It is plain data, which says nothing of how it was found: a job
 //! stores it, and any prover can go on from it.
 
-use std::fs::File;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::certificate::{COVER_MARK, part_mark};
+use crate::certificate::{COVER_MARK, ProofFile, part_mark};
 use crate::logic::{Inequality, Literal};
 
 pub struct Split {
@@ -35,13 +34,22 @@ impl Split {
     }
 
     /// Writes the whole refutation, given the file of each part.
-    pub fn assemble(&self, out: &mut File, path: impl Fn(usize) -> PathBuf) -> io::Result<()> {
-        out.write_all(self.head.steps.as_bytes())?;
-        for part in 1..=self.parts {
-            writeln!(out, "{}", part_mark(part, self.parts))?;
-            io::copy(&mut File::open(path(part))?, out)?;
-        }
-        writeln!(out, "{COVER_MARK}")?;
-        out.write_all(self.cover.as_bytes())
+    pub fn assemble(&self, out: &mut ProofFile, path: impl Fn(usize) -> PathBuf) -> io::Result<()> {
+        self.write_head(out)?;
+        (1..=self.parts).try_for_each(|part| self.append_part(out, part, &path(part)))?;
+        self.write_cover(out)
+    }
+
+    pub fn write_head(&self, out: &mut ProofFile) -> io::Result<()> {
+        out.write_all(self.head.steps.as_bytes())
+    }
+
+    pub fn append_part(&self, out: &mut ProofFile, part: usize, steps: &Path) -> io::Result<()> {
+        out.write_all(format!("{}\n", part_mark(part, self.parts)).as_bytes())?;
+        out.append(steps)
+    }
+
+    pub fn write_cover(&self, out: &mut ProofFile) -> io::Result<()> {
+        out.write_all(format!("{COVER_MARK}\n{}", self.cover).as_bytes())
     }
 }

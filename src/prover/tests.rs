@@ -7,18 +7,18 @@ use std::path::Path;
 use fastrand::Rng;
 use itertools::{Itertools, iproduct};
 
-use super::certify::generators;
+use super::certify::{generators, with_goal};
 use super::clauses::Tactic;
 use super::cuts;
 use super::goal::{Goal, Routes};
 use super::lp::{Relaxation, relax};
 use super::parts::Parts;
-use super::plan::Method;
+use super::plan::{Lead, Method, Planner, Prover};
 use super::search::{Branching, Prepared, Strategy};
-use crate::certificate::{HEADER, Source, check_proof, footer};
+use crate::certificate::{Contents, Destination, HEADER, ProofFile, Source, check_proof, footer, verify};
 use crate::compile::translate;
 use crate::engine::sat::tests::{cheapest, random_puzzle};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::export::opb::Opb;
 use crate::ground::tests::puzzle;
 use crate::puzzle::{Placement, Puzzle};
@@ -57,11 +57,38 @@ fn with_checker(
     work(Goal { problem: &problem, symmetries, numbering: &opb, best, routes }, folder.path(), &check);
 }
 
+/// Certifies a claim with each prover that an engine leads to, and verifies it. Gives the provers that took it on.
+pub fn certify_by_each(contents: &Contents) -> Result<Vec<String>> {
+    let (formula, scratch, control) =
+        (&contents.formula()?, tempfile::tempdir().unwrap(), &Control::default());
+    let mut names = Vec::new();
+    for prover in [Prover::Parity, Prover::BranchAndBound, Prover::Dolls, Prover::States] {
+        let steps = with_goal(formula, true, |goal| {
+            let planner =
+                Planner { goal, lead: Lead::NONE, folder: scratch.path(), rounds: 0, threads: 1, control };
+            planner.attempt(prover, 1_000_000_000)
+        });
+        let steps = match steps {
+            Err(Error::Declined(_) | Error::OutOfWork) => continue,
+            steps => steps?,
+        };
+        let folder = &scratch.path().join(format!("{prover:?}"));
+        contents.save(Destination { folder, compress: false }, &formula.conclusion()?, |draft| {
+            draft.write_veripb(formula, |out: &mut ProofFile| {
+                out.append(steps.path()).map_err(super::goal::unwritable)
+            })
+        })?;
+        verify(folder, 1).map_err(|error| Error::Fault(format!("{prover:?}: {error}")))?;
+        names.push(format!("{prover:?}"));
+    }
+    Ok(names)
+}
+
 fn write_in_parts(goal: Goal, method: Method, count: usize, folder: &Path, out: &mut File) {
     let (control, path) = (&Control::default(), |part: usize| folder.join(part.to_string()));
     let parts = Parts::new(goal, method, count, control).unwrap();
     (1..=count).for_each(|part| parts.write(part, File::create(path(part)).unwrap(), control).unwrap());
-    parts.split.assemble(out, path).unwrap();
+    parts.split.assemble(&mut ProofFile::plain(out.try_clone().unwrap()), path).unwrap();
 }
 
 /// The first part is written by the prover that made the split, and the others by one that does not know its method.
@@ -71,7 +98,7 @@ fn write_with_another_prover(goal: Goal, method: Method, folder: &Path, out: &mu
     parts.write(1, File::create(path(1)).unwrap(), control).unwrap();
     let parts = Parts::resume(goal, None, parts.split, control).unwrap().unwrap();
     (2..=3).for_each(|part| parts.write(part, File::create(path(part)).unwrap(), control).unwrap());
-    parts.split.assemble(out, path).unwrap();
+    parts.split.assemble(&mut ProofFile::plain(out.try_clone().unwrap()), path).unwrap();
 }
 
 #[test]

@@ -49,6 +49,9 @@ fn ways(seed: Option<u64>) -> Vec<Way> {
     let counts = [false, true].into_iter().filter(|&count| seed.is_none_or(|seed| count == (seed % 2 == 1)));
     let mut ways =
         counts.map(|count| Way::Certificate { count }).chain([Way::Export, Way::Split]).collect_vec();
+    if seed.is_none() {
+        ways.extend([Way::Diagrams, Way::Provers]);
+    }
     for engine in engines {
         let mut settings = iproduct!([true, false], [1, 2]).collect_vec();
         let mut queries = vec![Solve, Count, List, Classes, Claim];
@@ -111,6 +114,25 @@ fn every_way_of_answering_agrees_with_brute_force() {
     assert!(models < 100 || telling * 3 > models * 2, "too many of the models are trivial");
     assert!(models < 100 || beyond_frontier * 10 < models, "the frontier engine is hardly compared");
     assert!(models < 100 || beyond_mip * 4 < models, "the mip engine is hardly compared");
+}
+
+#[test]
+fn diagrams_and_the_engines_proofs_agree_with_brute_force() {
+    let (seeds, mut certified_by) = (seeds(300), Vec::new());
+    let models = seeds.clone().count();
+    for seed in seeds {
+        let text = generate::small(seed);
+        let trial = Trial::new(&text).expect("it is a small model");
+        if let Some(failure) = failure(&text, &trial, &[Way::Diagrams, Way::Provers]) {
+            panic!("# Seed {seed}\n{failure}");
+        }
+        certified_by.extend(trial.certified_by.take());
+    }
+    let times = certified_by.into_iter().counts();
+    println!("{times:?}");
+    for way in ["one diagram", "several diagrams", "BranchAndBound", "Dolls", "States"] {
+        assert!(models < 100 || times.get(way).is_some_and(|&times| 30 * times > models), "{way}: {times:?}");
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! One model against brute force, in one way of answering.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::ops::ControlFlow;
@@ -20,8 +20,10 @@ use crate::export::{self, Format, Request};
 use crate::ground::Measures;
 use crate::logic::Sum;
 use crate::model::{Checked, Model};
+use crate::prover;
 use crate::puzzle::{Placement, Puzzle};
 use crate::runtime::{Config, Control, Ticks};
+use crate::symmetry::Projection;
 
 /// Past so many placements, those ways that meet them one by one are not asked to count.
 const MOST_LISTED: usize = 500;
@@ -48,6 +50,10 @@ pub enum Way {
     },
     /// A certificate in the DRAT format, which always derives the clauses of the CNF encoder.
     Clausal,
+    /// A count by decision diagrams, however few its solutions.
+    Diagrams,
+    /// An optimum, or that there is no solution, by each prover that follows an engine.
+    Provers,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +77,8 @@ pub struct Trial {
     pub is_beyond_mip: Cell<bool>,
     /// Whether the rules were not local enough for the frontier engine.
     pub is_beyond_frontier: Cell<bool>,
+    /// The provers and the sorts of diagram whose certificates have been verified.
+    pub certified_by: RefCell<Vec<String>>,
 }
 
 fn agree<T: PartialEq + Debug>(what: &str, found: T, expected: T) -> Result<()> {
@@ -123,6 +131,7 @@ impl Trial {
             control: Control::default(),
             is_beyond_mip: Cell::default(),
             is_beyond_frontier: Cell::default(),
+            certified_by: RefCell::default(),
         }
     }
 
@@ -160,9 +169,14 @@ impl Trial {
             }
             Way::Export => self.export(),
             Way::Split => self.split(),
-            Way::Certificate { count } => self
-                .certificate(count && self.truth.good.len() <= MOST_CERTIFIED, certificate::Format::Veripb),
-            Way::Clausal => self.certificate(false, certificate::Format::Drat),
+            Way::Certificate { count } => self.certificate(
+                count && self.truth.good.len() <= MOST_CERTIFIED,
+                certificate::Format::Veripb,
+                Config::DEFAULT,
+            ),
+            Way::Clausal => self.certificate(false, certificate::Format::Drat, Config::DEFAULT),
+            Way::Diagrams => self.diagrams(),
+            Way::Provers => self.provers(),
         }
     }
 
@@ -176,13 +190,37 @@ impl Trial {
         )
     }
 
-    fn certificate(&self, count: bool, format: certificate::Format) -> Result<()> {
+    fn diagrams(&self) -> Result<()> {
+        if self.truth.good.len() > MOST_CERTIFIED && !Projection::of(&self.puzzle).is_clear {
+            return Ok(());
+        }
+        self.certificate(true, certificate::Format::Veripb, Config { most_listed: 0, ..Config::DEFAULT })
+    }
+
+    fn provers(&self) -> Result<()> {
+        let options = Options { threads: 1, ..Options::default() };
+        let format = certificate::Format::Veripb;
+        let (contents, _) = prover::claim_answer(&self.model, self.puzzle.clone(), format, &options)?;
+        if !contents.statement.claim.is_existence() {
+            self.certified_by.borrow_mut().extend(prover::tests::certify_by_each(&contents)?);
+        }
+        Ok(())
+    }
+
+    fn certificate(&self, count: bool, format: certificate::Format, config: Config) -> Result<()> {
         let scratch = tempfile::tempdir().expect("there is room for a folder");
         let folder = scratch.path().join("certificate");
-        let request = crate::prover::Request { count, format };
-        let options = Options { threads: 1, ..Options::default() };
-        crate::prover::prove(&self.model, self.puzzle.clone(), request, &options, &folder)?;
+        let options = Options { threads: 1, config, ..Options::default() };
+        prover::prove(
+            &self.model,
+            self.puzzle.clone(),
+            prover::Request { count, format },
+            &options,
+            &folder,
+        )?;
         let claim = certificate::verify(&folder, 1)?.statement.claim;
+        let sort = |diagrams| if diagrams > 1 { "several diagrams" } else { "one diagram" }.to_owned();
+        self.certified_by.borrow_mut().extend(claim.diagrams.map(sort));
         agree("the certified optimum", claim.optimum, self.truth.optimum)?;
         let counts = [claim.total, claim.fundamental].map(|number| number.map(|number| number.to_string()));
         let expected = [self.truth.solutions.len(), self.truth.class_sizes.len()];

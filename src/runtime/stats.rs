@@ -47,6 +47,11 @@ impl Stats {
         self.lock().get(stage).and_then(|counters| counters.get(counter)).copied().unwrap_or(0)
     }
 
+    /// The sum of one counter over all the stages.
+    pub fn total(&self, counter: &str) -> u64 {
+        self.lock().values().filter_map(|counters| counters.get(counter)).sum()
+    }
+
     pub fn counters(&self) -> Counters {
         self.lock().clone()
     }

@@ -10,7 +10,9 @@ pub mod lex;
 pub mod polarity;
 mod shared;
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 use crate::error::Result;
 use crate::logic::Literal;
@@ -47,6 +49,18 @@ impl Cnf {
         let breakers: Vec<Breaker> = others.iter().cloned().map(Breaker::unproved).collect();
         break_symmetries(&mut encoder.clauses, &breakers, task.problem.layout.decisions())?;
         Ok(encoder.into())
+    }
+
+    /// Writes a bare DIMACS file, with some further clauses.
+    pub fn save<'a>(
+        &'a self,
+        path: &Path,
+        extra: impl Iterator<Item = &'a Vec<Literal>> + Clone,
+    ) -> io::Result<()> {
+        let mut out = BufWriter::new(File::create(path)?);
+        writeln!(out, "p cnf {} {}", self.variables, self.clauses.len() + extra.clone().count())?;
+        self.clauses.iter().chain(extra).try_for_each(|clause| write_clause(&mut out, clause))?;
+        out.flush()
     }
 }
 

@@ -24,6 +24,7 @@ use async_trait::async_trait;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+pub use compile::frontier_order;
 use compile::network::Network;
 use compile::{compile, too_wide};
 use diagram::Diagram;

@@ -9,10 +9,10 @@ use std::collections::HashSet;
 use async_trait::async_trait;
 use itertools::Itertools;
 
-use super::domains::{Domains, Matrix, NodeBound};
+use super::domains::{Domains, Matrix, NodeBound, SCALE};
 use super::note::{Branch, Unsearched};
-use super::relaxation;
 use super::tableau::Tableau;
+use super::{Row, relaxation};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::logic::{Inequality, Literal, Variable};
@@ -37,13 +37,13 @@ impl Engine for BranchAndBound {
     }
 
     async fn optimize(&self, task: Task<'_>, incumbent: &Incumbent, context: Context<'_>) -> Result<()> {
-        let matrix = &matrix(task.problem, context)
-            .await?
-            .ok_or_else(|| Error::declined("the relaxation is not small and whole"))?;
+        let matrix = &Relaxed::of(task.problem, context).await?.matrix;
         let page = Page::open(context, move |key| key.add(&(task.problem, task.group)));
         let mut resumed = page.as_ref().and_then(|page| Unsearched::from_note(page.read()?));
-        let tree = Branching { task, matrix, incumbent, context, page };
+        let tree = Branching { task, matrix, incumbent, context, page, tracer: None };
         let (root, root_bound) = tree.root().await?;
+        let span = matrix.cost.greatest() - matrix.cost.least();
+        incumbent.raise_bound(matrix.cost.least() + root_bound.least_cost().clamp(0, span + 1));
         let mut fixed = HashSet::new();
         let (mut step, mut last_work) = (1, 0);
         while !incumbent.is_optimal() {
@@ -79,30 +79,68 @@ impl Engine for BranchAndBound {
     }
 }
 
-/// The relaxation, unless it leaves out a rule or is too large for a dense tableau.
-async fn matrix(problem: &Problem, context: Context<'_>) -> Result<Option<Matrix>> {
-    let (variables, most_cells) = (problem.circuit.variables(), context.config.most_tableau_cells);
-    let is_small = variables * variables <= 2 * most_cells && problem.size() <= most_cells;
-    let Some(cost) = problem.cost.clone().filter(|_| problem.has_no_connectivity() && is_small) else {
-        return Ok(None);
-    };
-    context.pay(200 * problem.size() as Ticks).await?;
-    let rows = relaxation(problem)?.into_iter().map(|row| row.inequality);
-    let rows = rows.filter(|row| row.as_constant() != Some(true)).unique().collect_vec();
-    // A clique implies the clauses between its members.
-    let cliques = rows.iter().filter(|row| row.is_cardinality() && row.slack() == 1 && row.terms().len() > 2);
-    let implied: HashSet<[Literal; 2]> =
-        cliques.flat_map(|row| row.literals().array_combinations()).collect();
-    let is_implied = |row: &Inequality| {
-        row.is_clause() && row.literals().collect_array().is_some_and(|pair| implied.contains(&pair))
-    };
-    let rows = rows.into_iter().filter(|row| !is_implied(row)).collect_vec();
-    // A tableau is kept for each level of the tree, and they shrink on the way down.
-    let fits =
-        rows.len() * variables <= most_cells && 2 * rows.len() * variables * variables <= context.memory;
-    context.count("rows", rows.len() as u64);
-    let is_open = rows.iter().all(|row| row.as_constant().is_none());
-    Ok(Matrix::new(rows, cost, variables).filter(|_| fits && is_open))
+/// Hears the reasons of a search that goes depth first.
+pub trait TreeTracer: Sync {
+    /// Only so many of the root's branches may stand for their orbits, and no others.
+    fn most_orbits(&self) -> usize;
+    /// The search goes down to a node in which this literal holds too.
+    fn decide(&self, literal: Literal);
+    /// The limit on the cost times `scale`, plus these multiples of rows, closes the node or fixes literals in it.
+    fn bound(&self, scale: i64, multipliers: &[(usize, i64)]);
+    /// The latest literal that was decided fails, given those before it. With none, the whole tree is refuted.
+    fn close(&self);
+}
+
+/// A relaxation that is small enough for a dense tableau, and leaves out no rule.
+pub struct Relaxed {
+    pub rows: Vec<Row>,
+    matrix: Matrix,
+}
+
+impl Relaxed {
+    pub async fn of(problem: &Problem, context: Context<'_>) -> Result<Relaxed> {
+        let unsuited = || Error::declined("the relaxation is not small and whole");
+        let (variables, most_cells) = (problem.circuit.variables(), context.config.most_tableau_cells);
+        let is_small = variables * variables <= 2 * most_cells && problem.size() <= most_cells;
+        let cost = problem
+            .cost
+            .clone()
+            .filter(|_| problem.has_no_connectivity() && is_small)
+            .ok_or_else(unsuited)?;
+        context.pay(200 * problem.size() as Ticks).await?;
+        let rows = relaxation(problem)?.into_iter().filter(|row| row.inequality.as_constant() != Some(true));
+        let mut rows = rows.unique_by(|row| row.inequality.clone()).collect_vec();
+        // A clique implies the clauses between its members.
+        let is_clique = |row: &&Inequality| row.is_cardinality() && row.slack() == 1 && row.terms().len() > 2;
+        let cliques = rows.iter().map(|row| &row.inequality).filter(is_clique);
+        let implied: HashSet<[Literal; 2]> =
+            cliques.flat_map(|row| row.literals().array_combinations()).collect();
+        let is_implied = |row: &Inequality| {
+            row.is_clause() && row.literals().collect_array().is_some_and(|pair| implied.contains(&pair))
+        };
+        rows.retain(|row| !is_implied(&row.inequality));
+        // A tableau is kept for each level of the tree, and they shrink on the way down.
+        let fits =
+            rows.len() * variables <= most_cells && 2 * rows.len() * variables * variables <= context.memory;
+        context.count("rows", rows.len() as u64);
+        let is_open = rows.iter().all(|row| row.inequality.as_constant().is_none());
+        let matrix = Matrix::new(rows.iter().map(|row| row.inequality.clone()).collect(), cost, variables);
+        Ok(Relaxed { rows, matrix: matrix.filter(|_| fits && is_open).ok_or_else(unsuited)? })
+    }
+
+    /// Whether some placement costs at most `target`. If none does, the tracer has heard why.
+    pub async fn has_placement(
+        &self,
+        task: Task<'_>,
+        target: i64,
+        tracer: &dyn TreeTracer,
+        context: Context<'_>,
+    ) -> Result<bool> {
+        let (matrix, incumbent) = (&self.matrix, &Incumbent::default());
+        let tree = Branching { task, matrix, incumbent, context, page: None, tracer: Some(tracer) };
+        let (root, _) = tree.root().await?;
+        Ok(tree.search(&root, Unsearched { target, paths: vec![vec![]] }).await? < target)
+    }
 }
 
 struct Branching<'a> {
@@ -111,6 +149,7 @@ struct Branching<'a> {
     incumbent: &'a Incumbent,
     context: Context<'a>,
     page: Option<Page<'a>>,
+    tracer: Option<&'a dyn TreeTracer>,
 }
 
 struct Node<'a> {
@@ -153,7 +192,6 @@ impl<'a> Node<'a> {
 }
 
 impl<'a> Branching<'a> {
-    /// Also raises the bound to that of the relaxation.
     async fn root(&self) -> Result<(Node<'a>, NodeBound)> {
         let (cost, tableau) = (&self.matrix.cost, Tableau::new(self.matrix));
         // The first solution takes a pivot or two for each row. Easy puzzles should be over before it is paid for.
@@ -166,9 +204,7 @@ impl<'a> Branching<'a> {
             path: Vec::new(),
             chosen: Vec::new(),
         };
-        let span = cost.greatest() - cost.least();
-        let bound = self.bound(&mut root, span).await?;
-        self.incumbent.raise_bound(cost.least() + bound.least_cost().clamp(0, span + 1));
+        let bound = self.bound(&mut root, cost.greatest() - cost.least()).await?;
         Ok((root, bound))
     }
 
@@ -189,14 +225,29 @@ impl<'a> Branching<'a> {
                 Unsearched { target, paths }.write(page);
             }
             self.context.count("nodes", 1);
-            if !self.tighten(&mut node, target).await? {
-                continue;
+            let is_open = self.tighten(&mut node, target).await?;
+            match is_open.then(|| self.branching_literal(&node)).flatten() {
+                Some(literal) => pending.extend(self.children(node, literal)),
+                None => self.tracer.iter().for_each(|tracer| tracer.close()),
             }
-            let Some(literal) = self.branching_literal(&node) else { continue };
-            let holds = node.copy().take(Branch::Holds(literal));
-            pending.extend([node.take(Branch::NoImage(literal)), holds]);
         }
         Ok(target.min(self.incumbent.cost().map_or(target, |best| best - 1)))
+    }
+
+    /// The one that is searched first comes last.
+    fn children(&self, mut node: Node<'a>, mut literal: Literal) -> [Node<'a>; 2] {
+        if let Some(tracer) = self.tracer {
+            if node.path.len() >= tracer.most_orbits() {
+                node.symmetries.clear();
+            } else if !node.symmetries.is_empty() {
+                // A proof's order prefers the placements in which a variable holds.
+                literal = literal.variable().positive();
+            }
+            tracer.decide(literal);
+        }
+        let mut holds = node.copy().take(Branch::Holds(literal));
+        holds.symmetries.retain(|_| self.tracer.is_none());
+        [node.take(Branch::NoImage(literal)), holds]
     }
 
     /// Assumes the chosen literals, and all that the relaxation then forces. Says whether the node is still open.
@@ -210,12 +261,13 @@ impl<'a> Branching<'a> {
                 node.tableau = Tableau::new(self.matrix);
                 bound = self.bound(node, limit).await?;
             }
+            literals = bound.fixed(limit);
+            if bound.least_cost() <= limit && literals.is_empty() {
+                return Ok(true);
+            }
+            self.tracer.iter().for_each(|tracer| tracer.bound(SCALE, &bound.multipliers));
             if bound.least_cost() > limit {
                 break;
-            }
-            literals = bound.fixed(limit);
-            if literals.is_empty() {
-                return Ok(true);
             }
         }
         Ok(false)

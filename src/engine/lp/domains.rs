@@ -3,7 +3,7 @@
 use crate::logic::{Inequality, Literal, Sum, Variable};
 
 /// Multipliers are rounded to whole multiples of one over this.
-const SCALE: i64 = 1 << 18;
+pub const SCALE: i64 = 1 << 18;
 /// With these three limits no sum of products passes 2^61.
 const MOST_MULTIPLIER: i64 = 1 << 30;
 const MOST_WEIGHT: i64 = 1 << 10;
@@ -117,9 +117,12 @@ impl<'a> Domains<'a> {
         let Matrix { inequalities, cost, occurrences } = self.matrix;
         let mut prices = vec![0; occurrences.len()];
         cost.terms().iter().for_each(|term| prices[term.literal.index()] = SCALE * term.weight);
-        let mut bound = NodeBound { floor: 0, reduced_costs: Vec::with_capacity(self.values.len()) };
+        let reduced_costs = Vec::with_capacity(self.values.len());
+        let mut bound =
+            NodeBound { floor: 0, reduced_costs, multipliers: Vec::with_capacity(multipliers.len()) };
         for &(index, multiplier) in multipliers.iter().filter(|&&(index, _)| !self.is_met(index)) {
             let times = ((multiplier * SCALE as f32 + 0.5) as i64).clamp(0, MOST_MULTIPLIER);
+            bound.multipliers.extend((times > 0).then_some((index, times)));
             bound.floor += times * inequalities[index].degree();
             inequalities[index]
                 .terms()
@@ -143,6 +146,8 @@ pub struct NodeBound {
     floor: i64,
     /// The cheaper literal of each free variable, and what its failing adds to the floor.
     reduced_costs: Vec<(Literal, i64)>,
+    /// Of the inequalities, if the cost is multiplied by [`SCALE`].
+    pub multipliers: Vec<(usize, i64)>,
 }
 
 impl NodeBound {

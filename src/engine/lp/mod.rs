@@ -12,7 +12,7 @@ mod tableau;
 #[cfg(test)]
 mod tests;
 
-pub use branch::BranchAndBound;
+pub use branch::{BranchAndBound, Relaxed, TreeTracer};
 use cover::cover_bound;
 pub use dual::DualBound;
 pub use relaxation::{Row, RowReason, plain_rows, relaxation};

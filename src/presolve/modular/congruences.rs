@@ -24,20 +24,65 @@ pub struct Congruence {
     pub residue: i64,
 }
 
+/// A sum that gates compare with values, and the values that the constraints forbid.
+pub struct Gapped {
+    pub sum: Sum,
+    pub gaps: Vec<Gap>,
+}
+
+pub struct Gap {
+    pub value: i64,
+    /// The index of a constraint that the value breaks.
+    pub broken: usize,
+    /// The literals of the gates that compare the sum, on which that rests.
+    pub settled: Vec<Literal>,
+}
+
+impl Gapped {
+    /// `None` unless the values that are left share a remainder.
+    fn congruence(&self) -> Option<Congruence> {
+        let is_allowed = |value: &i64| self.gaps.binary_search_by_key(value, |gap| gap.value).is_err();
+        let mut allowed = (0..=self.sum.greatest()).filter(is_allowed);
+        let residue = allowed.next()?;
+        let modulus = allowed.fold(0, |modulus, value| gcd(modulus, value - residue));
+        (modulus != 1).then(|| Congruence { sum: self.sum.clone(), modulus, residue })
+    }
+
+    /// Whether it gives a congruence, and every weight is 1. No gate has then cut a weight down.
+    pub fn is_telling_count(&self) -> bool {
+        self.sum.terms().iter().all(|term| term.weight == 1) && self.congruence().is_some()
+    }
+}
+
 pub fn congruences(problem: &Problem, spend: &dyn Fn(u64) -> Result<()>) -> Result<Vec<Congruence>> {
-    spend(60 * problem.size() as u64)?;
     let equation = |row: &Inequality| Congruence { sum: row.left_side(), modulus: 0, residue: row.degree() };
-    let mut found = problem.equations().into_iter().map(equation).collect_vec();
+    let gapped = gapped_sums(problem, spend)?;
+    Ok(problem
+        .equations()
+        .into_iter()
+        .map(equation)
+        .chain(gapped.iter().filter_map(Gapped::congruence))
+        .collect())
+}
+
+pub fn gapped_sums(problem: &Problem, spend: &dyn Fn(u64) -> Result<()>) -> Result<Vec<Gapped>> {
+    spend(60 * problem.size() as u64)?;
+    let mut found = Vec::new();
     for (sum, rows) in rows_by_sum(problem) {
         spend(60 * (sum.terms().len() as u64 + 10 * rows.len() as u64) * sum.greatest() as u64)?;
         let mut thresholds = Thresholds::new(&problem.circuit, &sum);
-        let is_allowed = |&value: &i64| rows.iter().all(|row| thresholds.row(row, value, 0) != Some(false));
-        let allowed = (0..=sum.greatest()).filter(is_allowed).collect_vec();
-        let Some(&residue) = allowed.first() else { continue };
-        let modulus = allowed.iter().fold(0, |modulus, value| gcd(modulus, value - residue));
-        if modulus != 1 {
-            found.push(Congruence { sum, modulus, residue });
-        }
+        let mut gap = |value: i64, broken: usize| {
+            thresholds.settled.clear();
+            let is_broken = thresholds.row(&problem.constraints[broken].inequality, value, 0) == Some(false);
+            is_broken.then(|| Gap {
+                value,
+                broken,
+                settled: thresholds.settled.iter().copied().unique().collect(),
+            })
+        };
+        let gaps =
+            (0..=sum.greatest()).filter_map(|value| rows.iter().find_map(|&row| gap(value, row))).collect();
+        found.push(Gapped { sum, gaps });
     }
     Ok(found)
 }
@@ -46,8 +91,8 @@ fn scope(row: &Inequality) -> Vec<Variable> {
     row.literals().map(Literal::variable).collect()
 }
 
-/// Each sum that gates compare with values, and the constraints that read it or those gates.
-fn rows_by_sum(problem: &Problem) -> Vec<(Sum, Vec<&Inequality>)> {
+/// Each sum that gates compare with values, and the indices of the constraints that read it or those gates.
+fn rows_by_sum(problem: &Problem) -> Vec<(Sum, Vec<usize>)> {
     // Weights are cut down to the degree, so the heaviest form of a sum is the truest.
     let weight = |row: &&Inequality| row.degree() + row.slack();
     // By variable, the heaviest sum that it reads.
@@ -57,23 +102,22 @@ fn rows_by_sum(problem: &Problem) -> Vec<(Sum, Vec<&Inequality>)> {
         let below = gate.inputs().filter_map(|input| anchors[input.variable().index()]);
         anchors.push(below.chain(own).max_by_key(weight));
     }
-    let mut groups: IndexMap<Vec<Variable>, (&Inequality, Vec<&Inequality>), FxBuildHasher> =
-        IndexMap::default();
-    for row in problem.inequalities() {
+    let mut groups: IndexMap<Vec<Variable>, (&Inequality, Vec<usize>), FxBuildHasher> = IndexMap::default();
+    for (index, row) in problem.inequalities().enumerate() {
         let read = row.literals().filter_map(|literal| anchors[literal.variable().index()]);
         if let Some(anchor) = read.max_by_key(weight).filter(|anchor| weight(anchor) <= MOST_VALUES) {
             let (heaviest, rows) = groups.entry(scope(anchor)).or_insert((anchor, Vec::new()));
             *heaviest = std::cmp::max_by_key(*heaviest, anchor, weight);
-            rows.push(row);
+            rows.push(index);
         }
     }
-    for row in problem.inequalities() {
+    for (index, row) in problem.inequalities().enumerate() {
         // The first and the last threshold of a sum are conjunctions, which may be all that a constraint reads.
         let conjunctions = row.literals().filter_map(|literal| problem.circuit.gate(literal.variable()));
         let scopes = conjunctions.map(|gate| gate.inputs().map(Literal::variable).collect_vec());
         for scope in scopes.take(2).chain([scope(row)]) {
-            if let Some((_, rows)) = groups.get_mut(&scope).filter(|(_, rows)| rows.last() != Some(&row)) {
-                rows.push(row);
+            if let Some((_, rows)) = groups.get_mut(&scope).filter(|(_, rows)| rows.last() != Some(&index)) {
+                rows.push(index);
             }
         }
     }
@@ -86,6 +130,8 @@ struct Thresholds<'a> {
     /// Each row that says only that the sum reaches a value (`true`), or that it does not.
     meanings: FxHashMap<Inequality, (i64, bool)>,
     conditions: FxHashMap<Variable, Option<Inequality>>,
+    /// The literals of the gates that were found to have such rows.
+    settled: Vec<Literal>,
 }
 
 impl<'a> Thresholds<'a> {
@@ -93,7 +139,7 @@ impl<'a> Thresholds<'a> {
         let both =
             |value: i64| [(sum.at_least(value), (value, true)), (sum.at_most(value - 1), (value, false))];
         let meanings = (1..=sum.greatest()).flat_map(both).collect();
-        Thresholds { circuit, meanings, conditions: FxHashMap::default() }
+        Thresholds { circuit, meanings, conditions: FxHashMap::default(), settled: Vec::new() }
     }
 
     fn row(&mut self, row: &Inequality, value: i64, depth: usize) -> Option<bool> {
@@ -115,6 +161,8 @@ impl<'a> Thresholds<'a> {
         let gate = self.circuit.gate(literal.variable()).filter(|_| depth < DEEPEST)?;
         let condition =
             self.conditions.entry(literal.variable()).or_insert_with(|| gate.condition()).clone()?;
-        Some(self.row(&condition, value, depth + 1)? == literal.is_positive())
+        let holds = self.row(&condition, value, depth + 1)?;
+        self.settled.extend(self.meanings.contains_key(&condition).then(|| literal.variable().is(holds)));
+        Some(holds == literal.is_positive())
     }
 }

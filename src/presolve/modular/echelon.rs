@@ -5,7 +5,7 @@ use num_integer::gcd;
 
 use super::congruences::Congruence;
 use crate::error::Result;
-use crate::logic::Variable;
+use crate::logic::{Literal, Variable};
 use crate::problem::Signed;
 
 const TICKS_PER_TERM: u64 = 6;
@@ -16,6 +16,8 @@ pub struct Row {
     /// Sorted, with no factor 0. The last is the *pivot*.
     pub terms: Vec<(Variable, u32)>,
     pub residue: u32,
+    /// For a proof: the multiples of given rows that make it, sorted by their indices.
+    pub multiples: Vec<(usize, u32)>,
 }
 
 impl Row {
@@ -28,28 +30,44 @@ impl Row {
         (congruence.modulus % modulus == 0).then(|| Row {
             terms: terms.filter(|&(_, factor)| factor != 0).collect(),
             residue: reduce(congruence.residue - constant),
+            multiples: Vec::new(),
         })
     }
 
     /// This row plus a multiple of another.
     fn plus(&self, times: u32, other: &Row, modulus: u32) -> Row {
-        let merged = self.terms.iter().merge_join_by(&other.terms, |a, b| a.0.cmp(&b.0));
-        let terms = merged.map(|either| match either {
-            EitherOrBoth::Left(&own) => own,
-            EitherOrBoth::Right(&(variable, factor)) => (variable, times * factor % modulus),
-            EitherOrBoth::Both(&(variable, own), &(_, factor)) => {
-                (variable, (own + times * factor) % modulus)
-            }
-        });
         Row {
-            terms: terms.filter(|&(_, factor)| factor != 0).collect(),
+            terms: plus(&self.terms, times, &other.terms, modulus),
             residue: (self.residue + times * other.residue) % modulus,
+            multiples: plus(&self.multiples, times, &other.multiples, modulus),
+        }
+    }
+
+    /// The literals that it makes hold by itself. With no terms it makes `FALSE` hold, unless its residue is 0.
+    pub fn fixed(&self) -> Vec<Literal> {
+        match self.terms[..] {
+            [] if self.residue != 0 => vec![Literal::FALSE],
+            [(variable, factor)] => {
+                let sums = [(variable.is(true), 0), (variable.is(false), factor)];
+                sums.into_iter().filter(|&(_, otherwise)| otherwise != self.residue).map(|it| it.0).collect()
+            }
+            _ => Vec::new(),
         }
     }
 
     fn pivot_factor(&self) -> u32 {
         self.terms.last().expect("it has a pivot").1
     }
+}
+
+fn plus<K: Copy + Ord>(own: &[(K, u32)], times: u32, other: &[(K, u32)], modulus: u32) -> Vec<(K, u32)> {
+    let merged = own.iter().merge_join_by(other, |a, b| a.0.cmp(&b.0));
+    let terms = merged.map(|either| match either {
+        EitherOrBoth::Left(&own) => own,
+        EitherOrBoth::Right(&(key, factor)) => (key, times * factor % modulus),
+        EitherOrBoth::Both(&(key, own), &(_, factor)) => (key, (own + times * factor) % modulus),
+    });
+    terms.filter(|&(_, factor)| factor != 0).collect()
 }
 
 pub struct Echelon {
@@ -63,14 +81,14 @@ impl Echelon {
         Echelon { modulus, rows: vec![None; variables] }
     }
 
-    /// Says whether the rows still have a solution in integers.
-    pub fn insert(&mut self, row: Row, spend: &dyn Fn(u64) -> Result<()>) -> Result<bool> {
+    /// Gives a row with no terms and some residue, if the rows no longer have a solution in integers.
+    pub fn insert(&mut self, row: Row, spend: &dyn Fn(u64) -> Result<()>) -> Result<Option<Row>> {
         let (modulus, mut pending) = (self.modulus, vec![row]);
         while let Some(row) = pending.pop() {
-            spend(100 + 2 * TICKS_PER_TERM * row.terms.len() as u64)?;
+            spend(100 + 2 * TICKS_PER_TERM * (row.terms.len() + row.multiples.len()) as u64)?;
             let Some(&(pivot, factor)) = row.terms.last() else {
                 if row.residue != 0 {
-                    return Ok(false);
+                    return Ok(Some(row));
                 }
                 continue;
             };
@@ -86,7 +104,7 @@ impl Echelon {
             // The new pivot has fewer factors of the prime than the old, so it can cancel that one.
             pending.extend(known.replace(row));
         }
-        Ok(true)
+        Ok(None)
     }
 
     /// The rows whose pivots are below `variables`, in order, each rid of the other pivots where they divide.

@@ -9,9 +9,10 @@ use itertools::Itertools;
 
 use super::Subproblem;
 use crate::error::Result;
-use crate::logic::{Literal, Variable};
+use crate::logic::{Literal, Sum, Variable};
 use crate::problem::Problem;
-use congruences::congruences;
+use congruences::{Congruence, congruences};
+pub use congruences::{Gap, Gapped, gapped_sums};
 use echelon::{Echelon, Row};
 
 /// The powers of 2 and 3 find what a colouring of the board in more colours would.
@@ -41,20 +42,14 @@ pub fn eliminate(problem: &Problem, spend: &dyn Fn(u64) -> Result<()>) -> Result
         let mut echelon = Echelon::new(modulus, problem.circuit.variables());
         for congruence in &congruences {
             if let Some(row) = Row::of(congruence, modulus)
-                && !echelon.insert(row, spend)?
+                && echelon.insert(row, spend)?.is_some()
             {
                 return Ok(None);
             }
         }
         // A row's pivot is its last variable, so those with a decision as their pivot read no gate.
         let rows = echelon.reduced(decisions, spend)?;
-        for row in &rows {
-            let [(variable, factor)] = row.terms[..] else { continue };
-            match [0, factor].map(|value| value == row.residue) {
-                [false, false] => return Ok(None),
-                [_, holds] => residues.fixed.push(variable.is(holds)),
-            }
-        }
+        residues.fixed.extend(rows.iter().flat_map(Row::fixed));
         if modulus == 2 {
             residues.subspace = Subspace::of(problem, &rows);
         }
@@ -62,6 +57,42 @@ pub fn eliminate(problem: &Problem, spend: &dyn Fn(u64) -> Result<()>) -> Result
     residues.fixed = residues.fixed.into_iter().sorted().dedup().collect();
     let is_contradictory = residues.fixed.iter().tuple_windows().any(|(&a, &b)| a == !b);
     Ok((!is_contradictory).then_some(residues))
+}
+
+/// That a literal holds, since otherwise a sum of multiples of equations would fail modulo a number.
+pub struct Deduction {
+    /// It may be `FALSE`.
+    pub literal: Literal,
+    pub modulus: u32,
+    /// By the indices of the equations.
+    pub multiples: Vec<(usize, u32)>,
+}
+
+/// The same argument for a proof: what follows for the first `decisions` variables if some sums are all 0.
+pub fn deduce(
+    sums: &[Sum],
+    variables: usize,
+    decisions: usize,
+    spend: &dyn Fn(u64) -> Result<()>,
+) -> Result<Vec<Deduction>> {
+    let mut deductions = Vec::new();
+    for modulus in MODULI {
+        let deduce = |row: Row| {
+            let fixed = row.fixed().into_iter();
+            fixed.map(move |literal| Deduction { literal, modulus, multiples: row.multiples.clone() })
+        };
+        let mut echelon = Echelon::new(modulus, variables);
+        for (index, sum) in sums.iter().enumerate() {
+            let row = Row::of(&Congruence { sum: sum.clone(), modulus: 0, residue: 0 }, modulus);
+            let row =
+                Row { multiples: vec![(index, 1)], ..row.expect("an equation holds modulo any number") };
+            if let Some(contradiction) = echelon.insert(row, spend)? {
+                return Ok(deduce(contradiction).collect());
+            }
+        }
+        deductions.extend(echelon.reduced(decisions, spend)?.into_iter().flat_map(deduce));
+    }
+    Ok(deductions)
 }
 
 impl Residues {

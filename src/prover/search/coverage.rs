@@ -13,7 +13,7 @@ use crate::logic::Literal;
 use crate::prover::row::Row;
 
 /// Under a limit of more pieces, counting them seldom prunes.
-pub const MOST_PIECES: i64 = 12;
+pub const MOST_PIECES: i64 = 16;
 
 /// A limit on some pieces, and the clauses that ask for one of them. Rows are given by their indices.
 pub struct Coverage {

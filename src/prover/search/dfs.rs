@@ -8,14 +8,14 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::propagator::{Conflict, Propagator, Reason};
-use super::tree::ProofTree;
+use super::tree::{CONFLICT_TICKS, ProofTree};
 use crate::encode::proof::{ConstraintId, Proof};
 use crate::error::Result;
 use crate::logic::{Inequality, Literal};
 use crate::problem::Source;
-use crate::prover::goal::{Goal, has_solution};
+use crate::prover::goal::Goal;
 use crate::puzzle::Placement;
-use crate::runtime::Control;
+use crate::symmetry::Spend;
 
 /// A step with more hints than this is left for the checker to propagate, which keeps the file small.
 const MOST_HINTS: usize = 1000;
@@ -62,7 +62,8 @@ struct Nogood {
 
 pub struct Dfs<'a> {
     tree: &'a ProofTree<'a>,
-    leaves: &'a Leaves<'a>,
+    /// With none, a node in which every demand is met counts as a solution.
+    leaves: Option<&'a Leaves<'a>>,
     proof: Proof<'a>,
     propagator: Propagator<'a>,
     /// A conflict that needs no decision at all.
@@ -76,9 +77,9 @@ pub struct Dfs<'a> {
 }
 
 impl<'a> Dfs<'a> {
-    pub fn new(tree: &'a ProofTree, leaves: &'a Leaves, proof: Proof<'a>) -> Dfs<'a> {
+    pub fn new(tree: &'a ProofTree, leaves: Option<&'a Leaves>, proof: Proof<'a>) -> Dfs<'a> {
         let (propagator, root_conflict) = Propagator::new(&tree.database);
-        let is_needed = vec![false; tree.goal.problem.circuit.variables()];
+        let is_needed = vec![false; tree.database.variables()];
         Dfs {
             tree,
             leaves,
@@ -92,13 +93,17 @@ impl<'a> Dfs<'a> {
         }
     }
 
-    /// Logs a lemma that rules the cube out, and leaves nothing else in the checker.
-    pub fn refute(&mut self, cube: &[Literal], control: &Control) -> Result<()> {
+    /// Logs a lemma that rules the cube out, and leaves nothing else in the checker. Says `false` if it meets a solution
+    /// instead, after which it is of no more use.
+    pub fn refute(&mut self, cube: &[Literal], spend: Spend) -> Result<bool> {
         if let Some(conflict) = self.root_conflict {
             let clause = self.analyse(conflict);
             self.proof.rup(&clause, &self.hints);
             self.delete_from(0);
-            return Ok(());
+            return Ok(true);
+        } else if let Some(&literal) = cube.iter().find(|&&literal| self.propagator.holds(!literal)) {
+            self.proof.rup(&[!literal], &[]);
+            return Ok(true);
         }
         self.propagator.mark();
         let mut conflict = cube.iter().find_map(|&literal| self.propagator.decide(literal));
@@ -106,6 +111,7 @@ impl<'a> Dfs<'a> {
         let mut levels: Vec<(Literal, usize)> = Vec::new();
         for step in 0u64.. {
             while conflict.is_none()
+                && (self.leaves.is_some() || self.tree.has_open_demand(&self.propagator))
                 && let Some(literal) = self.tree.choose(&mut self.propagator)
             {
                 levels.push((literal, self.nogoods.len()));
@@ -113,11 +119,15 @@ impl<'a> Dfs<'a> {
                 conflict = self.propagator.decide(literal);
             }
             if step.is_multiple_of(CONFLICTS_PER_CHECK) {
-                control.check()?;
+                spend(std::mem::take(&mut self.propagator.ticks) + CONFLICTS_PER_CHECK * CONFLICT_TICKS)?;
             }
             let clause = match conflict {
                 Some(conflict) => self.analyse(conflict),
-                None => self.leaf()?,
+                None if self.is_at_solution() => {
+                    self.delete_from(0);
+                    return Ok(false);
+                }
+                None => self.leaf(),
             };
             let level = levels.iter().rposition(|&(literal, _)| clause.first() == Some(&!literal));
             levels.iter().skip(level.unwrap_or(0)).for_each(|_| self.propagator.undo());
@@ -134,7 +144,7 @@ impl<'a> Dfs<'a> {
         }
         self.delete_from(0);
         self.propagator.undo();
-        Ok(())
+        Ok(true)
     }
 
     fn delete_from(&mut self, first: usize) {
@@ -143,15 +153,16 @@ impl<'a> Dfs<'a> {
         self.spent.clear();
     }
 
+    fn is_at_solution(&self) -> bool {
+        let held = self.tree.goal.problem.layout.variables().filter(|v| self.propagator.holds(v.positive()));
+        self.leaves.is_none_or(|leaves| leaves.is_solution(&held.collect()))
+    }
+
     /// The clause against all the decisions. The checker finds its own conflict, through the gates.
-    fn leaf(&mut self) -> Result<Vec<Literal>> {
-        let decisions = self.tree.goal.problem.layout.variables();
-        if self.leaves.is_solution(&decisions.filter(|v| self.propagator.holds(v.positive())).collect()) {
-            return Err(has_solution());
-        }
+    fn leaf(&mut self) -> Vec<Literal> {
         self.hints.clear();
         let decided = self.propagator.trail.iter().rev().filter(|(_, reason)| *reason == Reason::Decision);
-        Ok(decided.map(|&(literal, _)| !literal).collect())
+        decided.map(|&(literal, _)| !literal).collect()
     }
 
     /// Walks the trail backwards from a conflict. Gives the nogood's clause, and leaves its hints.

@@ -38,6 +38,7 @@ const LEAST_LOSS: i64 = 8;
 /// The most forms of the bound, through chains of equations.
 const MOST_BOUNDS: usize = 8;
 
+#[derive(Clone)]
 pub struct Lemmas {
     /// The rows to branch on: those that ask for something to be present, such as a piece that attacks a1.
     pub demands: Vec<Row>,

@@ -5,6 +5,7 @@
 
 mod coverage;
 mod dfs;
+pub mod dolls;
 mod flatten;
 mod lemmas;
 mod propagator;
@@ -15,16 +16,16 @@ mod tree;
 pub use tree::Branching;
 pub use {
     propagator::{Database, Propagator},
+    symmetry::{MOST_LEADERS, Symmetries},
     tree::Strategy,
 };
 
 use dfs::{Dfs, Leaves};
 use lemmas::Lemmas;
-use symmetry::Symmetries;
 use tree::{HOPELESS, ProofTree};
 
 use super::cubes::Cubes;
-use super::goal::Goal;
+use super::goal::{Goal, has_solution};
 use super::row::Row;
 use super::split::Head;
 use crate::encode::order::order;
@@ -55,7 +56,7 @@ impl<'a> Prepared<'a> {
         let proof = Proof(Some(&log));
         let cheaper = goal.suppose_cheaper(proof);
         let lemmas = Lemmas::derive(goal, proof, cheaper, control)?;
-        Ok(Prepared { goal, symmetries: Symmetries::new(goal, &lemmas), lemmas, log, cheaper })
+        Ok(Prepared { goal, symmetries: Symmetries::new(goal, &lemmas.bounds), lemmas, log, cheaper })
     }
 
     /// The strategy with the least estimate, and that estimate, in ticks. Each is sampled for about `budget`.
@@ -113,8 +114,13 @@ impl Search<'_> {
 
     /// Logs a lemma against each cube.
     pub fn refute(&self, cubes: &[&[Literal]], proof: Proof, control: &Control) -> Result<()> {
-        let mut dfs = Dfs::new(&self.tree, &self.leaves, proof);
-        cubes.iter().take_while(|_| !proof.has_failed()).try_for_each(|cube| dfs.refute(cube, control))
+        let mut dfs = Dfs::new(&self.tree, Some(&self.leaves), proof);
+        for cube in cubes.iter().take_while(|_| !proof.has_failed()) {
+            if !dfs.refute(cube, &|_| control.check())? {
+                return Err(has_solution());
+            }
+        }
+        Ok(())
     }
 }
 

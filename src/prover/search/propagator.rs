@@ -54,6 +54,10 @@ impl Database {
         inequality.slack() + inequality.degree() <= MOST_WEIGHT
     }
 
+    pub fn variables(&self) -> usize {
+        self.occurrences.len() / 2
+    }
+
     /// The unmet degree of the first `tracked` rows is kept too.
     pub fn new(variables: usize, rows: &[&Row], tracked: usize) -> Database {
         let mut occurrences = vec![Vec::new(); 2 * variables];

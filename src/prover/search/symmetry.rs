@@ -11,7 +11,6 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::lemmas::Lemmas;
 use crate::encode::cnf::lex::dominate;
 use crate::encode::proof::Proof;
 use crate::logic::{Literal, Sum, Variable};
@@ -36,8 +35,9 @@ pub struct Symmetries {
 }
 
 impl Symmetries {
-    /// Those members of the group that the checker will see to keep the formula and the bound.
-    pub fn new(goal: Goal, lemmas: &Lemmas) -> Symmetries {
+    /// Those members of the group that the checker will see to keep the formula and the bound. `bounds` is
+    /// that bound and its other forms, if any have been derived.
+    pub fn new(goal: Goal, bounds: &[Sum]) -> Symmetries {
         let (problem, layout) = (goal.problem, &goal.problem.layout);
         let most = MOST_SYMMETRIES
             .min(MOST_MAPPED_ROWS / goal.numbering.rows().max(problem.circuit.variables()).max(1));
@@ -48,8 +48,8 @@ impl Symmetries {
             members.extend(generators.iter().map(|generator| member.then(generator)));
             next += 1;
         }
-        let keeps_bound = |images: &Vec<Literal>| match lemmas.bounds.first() {
-            Some(bound) => lemmas.bounds.contains(&bound.substitute(images)),
+        let keeps_bound = |images: &Vec<Literal>| match bounds.first() {
+            Some(bound) => bounds.contains(&bound.substitute(images)),
             None => problem.cost.iter().all(|cost| cost.substitute(images) == *cost),
         };
         let extended = members.iter().skip(1).take(most).filter_map(|member| extend(problem, member));
@@ -58,6 +58,12 @@ impl Symmetries {
 
     pub fn is_empty(&self) -> bool {
         self.members.is_empty()
+    }
+
+    pub fn permutations(&self) -> Vec<Permutation> {
+        let of_decisions =
+            |images: &Vec<Literal>| images[..self.decisions].iter().map(|it| it.variable()).collect();
+        self.members.iter().map(of_decisions).collect()
     }
 
     /// The other literals that some symmetry carries this one to.

@@ -23,7 +23,7 @@ use crate::prover::row::Row;
 use crate::runtime::Control;
 
 /// What it costs to analyse a conflict, log it and check it, beyond the propagation that found it.
-const CONFLICT_TICKS: u64 = 3_000;
+pub const CONFLICT_TICKS: u64 = 3_000;
 /// What a leaf costs for each row of the formula, since the checker propagates them all.
 const LEAF_TICKS_PER_ROW: u64 = 30;
 /// When splitting, a longer chain is broken off, and its last cube holds the rest.
@@ -72,7 +72,8 @@ impl<'a> ProofTree<'a> {
         leaders: Vec<Variable>,
         extra: &[Row],
     ) -> ProofTree<'a> {
-        let variables = goal.problem.circuit.variables();
+        // A doll's demands have one variable more.
+        let variables = goal.problem.circuit.variables() + 1;
         let rest = lemmas.rest.iter().filter(|_| strategy.all_gates);
         let rows = lemmas.demands.iter().chain(&lemmas.core).chain(extra).chain(rest).collect_vec();
         let mut serves = vec![Vec::new(); 2 * variables];
@@ -101,6 +102,10 @@ impl<'a> ProofTree<'a> {
             }
         }
         leaders
+    }
+
+    pub fn has_open_demand(&self, propagator: &Propagator) -> bool {
+        (0..self.demands).any(|demand| propagator.unmet(demand) > 0)
     }
 
     /// The literal to try next. `None` at a leaf, where every decision variable has a value.

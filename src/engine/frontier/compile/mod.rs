@@ -8,6 +8,8 @@ pub mod network;
 mod order;
 mod pricing;
 
+pub use order::frontier_order;
+
 use factors::Factors;
 use network::Network;
 use order::Order;

@@ -58,6 +58,19 @@ impl<'a> Network<'a> {
         network
     }
 
+    /// The problem just as it is.
+    pub fn plain(problem: &'a Problem) -> Network<'a> {
+        Network {
+            layout: &problem.layout,
+            circuit: problem.circuit.clone(),
+            constraints: problem.inequalities().cloned().collect(),
+            cost: problem.cost.clone().unwrap_or_default(),
+            fixed: vec![None; problem.layout.decisions()],
+            connected: &problem.connected,
+            undirected: Vec::new(),
+        }
+    }
+
     /// By input or gate, whether the constraints or the cost read it.
     pub fn needed(&self) -> Vec<bool> {
         let rows = self.constraints.iter().flat_map(Inequality::terms);

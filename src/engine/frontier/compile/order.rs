@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::network::Network;
 use crate::logic::{Inequality, Literal, UnionFind, Variable};
+use crate::problem::Problem;
 
 pub struct Order {
     /// By input or gate. The variables of one square share a position, and a gate takes that of its last input.
@@ -13,6 +14,12 @@ pub struct Order {
     pub width: usize,
     /// The logarithm of the sum, over the cuts, of 2 to half their length: a rough measure of the states.
     score: f64,
+}
+
+/// The decision variables of a problem that has not been simplified, in the best order.
+pub fn frontier_order(problem: &Problem) -> Vec<Variable> {
+    let Order { positions, .. } = best_order(&Network::plain(problem));
+    problem.layout.variables().sorted_by_key(|variable| positions[variable.index()]).collect()
 }
 
 /// Along each axis and along the diagonals. A diagonal order must be clearly better, since its cuts hold

@@ -4,15 +4,18 @@
 //! it says so plainly and ends normally.
 
 mod child;
+mod program;
 
-use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::process::{Command, ExitStatus};
+use std::process::ExitStatus;
 
 use async_trait::async_trait;
 
+pub use program::Program;
+use program::read;
+
 use super::repeat;
-use crate::encode::{Cnf, Reply, reply, write_clause};
+use crate::encode::{Cnf, Reply};
 use crate::engine::leaders::{self, Lister, Receiver};
 use crate::engine::{Conclusion, Descent, Engine, Enumeration, Visitor};
 use crate::error::{Error, Result};
@@ -86,9 +89,7 @@ impl Lister for External {
 
 /// What lasts from one call of the solver to the next.
 struct Calls<'a> {
-    words: Vec<String>,
-    /// What errors call the solver.
-    name: String,
+    program: Program,
     folder: Scratch,
     /// Whether it writes its answer to a file named after the formula, as MiniSat does.
     wants_result_file: bool,
@@ -98,14 +99,8 @@ struct Calls<'a> {
 
 impl<'a> Calls<'a> {
     fn new(command: &str, control: &'a Control) -> Result<Calls<'a>> {
-        let name = format!("the solver `{command}`");
-        let words = split(command, cfg!(windows) || command.contains(":\\"))
-            .filter(|words| !words.is_empty())
-            .ok_or_else(|| {
-                Error::Input(format!("cannot run {name}: the command is empty or has an unclosed quote"))
-            })?;
-        let folder = Scratch::temporary()?;
-        Ok(Calls { words, name, folder, wants_result_file: false, cuts: Vec::new(), control })
+        let (program, folder) = (Program::new(command)?, Scratch::temporary()?);
+        Ok(Calls { program, folder, wants_result_file: false, cuts: Vec::new(), control })
     }
 
     /// A placement of the problem, of which `cnf` is the encoding, that obeys the extra clauses too.
@@ -114,7 +109,7 @@ impl<'a> Calls<'a> {
             self.control.check()?;
             let formula = self.folder.path().join("formula.cnf");
             let clauses = extra.iter().chain(&self.cuts);
-            write_formula(&formula, cnf, clauses).map_err(Error::file("write", &formula))?;
+            cnf.save(&formula, clauses).map_err(Error::file("write", &formula))?;
             let Reply::Found(values) = self.ask(&formula)? else { return Ok(None) };
             let placement = values.placement(&problem.layout);
             let assignment = problem.evaluate(&placement);
@@ -123,7 +118,10 @@ impl<'a> Calls<'a> {
                 || !problem.inequalities().all(|inequality| inequality.holds(&assignment))
                 || !extra.iter().chain(&self.cuts).all(holds)
             {
-                return Err(Error::Rejected(format!("{} gave values that break its formula", self.name)));
+                return Err(Error::Rejected(format!(
+                    "{} gave values that break its formula",
+                    self.program.name
+                )));
             }
             let cuts = problem.cuts(&placement);
             if cuts.is_empty() {
@@ -144,61 +142,18 @@ impl<'a> Calls<'a> {
             }
             reply => reply,
         };
-        let trouble = match (reply, status.code()) {
-            (Ok(reply @ Reply::Found(_)), Some(0 | 10)) => return Ok(reply),
-            (Ok(reply @ Reply::Unsatisfiable), Some(0 | 20)) => return Ok(reply),
-            (Ok(_), Some(10 | 20)) => format!("printed an answer that disagrees with its {status}"),
-            (Err(flaw), Some(0 | 10 | 20)) => format!("gave no usable answer: {flaw}"),
-            _ => format!("failed ({status})"),
-        };
-        let errors = read(&self.folder.path().join("errors"));
-        let last_words = errors.lines().rfind(|line| !line.trim().is_empty());
-        let last_words = last_words.map(|line| format!("; it said {}", reply::quote(line)));
-        Err(Error::Input(format!("{} {trouble}{}", self.name, last_words.unwrap_or_default())))
+        self.program.believe(status, reply, self.folder.path())
     }
 
     fn call(&self, formula: &Path) -> Result<(ExitStatus, Result<Reply, String>)> {
-        let [output, errors, result] =
-            ["output", "errors", "result"].map(|name| self.folder.path().join(name));
-        let mut command = Command::new(&self.words[0]);
-        command.args(&self.words[1..]).arg(formula);
-        if self.wants_result_file {
-            // Emptied, so that an earlier answer is never read again.
-            std::fs::write(&result, "").map_err(Error::file("write", &result))?;
-            command.arg(&result);
+        let (folder, result) = (self.folder.path(), self.folder.path().join("result"));
+        if !self.wants_result_file {
+            let (status, printed) = self.program.run(&[formula], folder, self.control)?;
+            return Ok((status, Reply::parse(&printed)));
         }
-        let status = child::run(command, &self.name, [&output, &errors], self.control)?;
-        Ok((status, Reply::parse(&read(if self.wants_result_file { &result } else { &output }))))
+        // Emptied, so that an earlier answer is never read again.
+        std::fs::write(&result, "").map_err(Error::file("write", &result))?;
+        let (status, _) = self.program.run(&[formula, &result], folder, self.control)?;
+        Ok((status, Reply::parse(&read(&result))))
     }
-}
-
-/// The words of a command, as a shell splits them. With Windows paths, a backslash escapes nothing.
-fn split(command: &str, has_windows_paths: bool) -> Option<Vec<String>> {
-    // No argument can hold a NUL, so one can stand in for a backslash.
-    let shielded = if has_windows_paths { command.replace('\\', "\0") } else { command.into() };
-    Some(shlex::split(&shielded)?.into_iter().map(|word| word.replace('\0', "\\")).collect())
-}
-
-/// A file that the solver has removed counts as empty.
-fn read(path: &Path) -> String {
-    String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned()
-}
-
-fn write_formula<'a>(
-    path: &Path,
-    cnf: &Cnf,
-    extra: impl Iterator<Item = &'a Vec<Literal>> + Clone,
-) -> io::Result<()> {
-    let mut out = BufWriter::new(std::fs::File::create(path)?);
-    writeln!(out, "p cnf {} {}", cnf.variables, cnf.clauses.len() + extra.clone().count())?;
-    cnf.clauses.iter().try_for_each(|clause| write_clause(&mut out, clause))?;
-    extra.into_iter().try_for_each(|clause| write_clause(&mut out, clause))?;
-    out.flush()
-}
-
-#[test]
-fn a_windows_path_keeps_its_backslashes() {
-    let words = split(r#"\\host\bin\kissat.exe -c "C:\Program Files\" 'a\b'"#, true).unwrap();
-    assert_eq!(words, [r"\\host\bin\kissat.exe", "-c", r"C:\Program Files\", r"a\b"]);
-    assert_eq!(split(r"my\ solver -q", false).unwrap(), ["my solver", "-q"]);
 }
