@@ -7,10 +7,9 @@ use std::borrow::Cow;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::eliminate::{Elimination, elimination_order};
 use crate::board::Square;
 use crate::error::Result;
-use crate::logic::{Gate, Graph, Inequality, Literal, Sum};
+use crate::logic::{Elimination, Gate, Graph, Inequality, Literal, Sum, elimination_order};
 use crate::problem::{Constraint, Problem, Source};
 use crate::puzzle::{Placement, Route, Step};
 

@@ -14,6 +14,7 @@ use crate::lang::syntax::Operator;
 use crate::limits;
 use crate::logic::Sum;
 
+const NEGATIVE_POWER: &str = "a power cannot be negative";
 const NOTHING: &str = "an empty list has no least or greatest item";
 
 impl Grounder<'_> {
@@ -109,7 +110,7 @@ impl Grounder<'_> {
             Operator::Times => a * b,
             Operator::Quotient => a.div_floor(&b),
             Operator::Remainder => a.mod_floor(&b),
-            _ if b.is_negative() => return Err(right.span.mistake("a power cannot be negative")),
+            _ if b.is_negative() => return Err(right.span.mistake(NEGATIVE_POWER)),
             // Any power of -1, 0 or 1 is its first or its second.
             _ if a.bits() <= 1 && !b.is_zero() => a.pow(if b.is_odd() { 1 } else { 2 }),
             _ => {
@@ -128,20 +129,30 @@ impl Grounder<'_> {
 
     fn open(&mut self, operator: Operator, left: &Operand, right: &Operand) -> Grounded<Value> {
         let (a, b) = (self.number(left)?, self.number(right)?);
+        let by_cases = match (&a.cases, b.as_constant(), a.as_constant(), &b.cases) {
+            (Some(cases), Some(b), ..) => cases.map(|a| small(operator, a, b)),
+            (.., Some(a), Some(cases))
+                if matches!(operator, Operator::Plus | Operator::Minus | Operator::Times) =>
+            {
+                cases.map(|b| small(operator, a, b))
+            }
+            _ => None,
+        };
+        if let Some(cases) = by_cases {
+            return Ok(self.builder.by_cases(cases)?.into());
+        }
         let result = match (operator, a.as_constant(), b.as_constant()) {
             (Operator::Plus, ..) => self.builder.add(&[a, b]),
             (Operator::Minus, ..) => self.builder.add(&[a, b.negated().into()]),
             (Operator::Times, Some(factor), _) => self.builder.multiply(&b, factor),
             (Operator::Times, _, Some(factor)) => self.builder.multiply(&a, factor),
-            (Operator::Times, ..) => {
-                let advice = "for a Boolean C, write `if C then N else 0`";
-                Err(right.unfixed("one side of `*`").note(advice))
-            }
+            (Operator::Times, ..) => self.builder.product(&a, &b),
             (Operator::Quotient | Operator::Remainder, _, None) => Err(right.unfixed("a divisor")),
             (Operator::Quotient, _, Some(divisor)) => self.builder.quotient(&a, divisor),
             (Operator::Remainder, _, Some(divisor)) => self.builder.remainder(&a, divisor),
-            (_, None, _) => Err(left.unfixed("each side of `^`")),
-            _ => Err(right.unfixed("each side of `^`")),
+            (_, _, None) => Err(right.unfixed("an exponent")),
+            (_, _, Some(..0)) => Err(right.span.mistake(NEGATIVE_POWER)),
+            (_, _, Some(exponent)) => self.builder.power(&a, exponent),
         };
         Ok(result?.into())
     }
@@ -181,7 +192,7 @@ impl Grounder<'_> {
 }
 
 /// `None` where 64 bits are not enough, or there is no result.
-fn small(operator: Operator, a: i64, b: i64) -> Option<i64> {
+pub fn small(operator: Operator, a: i64, b: i64) -> Option<i64> {
     match operator {
         Operator::Plus => a.checked_add(b),
         Operator::Minus => a.checked_sub(b),

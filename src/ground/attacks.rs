@@ -32,7 +32,7 @@ impl Grounder<'_> {
                 self.builder.spend(army.0.offsets().count() + army.1.members().len())?;
                 Ok(army)
             }
-            [set @ Operand { value: Value::Set(_), .. }] => Err(set
+            [set @ Operand { value: Value::Set(_) | Value::Region(_), .. }] => Err(set
                 .mismatch("a kind of piece")
                 .note("a set has no moves: give them first, as in `reach(queen, S)`")),
             _ => Ok((self.moves[arguments[0].kind()?.0].clone(), self.set(&arguments[0])?)),

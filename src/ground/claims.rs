@@ -215,6 +215,7 @@ impl<'m> Grounder<'m> {
                 (name, Value::Diagram(drawing)) => {
                     variant.params.insert(name.into(), drawing.as_param(self.model.text()));
                 }
+                (name, Value::List(_)) => _ = variant.params.insert(name.into(), self.list_param(&value)?),
                 (name, _) => _ = variant.params.insert(name.into(), value.integer("a parameter")?.into()),
             }
         }
@@ -330,6 +331,10 @@ impl Carrier<'_, '_, '_> {
                 self.inner.builder.linear(terms, number.sum.least())?.into()
             }
             Value::Set(set) => Value::Set(self.carry_set(set)?),
+            Value::Runs(line) => {
+                let line = line.iter().map(|&literal| self.image(literal)).collect::<Grounded<_>>()?;
+                self.inner.runs_of(line)?
+            }
             Value::List(list) => {
                 let items = list.items.iter().map(|item| self.carry(item)).collect::<Grounded<_>>()?;
                 Value::List(self.inner.new_list(items)?)

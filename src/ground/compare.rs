@@ -43,6 +43,10 @@ impl Grounder<'_> {
         }
         let margin = i64::from(strictly);
         match (&high.value, &low.value) {
+            (Value::Tally(high), Value::Integer(low)) => self.tally_reaches(high, low.saturating_add(margin)),
+            (Value::Integer(high), Value::Tally(low)) => {
+                self.tally_stays_within(low, high.saturating_sub(margin))
+            }
             // A bound may be too large to be a sum's constant.
             (Value::Number(high), Value::Integer(low)) => {
                 self.builder.reaches(high, low.saturating_add(margin))
@@ -55,6 +59,9 @@ impl Grounder<'_> {
                 self.builder.exceeds(&high, &low, margin)
             }
             _ => {
+                if let Some(is_whole) = self.is_whole_region(high, low)? {
+                    return Ok(if strictly { Literal::FALSE } else { is_whole });
+                }
                 let (high, low) = (self.set(high)?, self.set(low)?);
                 let holds = self.subset(&low, &high)?;
                 let is_proper = if strictly { !self.subset(&high, &low)? } else { Literal::TRUE };
@@ -106,10 +113,23 @@ impl Grounder<'_> {
                 }
                 pairs
             }
+            (Value::Runs(line), Value::List(_)) => return self.has_runs(line, right).map(Some),
+            (Value::List(_), Value::Runs(line)) => return self.has_runs(line, left).map(Some),
+            (Value::Runs(_), Value::Runs(_)) => {
+                return Err(right.unfixed("one of two lists of runs").note(super::runs::ADVICE));
+            }
             (a, b) if a.is_numeric() && b.is_numeric() => {
+                if let Some(same) = self.equal_by_cases(left, right)? {
+                    return Ok(Some(same));
+                }
                 vec![self.exceeds(left, right, false)?, self.exceeds(right, left, false)?]
             }
             (a, b) if a.serves_as_set() && b.serves_as_set() => {
+                for (region, set) in [(left, right), (right, left)] {
+                    if let Some(is_whole) = self.is_whole_region(region, set)? {
+                        return Ok(Some(is_whole));
+                    }
+                }
                 let (a, b) = (self.set(left)?, self.set(right)?);
                 vec![self.subset(&a, &b)?, self.subset(&b, &a)?]
             }

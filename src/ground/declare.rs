@@ -3,15 +3,13 @@
 use std::rc::Rc;
 
 use super::builder::Grounded;
-use super::diagrams::Drawing;
 use super::set::Set;
 use super::value::Value;
 use super::{Global, Grounder, Memo};
 use crate::board::{Moves, is_bar};
-use crate::lang::syntax::{Body, Clause, Expr, Form, Name, Piece, StatementKind};
+use crate::lang::syntax::{Body, Clause, Expr, Name, Piece, StatementKind};
 use crate::limits;
 use crate::logic::Circuit;
-use crate::model::Param;
 use crate::puzzle::{Kind, KindInfo};
 
 impl<'m> Grounder<'m> {
@@ -58,43 +56,6 @@ impl<'m> Grounder<'m> {
 
     pub fn define(&mut self, name: Name, global: Global<'m>) {
         self.globals[self.model.names().global(name)] = global;
-    }
-
-    fn param(&mut self, name: Name, value: &'m Expr) -> Grounded<()> {
-        let word = self.model.word(name);
-        let given = self.variant.params.get(word).cloned();
-        // An integer's default is not evaluated if it is overridden.
-        let is_skipped = matches!(given, Some(Param::Integer(_))) && !matches!(value.form, Form::Diagram(_));
-        let default = if is_skipped { Value::Integer(0).at(value.span) } else { self.operand(value)? };
-        let value = match (given, matches!(default.value, Value::Diagram(_))) {
-            (None, true) => default.value,
-            (None, false) => Value::Integer(default.integer("a parameter")?),
-            (Some(Param::Integer(given)), false) => Value::Integer(given),
-            (Some(Param::Diagram(text)), true) => {
-                self.note_own_diagram(name.span, default.drawing()?);
-                self.puzzle.variant.params.insert(word.to_string(), Param::Diagram(text.clone()));
-                Value::Diagram(Drawing::Given(name.span, text).into())
-            }
-            (Some(Param::Grid(grid)), true) => {
-                self.puzzle.variant.params.insert(word.to_string(), Param::Grid(grid.clone()));
-                Value::Diagram(Drawing::Settled(name.span, grid).into())
-            }
-            (Some(_), true) => {
-                let mistake =
-                    name.span.mistake(format!("`{word}` is a diagram, but an integer was given for it"));
-                return Err(mistake.note(format!("`-p {word}=@FILE` reads a diagram from a file")));
-            }
-            (Some(_), false) => {
-                return Err(name
-                    .span
-                    .mistake(format!("`{word}` is an integer, but a diagram was given for it")));
-            }
-        };
-        if let Value::Integer(integer) = value {
-            self.puzzle.variant.params.insert(word.to_string(), integer.into());
-        }
-        self.define(name, Global::Known(value));
-        Ok(())
     }
 
     /// Read in its place among the declarations, so that it guards those that follow.

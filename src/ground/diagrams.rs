@@ -114,6 +114,16 @@ impl Grounder<'_> {
         self.cells_where(diagram, Query::Numbers, |cell| cell.parse::<i64>().is_ok())
     }
 
+    /// The squares whose cells hold a text.
+    pub fn marked(&mut self, diagram: &Operand, text: &Operand) -> Grounded<Value> {
+        diagram.drawing()?;
+        let Value::Text(span) = text.value else { return Err(text.mismatch("a text in quotes")) };
+        match self.slice(span) {
+            "" => Err(text.span.mistake("every cell holds the empty text")),
+            part => self.cells_where(diagram, Query::Part(part.into()), |cell| cell.contains(part)),
+        }
+    }
+
     fn cells_where(
         &mut self,
         diagram: &Operand,
@@ -136,6 +146,23 @@ impl Grounder<'_> {
                 .mistake(format!("the cell on {} is `{cell}`, not an integer", point.name(self.solid)));
             mistake.note("`numbered` gives the squares whose cells are integers")
         })
+    }
+
+    /// Each run of digits in a cell. A dash is a sign only if the whole cell is an integer.
+    pub fn numbers_in_cell(&mut self, diagram: &Operand, at: &Operand) -> Grounded<Value> {
+        let (cells, point) = (self.cells(diagram)?, at.point()?);
+        let cell = &cells[self.locate(point, at.span)?.index()];
+        self.builder.spend(cell.len())?;
+        let runs = cell.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
+        let numbers: Result<Vec<i64>, _> =
+            cell.parse().map(|whole| vec![whole]).or_else(|_| runs.map(str::parse).collect());
+        let numbers = numbers.map_err(|_| {
+            at.span.mistake(format!("a number in the cell on {} is too large", point.name(self.solid)))
+        })?;
+        if !numbers.is_empty() {
+            self.note_query(diagram.drawing()?, Query::Cell(cell.clone()));
+        }
+        self.new_list(numbers.into_iter().map(Value::Integer).collect()).map(Value::List)
     }
 
     pub fn parts(&mut self, operand: &Operand) -> Grounded<Value> {

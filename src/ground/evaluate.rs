@@ -122,7 +122,7 @@ impl<'m> Grounder<'m> {
         }
     }
 
-    fn name(&mut self, name: Name) -> Grounded<Value> {
+    pub fn name(&mut self, name: Name) -> Grounded<Value> {
         match self.model.names().meaning(name) {
             Meaning::Local(slot) => Ok(self.locals[self.frame + slot].clone()),
             Meaning::Square(point) => self.square(point),
@@ -134,7 +134,10 @@ impl<'m> Grounder<'m> {
             Meaning::Global(number) => match &self.globals[number] {
                 Global::Known(value) => Ok(value.clone()),
                 _ => {
+                    // The value is kept, so it must not rest on what holds only here.
+                    let assumed = std::mem::take(&mut self.regions.assumed);
                     let value = self.apply(name, number, Vec::new())?;
+                    self.regions.assumed = assumed;
                     self.globals[number] = Global::Known(value.clone());
                     Ok(value)
                 }
@@ -187,7 +190,8 @@ impl<'m> Grounder<'m> {
         let effects = |grounder: &Self| (grounder.faults.len(), grounder.builder.circuit.variables());
         let before = effects(self);
         let value = self.apply(call.name, function, arguments)?;
-        if value.as_integer().is_some() && effects(self) == before && self.calls.len() < MOST_CALLS {
+        let is_general = effects(self) == before && self.regions.assumed.is_empty();
+        if value.as_integer().is_some() && is_general && self.calls.len() < MOST_CALLS {
             self.calls.extend(key.map(|key| (key, value.clone())));
         }
         Ok(value)
@@ -231,7 +235,10 @@ impl<'m> Grounder<'m> {
 
     fn chain(&mut self, first: &'m Expr, rest: &'m [(Operator, Expr)]) -> Grounded<Value> {
         if let Operator::Implies | Operator::Or | Operator::And = rest[0].0 {
-            return self.connective(first, rest).map(Value::Boolean);
+            let assumed = self.regions.assumed.len();
+            let holds = self.connective(first, rest);
+            self.regions.assumed.truncate(assumed);
+            return holds.map(Value::Boolean);
         }
         let mut left = self.operand(first)?;
         for (operator, right) in rest {
@@ -253,7 +260,10 @@ impl<'m> Grounder<'m> {
             match if is_denied { !literal } else { literal } {
                 Literal::FALSE => return Ok(Literal::constant(operator != Operator::And)),
                 Literal::TRUE => {}
-                open => parts.push(open),
+                open => {
+                    self.assume(open);
+                    parts.push(open);
+                }
             }
         }
         let all = self.builder.and(parts)?;

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::Grounder;
 use super::builder::Grounded;
+use super::region::Tally;
 use super::value::{Operand, Value};
 use crate::limits;
 use crate::model::builtin::Function;
@@ -28,7 +29,22 @@ impl Grounder<'_> {
             Function::Peaceful => self.peaceful(arguments).map(Value::Boolean),
             Function::Connected => self.connected(arguments).map(Value::Boolean),
             Function::Numbered => self.numbered(first),
+            Function::Number | Function::Numbers if !matches!(first.value, Value::Diagram(_)) => {
+                self.marks_on(first, &arguments[1], function == Function::Numbers)
+            }
             Function::Number => self.number_on(first, &arguments[1]),
+            Function::Numbers => self.numbers_in_cell(first, &arguments[1]),
+            Function::Marked => self.marked(first, &arguments[1]),
+            Function::Region => self.region(arguments),
+            Function::Regions => self.regions(arguments),
+            Function::Runs => self.runs(first, &arguments[1]),
+            Function::Reversed => match &first.value {
+                Value::Runs(line) => self.runs_of(line.iter().rev().copied().collect()),
+                _ => {
+                    let items = self.list(first)?.items.iter().rev().cloned().collect();
+                    self.new_list(items).map(Value::List)
+                }
+            },
             Function::Shape => self.shape(first).map(Value::Shape),
             Function::Polyominoes => self.polyominoes(first),
             Function::Copies => self.list_of_copies(first),
@@ -47,6 +63,9 @@ impl Grounder<'_> {
                 Ok(Value::Integer(self.shape(first)?.area() as i64))
             }
             Function::Count => {
+                if let Value::Region(region) = &first.value {
+                    return Ok(Value::Tally(Tally::Size(region.clone())));
+                }
                 let set = self.set(first)?;
                 Ok(self.builder.linear(set.literals().map(|literal| (1, literal)), 0)?.into())
             }
@@ -60,6 +79,7 @@ impl Grounder<'_> {
             | Function::Max
             | Function::Any
             | Function::All
+            | Function::Different
             | Function::Union => self.aggregate(function, arguments),
             Function::Linked | Function::Bends | Function::Legs | Function::Steps | Function::Leg => {
                 self.route_function(function, arguments)
@@ -83,7 +103,7 @@ impl Grounder<'_> {
     fn aggregate(&mut self, function: Function, arguments: &[Operand]) -> Grounded<Value> {
         let items = match arguments {
             [only] if function == Function::Union && only.value.serves_as_set() => arguments.to_vec(),
-            [only @ Operand { value: Value::List(_), .. }] => self.items(only)?,
+            [only @ Operand { value: Value::List(_) | Value::Runs(_), .. }] => self.items(only)?,
             _ => arguments.to_vec(),
         };
         let truths = || items.iter().map(Operand::boolean).collect::<Grounded<Vec<_>>>();
@@ -92,6 +112,7 @@ impl Grounder<'_> {
             Function::Min | Function::Max => self.extreme(&items, function == Function::Max),
             Function::Any => self.builder.or(truths()?).map(Value::Boolean),
             Function::All => self.builder.and(truths()?).map(Value::Boolean),
+            Function::Different => self.different(&items).map(Value::Boolean),
             _ => self.join(&items),
         }
     }

@@ -18,10 +18,10 @@ impl<'m> Grounder<'m> {
     pub fn given(&mut self, given: Given) -> Grounded<Value> {
         let falling = if self.geometry == Geometry::Hexagonal { [0, -1, 0] } else { [1, -1, 0] };
         self.remembered(Memo::Given(given), |grounder| match given {
-            Given::Squares => grounder.region(|_, _| true),
+            Given::Squares => grounder.squares_where(|_, _| true),
             Given::Light | Given::Dark => {
                 grounder.expect_square_cells("`light` and `dark` need")?;
-                grounder.region(|board, square| board.is_dark(square) == (given == Given::Dark))
+                grounder.squares_where(|board, square| board.is_dark(square) == (given == Given::Dark))
             }
             Given::Edge => {
                 let board = grounder.board()?;
@@ -42,7 +42,7 @@ impl<'m> Grounder<'m> {
         })
     }
 
-    fn region(&mut self, holds: impl Fn(Board, Square) -> bool) -> Grounded<Value> {
+    fn squares_where(&mut self, holds: impl Fn(Board, Square) -> bool) -> Grounded<Value> {
         let board = self.board()?;
         self.builder.spend(board.area())?;
         Ok(Value::Set(Set::of(board, |square| Literal::constant(holds(board, square)))))

@@ -7,6 +7,7 @@ mod arithmetic;
 mod attacks;
 mod board;
 mod builder;
+mod cases;
 mod claims;
 mod compare;
 mod connected;
@@ -17,16 +18,22 @@ mod extremal;
 mod functions;
 mod geometry;
 mod identity;
+mod marks;
 mod measures;
 mod number;
+mod params;
 mod positions;
+mod product;
 mod readings;
+mod region;
 mod route;
 mod rules;
+mod runs;
 mod set;
 mod set_algebra;
 mod shapes;
 mod show;
+mod terrain;
 #[cfg(test)]
 pub mod tests;
 mod tiles;
@@ -44,6 +51,7 @@ use self::diagrams::Drawing;
 use self::evaluate::SimpleCall;
 pub use self::measures::Measures;
 use self::readings::Attempt;
+use self::region::Regions;
 use self::route::{Ladders, Network};
 use self::set::{Member, Set};
 use self::value::Value;
@@ -119,6 +127,7 @@ struct Grounder<'m> {
     networks: Vec<Rc<Network>>,
     /// The numbers of each route's steps (`false`) and straight moves (`true`), if they have been used.
     numberings: FxHashMap<(Route, bool), Rc<Ladders>>,
+    regions: Regions,
     globals: Vec<Global<'m>>,
     /// Loop variables and arguments. Those from `frame` on belong to the definition being evaluated.
     locals: Vec<Value>,
@@ -191,6 +200,7 @@ impl<'m> Grounder<'m> {
             moves: Vec::new(),
             networks: Vec::new(),
             numberings: FxHashMap::default(),
+            regions: Regions::default(),
             globals: Vec::new(),
             locals: Vec::new(),
             frame: 0,

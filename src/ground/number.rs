@@ -8,16 +8,18 @@ use std::rc::Rc;
 use num_integer::{div_floor, mod_floor};
 
 use super::builder::{Builder, Grounded};
+use super::cases::Cases;
 use crate::lang::Diagnostic;
 use crate::logic::{Literal, Sum};
 
 /// A result with up to this many values gets a gate for each; a wider one gets a gate for each bit.
-const MOST_RUNGS: i64 = 256;
+pub const MOST_RUNGS: i64 = 256;
 
 #[derive(Clone, Debug)]
 pub struct Number {
     pub sum: Sum,
     ladder: Option<Ladder>,
+    pub cases: Option<Rc<Cases>>,
 }
 
 /// A number in unary, which makes comparing it free: `rungs[k]` says that it exceeds `base + k`.
@@ -38,7 +40,7 @@ impl Ladder {
 
 impl From<Sum> for Number {
     fn from(sum: Sum) -> Number {
-        Number { sum, ladder: None }
+        Number { sum, ladder: None, cases: None }
     }
 }
 
@@ -52,7 +54,7 @@ impl Number {
             base: -base - rungs.len() as i64,
             rungs: rungs.iter().rev().map(|&rung| !rung).collect(),
         });
-        Number { sum: self.sum.negated(), ladder }
+        Number { sum: self.sum.negated(), ladder, cases: None }
     }
 }
 
@@ -78,7 +80,7 @@ impl Builder {
     /// `base`, plus one for each rung that holds. Each rung must imply the one before it.
     pub fn ladder(&mut self, base: i64, rungs: Vec<Literal>) -> Grounded<Number> {
         let sum = self.linear(rungs.iter().map(|&rung| (1, rung)), base)?.sum;
-        Ok(Number { sum, ladder: Some(Ladder { base, rungs: rungs.into() }) })
+        Ok(Number { sum, ladder: Some(Ladder { base, rungs: rungs.into() }), cases: None })
     }
 
     pub fn add(&mut self, numbers: &[Rc<Number>]) -> Grounded<Number> {
@@ -101,17 +103,19 @@ impl Builder {
     }
 
     pub fn reaches(&mut self, number: &Number, bound: i64) -> Grounded<Literal> {
-        match &number.ladder {
-            Some(ladder) => Ok(ladder.at_least(bound)),
-            None => self.reify(number.sum.at_least(bound)),
+        match (&number.ladder, &number.cases) {
+            (Some(ladder), _) => Ok(ladder.at_least(bound)),
+            (_, Some(cases)) => self.passes(cases, |value| value >= bound),
+            _ => self.reify(number.sum.at_least(bound)),
         }
     }
 
     /// Whether `number <= bound`.
     pub fn stays_within(&mut self, number: &Number, bound: i64) -> Grounded<Literal> {
-        match &number.ladder {
-            Some(ladder) => Ok(!ladder.at_least(bound.saturating_add(1))),
-            None => self.reify(number.sum.at_most(bound)),
+        match (&number.ladder, &number.cases) {
+            (Some(ladder), _) => Ok(!ladder.at_least(bound.saturating_add(1))),
+            (_, Some(cases)) => self.passes(cases, |value| value <= bound),
+            _ => self.reify(number.sum.at_most(bound)),
         }
     }
 
@@ -190,7 +194,7 @@ impl Builder {
     }
 
     /// The bits of `(number - base) / divisor` by long division, lowest first; none is set below `base`.
-    fn quotient_bits(&mut self, number: &Number, base: i64, divisor: i64) -> Grounded<Vec<Literal>> {
+    pub fn quotient_bits(&mut self, number: &Number, base: i64, divisor: i64) -> Grounded<Vec<Literal>> {
         let most = (number.sum.greatest() - base) / divisor;
         let mut taken = Vec::new();
         for place in (0..i64::BITS - most.leading_zeros()).rev() {

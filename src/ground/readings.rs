@@ -27,6 +27,8 @@ const MOST_TRIED: usize = 64;
 pub enum Query {
     /// Where this cell is.
     Cell(String),
+    /// Which cells hold this text.
+    Part(String),
     Numbers,
     All,
 }
@@ -192,6 +194,7 @@ impl Taken {
             || is_asked(Query::All)
             || is_asked(Query::Cell(cell.into()))
             || is_asked(Query::Numbers) && cell.parse::<i64>().is_ok()
+            || self.queries.iter().any(|query| matches!(query, Query::Part(part) if cell.contains(part)))
     }
 }
 

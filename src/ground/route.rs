@@ -11,7 +11,7 @@ use itertools::{Itertools, iproduct};
 use super::builder::Grounded;
 use super::set::Set;
 use super::value::{Operand, Value};
-use super::{Global, Grounder, Memo};
+use super::{Grounder, Memo};
 use crate::board::{Offset, Square};
 use crate::lang::syntax::{self, Expr, Statement};
 use crate::limits;
@@ -63,6 +63,30 @@ pub type Ladders = Vec<Vec<Literal>>;
 
 impl<'m> Grounder<'m> {
     pub fn declare_route(&mut self, route: &'m syntax::Route) -> Grounded<()> {
+        let size = route.family.as_ref().map(|family| self.family_size(family)).transpose()?;
+        let (network, steps) = self.network(route)?;
+        let marks = size.map(|size| (1..=size).map(|number| number.to_string()).collect());
+        self.declare_kinds(route.name, marks, |grounder, name, _| {
+            grounder.builder.spend(steps.len())?;
+            let (closed, undirected, steps) = (route.closed, route.undirected, steps.clone());
+            grounder.puzzle.layout.routes.push(RouteSteps { name, closed, undirected, steps });
+            grounder.networks.push(network.clone());
+            Ok(Value::Route(Route(grounder.networks.len() - 1)))
+        })
+    }
+
+    fn family_size(&mut self, family: &'m Expr) -> Grounded<usize> {
+        let family = self.operand(family)?;
+        match &family.value {
+            Value::List(list) if list.items.iter().zip(1..).all(|(item, k)| item.as_integer() == Some(k)) => {
+                self.builder.within(limits::KINDS, list.items.len()).map(|()| list.items.len())
+            }
+            _ => Err(family.span.mistake("a family of routes is numbered from 1, as in `route R[1..3]`")),
+        }
+    }
+
+    /// The steps that a route may take, by square and as its decisions.
+    fn network(&mut self, route: &'m syntax::Route) -> Grounded<(Rc<Network>, Vec<Step>)> {
         let (moves, board) = (self.operand(&route.moves)?.moves()?, self.board()?);
         let most = board.area() * moves.offsets().count();
         self.builder.spend(most.saturating_mul(12))?;
@@ -97,18 +121,7 @@ impl<'m> Grounder<'m> {
             network.entering[step.to.index()].push(Link { other: step.from, directions });
         }
         let steps = steps.into_keys().filter(|step| !route.closed || step.from < step.to).collect();
-        let name = self.model.word(route.name).to_string();
-        self.puzzle.layout.routes.push(RouteSteps {
-            name,
-            closed: route.closed,
-            undirected: route.undirected,
-            steps,
-        });
-        let value = Value::Route(Route(self.networks.len()));
-        self.networks.push(Rc::new(network));
-        self.declared.push(value.clone());
-        self.define(route.name, Global::Known(value));
-        Ok(())
+        Ok((Rc::new(network), steps))
     }
 
     fn takes(&self, route: Route, from: Square, to: Square) -> Literal {
@@ -140,19 +153,45 @@ impl<'m> Grounder<'m> {
         })
     }
 
-    /// What a route's declaration implies.
-    pub fn route_rules(
-        &mut self,
-        route: Route,
-        written: &'m syntax::Route,
-        statement: &Statement,
-    ) -> Grounded<()> {
-        let name = self.model.word(written.name);
+    /// What the declaration of a route, or of a family, implies.
+    pub fn route_rules(&mut self, written: &'m syntax::Route, statement: &Statement) -> Grounded<()> {
+        let declared = self.name(written.name)?.at(written.name.span);
+        let routes = if written.family.is_some() { self.items(&declared)? } else { vec![declared] };
+        for (place, route) in routes.iter().enumerate() {
+            let route = route.route()?;
+            let name = self.puzzle.layout.routes[route.0].name.clone();
+            self.step_rules(route, &name, statement)?;
+            if written.closed {
+                self.closing_rules(route, &name, statement)?;
+                continue;
+            }
+            for (ends, word, backwards) in [(&written.from, "start", false), (&written.to, "end", true)] {
+                let mut allowed = ends.as_ref().map(|ends| self.operand(ends)).transpose()?;
+                if let (Some(list), Some(_)) = (&allowed, &written.family) {
+                    allowed = Some(self.item_for_route(list, place, routes.len())?);
+                }
+                self.end_rules(route, allowed, statement, &format!("{name} has one {word}"), backwards)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn item_for_route(&mut self, list: &Operand, place: usize, routes: usize) -> Grounded<Operand> {
+        let advice = "a family of routes takes a list, with a square or a set for each route";
+        let items = &self.list(list).map_err(|mistake| mistake.note(advice))?.items;
+        if items.len() != routes {
+            let message = format!("this list's length is {}, and the family's is {routes}", items.len());
+            return Err(list.span.mistake(message).note(advice));
+        }
+        Ok(items[place].clone().at(list.span))
+    }
+
+    fn step_rules(&mut self, route: Route, name: &str, statement: &Statement) -> Grounded<()> {
         let once = self.implied(statement, &format!("{name} visits no square twice"));
         for square in self.board()?.squares() {
             let (entries, exits) = (self.entries(route, square), self.exits(route, square));
             let mut parts = Vec::new();
-            if written.closed {
+            if self.networks[route.0].closed {
                 parts.push(self.builder.reify(Sum::count(exits).at_most(2))?);
             } else {
                 parts.push(self.builder.reify(Sum::count(entries).at_most(1))?);
@@ -166,11 +205,7 @@ impl<'m> Grounder<'m> {
             let holds = self.builder.and(parts)?;
             self.rule_on(square, holds, &once)?;
         }
-        if written.closed {
-            return self.closing_rules(route, name, statement);
-        }
-        self.end_rules(route, written.from.as_ref(), statement, &format!("{name} has one start"), false)?;
-        self.end_rules(route, written.to.as_ref(), statement, &format!("{name} has one end"), true)
+        Ok(())
     }
 
     /// No square has a single step, and there is a step.
@@ -193,12 +228,12 @@ impl<'m> Grounder<'m> {
     fn end_rules(
         &mut self,
         route: Route,
-        allowed: Option<&'m Expr>,
+        allowed: Option<Operand>,
         statement: &Statement,
         label: &str,
         backwards: bool,
     ) -> Grounded<()> {
-        let (allowed, label) = match allowed.map(|allowed| self.operand(allowed)).transpose()? {
+        let (allowed, label) = match allowed {
             None => (self.each_square(|_, _| Ok(Literal::TRUE))?, label.to_string()),
             Some(Operand { value: Value::Square(point), .. }) => {
                 (Set::fixed([point]), format!("{label}, on {}", point.name(self.solid)))

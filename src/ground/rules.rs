@@ -10,14 +10,14 @@ use super::value::{Operand, Value};
 use crate::board::Square;
 use crate::lang::syntax::{Clause, Expr, Statement, StatementKind};
 use crate::logic::{Literal, Sum, Variable};
-use crate::puzzle::{Objective, Origin, Route, Rule, Sense, Show};
+use crate::puzzle::{Objective, Origin, Rule, Sense, Show};
 
 /// What storing a rule costs in steps of work.
 const RULE: usize = 30;
 
 impl<'m> Grounder<'m> {
     pub fn ground(&mut self) -> Grounded<()> {
-        let (mut routes, mut layers, mut has_common_layer) = (0, 0, false);
+        let (mut layers, mut has_common_layer) = (0, false);
         let mut counted = self.declared.iter().map(|value| value.clone().at(self.builder.here)).collect();
         let mut alike = Vec::new();
         for statement in self.statements.clone() {
@@ -29,10 +29,7 @@ impl<'m> Grounder<'m> {
                     self.layer_rules(layers, statement)?;
                     layers += 1;
                 }
-                StatementKind::Route(route) => {
-                    self.route_rules(Route(routes), route, statement)?;
-                    routes += 1;
-                }
+                StatementKind::Route(route) => self.route_rules(route, statement)?,
                 StatementKind::Require { label, rule, loops } => {
                     self.require(rule, loops, &Origin { label: label.clone(), ..origin(statement) })?;
                 }

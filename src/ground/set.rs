@@ -41,6 +41,11 @@ impl Set {
         Set::sorted(board.points().map(|(point, square)| (point, condition(square))))
     }
 
+    /// Whether the two are clones of one.
+    pub fn is(&self, other: &Set) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
     pub fn members(&self) -> &[Member] {
         &self.0
     }
@@ -53,8 +58,13 @@ impl Set {
         self.literals().all(|literal| literal == Literal::TRUE)
     }
 
+    /// Where a square stands among the members.
+    pub fn place(&self, point: Point) -> Option<usize> {
+        self.0.binary_search_by_key(&point, |member| member.0).ok()
+    }
+
     pub fn contains(&self, point: Point) -> Literal {
-        self.0.binary_search_by_key(&point, |member| member.0).map_or(Literal::FALSE, |at| self.0[at].1)
+        self.place(point).map_or(Literal::FALSE, |at| self.0[at].1)
     }
 
     /// The same squares, with new conditions in the old ones' order.
@@ -78,7 +88,7 @@ pub struct RecentOperations(VecDeque<Operation>);
 
 impl RecentOperations {
     pub fn recall(&mut self, operator: Operator, sets: &[Set]) -> Option<Set> {
-        let is_same = |(a, b): (&Set, &Set)| Rc::ptr_eq(&a.0, &b.0);
+        let is_same = |(a, b): (&Set, &Set)| a.is(b);
         let place = self.0.iter().position(|known| {
             known.operator == operator
                 && known.sets.len() == sets.len()

@@ -9,6 +9,7 @@ use super::Grounder;
 use super::builder::Grounded;
 use super::diagrams::Drawing;
 use super::number::Number;
+use super::region::{Region, Tally};
 use super::set::Set;
 use crate::board::{Moves, Point, Shape, Square};
 use crate::lang::{Diagnostic, Span};
@@ -24,13 +25,19 @@ pub enum Value {
     Large(Rc<BigInt>),
     /// An open integer.
     Number(Rc<Number>),
+    /// An open integer that has no gates yet, since comparing it takes fewer than spelling it out.
+    Tally(Tally),
     Boolean(Literal),
     Square(Point),
     Set(Set),
+    /// An open set that has no gates yet, for the same reason.
+    Region(Rc<Region>),
     Kind(Kind),
     Tile(Tile),
     Route(Route),
     List(Rc<List>),
+    /// The lengths of the runs of these literals, which are not all fixed.
+    Runs(Rc<[Literal]>),
     Moves(Rc<Moves>),
     Shape(Rc<Shape>),
     /// Where it stands in the model's text.
@@ -76,12 +83,15 @@ impl Value {
     }
 
     pub fn is_numeric(&self) -> bool {
-        matches!(self, Value::Integer(_) | Value::Large(_) | Value::Number(_) | Value::Boolean(_))
+        matches!(
+            self,
+            Value::Integer(_) | Value::Large(_) | Value::Number(_) | Value::Tally(_) | Value::Boolean(_)
+        )
     }
 
     /// Whether it is a set, a kind, a tile or a route.
     pub fn is_set(&self) -> bool {
-        matches!(self, Value::Set(_) | Value::Kind(_) | Value::Tile(_) | Value::Route(_))
+        matches!(self, Value::Set(_) | Value::Region(_) | Value::Kind(_) | Value::Tile(_) | Value::Route(_))
     }
 
     /// Whether it is a set, or a list of squares.
@@ -109,15 +119,16 @@ impl Value {
 
     pub fn sort(&self) -> &'static str {
         match self {
-            Value::Integer(_) | Value::Large(_) | Value::Number(_) => "an integer",
+            Value::Integer(_) | Value::Large(_) | Value::Number(_) | Value::Tally(_) => "an integer",
             Value::Boolean(_) => "a Boolean",
             Value::Square(_) => "a square",
-            Value::Set(_) => "a set",
+            Value::Set(_) | Value::Region(_) => "a set",
             Value::Kind(_) => "a kind of piece",
             Value::Tile(_) => "a kind of tile",
             Value::Shape(_) => "a shape",
             Value::Route(_) => "a route",
             Value::List(_) => "a list",
+            Value::Runs(_) => "a list of runs",
             Value::Moves(_) => "moves",
             Value::Text(_) => "a string",
             Value::Diagram(_) => "a diagram",
@@ -140,7 +151,7 @@ impl Operand {
     pub fn integer(&self, role: &str) -> Grounded<i64> {
         self.value.as_integer().ok_or_else(|| match self.value {
             Value::Large(_) => self.span.mistake(format!("this number is too large for {role}")),
-            Value::Number(_) | Value::Boolean(_) => self.unfixed(role),
+            Value::Number(_) | Value::Tally(_) | Value::Boolean(_) => self.unfixed(role),
             _ => self.mismatch("an integer"),
         })
     }
@@ -214,6 +225,7 @@ impl Grounder<'_> {
                 }
                 self.new_list(set.members().iter().map(|member| Value::Square(member.0)).collect())
             }
+            Value::Runs(_) => Err(operand.unfixed("the length of a list").note(super::runs::ADVICE)),
             _ => Err(operand.mismatch("a list")),
         }
     }
@@ -227,6 +239,7 @@ impl Grounder<'_> {
     pub fn set(&mut self, operand: &Operand) -> Grounded<Set> {
         match &operand.value {
             Value::Set(set) => Ok(set.clone()),
+            Value::Region(region) => self.region_squares(region),
             Value::Kind(_) | Value::Tile(_) | Value::Route(_) if !self.is_declared => {
                 Err(operand.unfixed("what a declaration reads"))
             }
@@ -256,6 +269,7 @@ impl Grounder<'_> {
     pub fn number(&mut self, operand: &Operand) -> Grounded<Rc<Number>> {
         match &operand.value {
             Value::Number(number) => Ok(number.clone()),
+            Value::Tally(tally) => self.spell_out(tally).map(Rc::new),
             Value::Integer(integer) => self.builder.linear([], *integer).map(Rc::new),
             Value::Boolean(literal) => Ok(Rc::new(Sum::count([*literal]).into())),
             Value::Large(_) => Err(self.builder.overflow()),
@@ -291,7 +305,7 @@ impl Grounder<'_> {
                 self.builder.spend((integer.bits() as usize / 64).pow(2))?;
                 Constant::Integer(BigInt::clone(integer))
             }
-            Value::Number(_) => return Err(open()),
+            Value::Number(_) | Value::Runs(_) => return Err(open()),
             Value::Boolean(literal) => Constant::Boolean(literal.as_constant().ok_or_else(open)?),
             Value::Square(point) => Constant::Square(point.name(self.solid)),
             Value::Set(_) | Value::Kind(_) | Value::Tile(_) | Value::Route(_) => {

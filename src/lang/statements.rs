@@ -155,7 +155,7 @@ impl Parser<'_> {
     }
 
     fn route(&mut self) -> Parsed<StatementKind> {
-        let name = self.name()?;
+        let (name, family) = (self.name()?, self.family()?);
         self.expect("=")?;
         let moves = self.expression()?;
         let (from, to) = (self.introduced_by("from")?, self.introduced_by("to")?);
@@ -166,7 +166,7 @@ impl Parser<'_> {
                 "a route is `closed`, or `undirected`, or has `from` and then `to`, each at most once";
             return Err(self.peek().span.mistake(forms));
         }
-        Ok(StatementKind::Route(Route { name, moves, from, to, closed, undirected }))
+        Ok(StatementKind::Route(Route { name, family, moves, from, to, closed, undirected }))
     }
 
     fn definition(&mut self) -> Parsed<StatementKind> {

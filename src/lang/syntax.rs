@@ -138,6 +138,8 @@ pub enum Body {
 #[derive(Debug)]
 pub struct Route {
     pub name: Name,
+    /// The numbers of a family. Then `from` and `to` are lists, with an item for each.
+    pub family: Option<Expr>,
     pub moves: Expr,
     pub from: Option<Expr>,
     pub to: Option<Expr>,

@@ -2,11 +2,13 @@
 
 pub mod bits;
 mod circuit;
+mod elimination;
 mod graph;
 mod linear;
 mod literal;
 
 pub use circuit::{Assignment, Circuit, Gate};
+pub use elimination::{Elimination, Links, elimination_order};
 pub use graph::{Graph, UnionFind};
 pub use linear::{Inequality, Sum, Term};
 pub use literal::{Literal, Variable};

@@ -61,6 +61,13 @@ pub enum Function {
     Dist2,
     Numbered,
     Number,
+    Numbers,
+    Marked,
+    Different,
+    Region,
+    Regions,
+    Runs,
+    Reversed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,7 +114,7 @@ const GIVEN: [(&str, Given); 12] = [
 
 pub const MOVES: [&str; 7] = ["king", "queen", "rook", "bishop", "knight", "pawn", "nightrider"];
 
-const FUNCTIONS: [(&str, Function, Arity); 39] = [
+const FUNCTIONS: [(&str, Function, Arity); 46] = [
     ("blocks", Function::Blocks, 2..=2),
     ("square", Function::Square, 2..=3),
     ("file", Function::File, 1..=1),
@@ -147,6 +154,13 @@ const FUNCTIONS: [(&str, Function, Arity); 39] = [
     ("dist2", Function::Dist2, 2..=2),
     ("numbered", Function::Numbered, 1..=1),
     ("number", Function::Number, 2..=2),
+    ("numbers", Function::Numbers, 2..=2),
+    ("marked", Function::Marked, 2..=2),
+    ("different", Function::Different, ANY),
+    ("region", Function::Region, 2..=3),
+    ("regions", Function::Regions, 1..=2),
+    ("runs", Function::Runs, 2..=2),
+    ("reversed", Function::Reversed, 1..=1),
 ];
 
 const MEASURES: [(&str, Measure, usize); 12] = [

@@ -28,6 +28,10 @@ const SET: Forms = (
         "union(attacks(P) for P in kinds)",
         "(if BOOLEAN then SET else SET)",
         "{s for s in squares if attackers(KIND, s) ORDER SMALL}",
+        "region(SET, SET)",
+        "region(MOVES, SET, FIXED)",
+        "{s for s in SET if count(region(SET, s)) ORDER SMALL}",
+        "{s for s in squares if number(FAMILY, s) ORDER SMALL}",
         "{s for s in SET if steps(ROUTE, s) % 2 == 1}",
     ],
 );
@@ -43,12 +47,19 @@ const INTEGER: Forms = (
         "attackers(KIND, SQUARE)",
         "steps(ROUTE, SQUARE)",
         "leg(ROUTE, SQUARE)",
+        "number(FAMILY, SQUARE)",
     ],
     &[
         "(INTEGER + INTEGER)",
         "(INTEGER - INTEGER)",
         "(WEIGHT * INTEGER + INTEGER)",
         "(-INTEGER)",
+        "(INTEGER * INTEGER)",
+        "(INTEGER ^ SMALL)",
+        "regions(SET)",
+        "regions(MOVES, SET)",
+        "count(region(SET, SET))",
+        "sum(numbers(FAMILY, FIXED))",
         "(INTEGER / WEIGHT)",
         "(INTEGER % WEIGHT)",
         "abs(INTEGER - SMALL)",
@@ -77,6 +88,13 @@ const BOOLEAN: Forms = (
         "(INTEGER in SMALL..4)",
         "(INTEGER in [SMALL, 5])",
         "congruent(SET, SET)",
+        "all(region(S, T) ORDER S for S in [SET] for T in [SET])",
+        "any(count(r) ORDER SMALL and r & FIXED ORDER SET for r in [region(SET, FIXED)])",
+        "any(runs(SET, l) == RUNS for l in LINES)",
+        "all(runs(SET, reversed(l)) != RUNS for l in LINES)",
+        "different(INTEGER, INTEGER, SMALL)",
+        "any(different(numbers(FAMILY, l)) for l in LINES)",
+        "any(number(FAMILY, s) == count(region(SET, s)) for s in FIXED)",
         "(not BOOLEAN)",
         "(BOOLEAN and BOOLEAN)",
         "(BOOLEAN or BOOLEAN)",
@@ -113,7 +131,14 @@ const EITHER: [(&str, Forms); 6] = [
         "FIXED",
         (
             &["squares", "edge", "dark", "light"],
-            &["{SQUARE, SQUARE}", "(squares - {SQUARE})", "picture[\"#\"]", "rows[1]", "numbered(picture)"],
+            &[
+                "{SQUARE, SQUARE}",
+                "(squares - {SQUARE})",
+                "picture[\"#\"]",
+                "rows[1]",
+                "numbered(picture)",
+                "marked(picture, \"7\")",
+            ],
         ),
     ),
     (
@@ -171,12 +196,18 @@ impl Writer {
         choices[self.rng.usize(..choices.len())]
     }
 
+    /// The family whose marks are integers, if there is one.
+    fn family(&self) -> Option<&'static str> {
+        self.kinds.iter().chain(self.tiles).find_map(|name| name.strip_suffix("[1]"))
+    }
+
     /// One of the forms that suit this model, filled in.
     pub fn one_of(&mut self, forms: &[&'static str], depth: usize) -> String {
         let suits = |form: &&str| {
             (!self.kinds.is_empty() || !form.contains("KIND") && !form.contains("occupied"))
                 && (!self.tiles.is_empty() || !form.contains("TILE"))
                 && (!self.routes.is_empty() || !form.contains("ROUTE"))
+                && (self.family().is_some() || !form.contains("FAMILY"))
                 && (self.lopsided || !form.contains("SQUARE"))
         };
         let forms: Vec<&str> = forms.iter().copied().filter(suits).collect();
@@ -202,6 +233,8 @@ impl Writer {
             "KIND" => self.pick(self.kinds).into(),
             "TILE" => self.pick(self.tiles).into(),
             "ROUTE" => self.pick(self.routes).into(),
+            "FAMILY" => self.family().expect("the form suits the model").into(),
+            "RUNS" => self.pick(&["[]", "[1]", "[1]", "[2]", "[1, 1]", "[1, 2]", "[n]"]).into(),
             "SQUARE" => self.squares[self.rng.usize(..self.squares.len())].clone(),
             "ORDER" => self.pick(&["==", "==", "<=", "<=", ">=", ">=", "<", ">", "!="]).into(),
             "SMALL" => self.pick(&["0", "1", "1", "2", "2", "3", "4", "n"]).into(),

@@ -56,19 +56,21 @@ const LARGE_BOARDS: [&str; 10] = [
 type Names = &'static [&'static str];
 
 /// Declarations, and the kinds, tiles and routes that they make. MOVES, SHAPE and ENDS are filled in.
-const CASTS: [(&str, Names, Names, Names); 18] = [
+const CASTS: [(&str, Names, Names, Names); 20] = [
     ("piece A = MOVES", &["A"], &[], &[]),
     ("piece A = MOVES", &["A"], &[], &[]),
     ("piece A = MOVES", &["A"], &[], &[]),
     ("piece A = MOVES\npiece B = MOVES", &["A", "B"], &[], &[]),
     ("piece A = MOVES\npiece B", &["A", "B"], &[], &[]),
     ("piece L[1..2] = MOVES", &["L[1]", "L[2]"], &[], &[]),
-    ("piece L[\"xyz\"] = MOVES", &["L[1]", "L[2]", "L[3]"], &[], &[]),
+    ("piece L[\"xyz\"] = MOVES", &["L[\"x\"]", "L[2]", "L[3]"], &[], &[]),
+    ("piece L[[3, 0, -1]] = MOVES", &["L[1]", "L[2]", "L[3]"], &[], &[]),
     ("piece L[1..2] = MOVES\nlayer top { piece A = MOVES }", &["L[1]", "L[2]", "A"], &[], &[]),
     ("layer low { piece A = king }\nlayer top { piece B = king }", &["A", "B"], &[], &[]),
     ("route R = MOVES ENDS", &[], &[], &["R"]),
     ("route R = MOVES ENDS\npiece A = MOVES", &["A"], &[], &["R"]),
     ("route R = MOVES ENDS\nroute S = MOVES ENDS", &[], &[], &["R", "S"]),
+    ("route R[1..2] = MOVES from [FIXED, FIXED]", &[], &[], &["R[1]", "R[2]"]),
     ("tile D = SHAPE", &[], &["D"], &[]),
     ("tile D = SHAPE\ntile E = SHAPE", &[], &["D", "E"], &[]),
     ("tile T[1..2] = SHAPE", &[], &["T[1]", "T[2]"], &[]),
@@ -78,7 +80,7 @@ const CASTS: [(&str, Names, Names, Names); 18] = [
 ];
 
 /// The shapes that real puzzles have, and that engines have shortcuts for.
-const PLAIN_RULES: [&str; 20] = [
+const PLAIN_RULES: [&str; 24] = [
     "peaceful(P) for P in kinds",
     "peaceful(P) for P in kinds",
     "peaceful(KIND)",
@@ -99,6 +101,10 @@ const PLAIN_RULES: [&str; 20] = [
     "occupied <= FIXED",
     "occupied == squares",
     "SQUARE in KIND",
+    "s in P implies count(region(P, s)) ORDER SMALL for P in kinds for s in squares",
+    "region(P, FIXED) == P for P in kinds",
+    "runs(KIND, l) != RUNS for l in LINES",
+    "sum(numbers(FAMILY, l)) ORDER SMALL for l in LINES",
 ];
 
 const ROUTE_RULES: [&str; 5] = [

@@ -1,4 +1,4 @@
-//! Tiles, holes and diagrams as parameters, through the commands.
+//! Tiles, holes, regions, families of routes, and diagrams and lists as parameters, through the commands.
 
 use serde_json::json;
 
@@ -46,4 +46,77 @@ fn the_limit_on_work_can_be_changed() {
     desk.run("solve queens --work-limit 1e9").exits(0);
     let output = desk.command("solve queens").env("DUDENEY_WORK_LIMIT", "100").output().unwrap();
     assert_eq!(output.status.code(), Some(2));
+}
+
+const NONOGRAM: &str = "param across = [[2], [1]] param down = [[1], [2]]
+    board len(down) by len(across) piece Black
+    require runs(Black, reversed(rows)[i]) == across[i] for i in 1..len(across)
+    require runs(Black, reversed(columns[i])) == down[i] for i in 1..len(down)
+    claim \"own\": somewhere(Black) is {a2, b1, b2}
+    claim \"other\": total(across = [[1], [1]], down = [[1], [1]]) is 2";
+
+#[test]
+fn a_list_is_read_from_json_or_from_lines_and_is_kept() {
+    let desk = Desk::with(NONOGRAM);
+    desk.run("check m.puzzle").exits(0);
+    desk.write("across.txt", "1, 1\r\n\r\n3\r\n");
+    desk.write("down.json", "[[1, 1], [1], [1, 1]]");
+    let given = "m.puzzle -p across=@across.txt -p down=@down.json";
+    let solved = desk.run(&format!("solve {given} --unique --json")).exits(0).record();
+    assert_eq!(solved["params"]["across"], json!([[1, 1], [], [3]]));
+    assert_eq!(solved["solution"], json!({"Black": ["a1", "a3", "b1", "c1", "c3"]}));
+    desk.run(&format!("prove {given} --count -o proof")).exits(0);
+    desk.run(&format!("split {given} --parts 2 -o job")).exits(0);
+    std::fs::remove_file(desk.path("across.txt")).unwrap();
+    assert_eq!(desk.run("verify proof --json").exits(0).record()["total"], 1);
+    desk.run("work job").exits(0);
+    assert_eq!(desk.run("merge job --json").exits(0).record()["total"], 1);
+}
+
+#[test]
+fn a_bad_list_is_refused_with_its_cause() {
+    let desk = Desk::with(&format!("{NONOGRAM} param sizes = [1]"));
+    for (name, text, cause) in [
+        ("across", "1\n2 x\n", "`x` in line 2 is not an integer"),
+        ("across", "[[1], [2]", "EOF while parsing a list at line 1"),
+        ("across", "[1, 2]", "each item must be a list of integers"),
+        ("across", "[[1.5]]", "it is not a list of integers, or of such lists"),
+        ("sizes", "[[1]]", "each item must be an integer"),
+    ] {
+        desk.write("list.txt", text);
+        desk.run(&format!("solve m.puzzle -p {name}=@list.txt")).exits(2).complains(cause);
+    }
+    desk.run("solve m.puzzle -p across=3").exits(2).complains("`across` is a list, but an integer was given");
+}
+
+#[test]
+fn a_given_cell_is_kept_if_its_numbers_or_its_signs_are_read() {
+    let desk = Desk::with(
+        r#"param grid = diagram """ . . """ board grid piece X
+        require X == marked(grid, "→") and count(X) == sum(sum(numbers(grid, s)) for s in squares)"#,
+    );
+    desk.write("grid.txt", "1,1→ .\n→ 0\\0\n");
+    let solved = desk.run("solve m.puzzle -p grid=@grid.txt --json").exits(0).record();
+    assert_eq!(solved["solution"], json!({"X": ["a1", "a2"]}));
+    desk.write("grid.txt", "1→ .\n← .\n");
+    desk.run("solve m.puzzle -p grid=@grid.txt").exits(2).complains("no rule reads the cell `←` on a1");
+}
+
+#[test]
+fn numbers_regions_and_families_of_routes_are_proved_and_judged() {
+    // The totals are from brute force in Python.
+    for (model, total) in [
+        ("board 3 by 1 piece D[1..6] require number(D, a1) * number(D, b1) == number(D, c1)", 27),
+        ("board 3 by 3 piece X require regions(X) == 4", 6),
+        ("board 3 by 3 piece X require region(X, {a1, c3}) == X and count(region(X, a1)) == 2", 14),
+        ("board 3 by 2 route R[1..2] = leaper(0, 1) from [a1, a2] to [c1, c2] require R[1] & R[2] == {}", 1),
+    ] {
+        let desk = Desk::with(model);
+        desk.run("prove m.puzzle --count -o proof").exits(0);
+        assert_eq!(desk.run("verify proof --json").exits(0).record()["total"], total, "{model}");
+        desk.feed("judge m.puzzle -", &desk.run("solve m.puzzle").out).exits(0);
+        for format in ["dimacs", "opb", "lp"] {
+            desk.run(&format!("export m.puzzle --format {format}")).exits(0);
+        }
+    }
 }

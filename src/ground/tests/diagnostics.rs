@@ -80,6 +80,43 @@ fn mistakes_in_names_are_found_without_evaluation() {
 }
 
 #[test]
+fn mistakes_with_numbers_regions_and_runs() {
+    let mistakes = [
+        "maximize number(Q, a1)",
+        "maximize number([Q], a1)",
+        "maximize number(rows, a1)",
+        "piece D[1..2] maximize number(D, rows[1])",
+        "piece D[1..2] maximize sum(numbers(D, a1))",
+        "piece D[1..2] maximize sum(numbers(D, Q))",
+        "piece D[1..2] layer top { piece E[3..4] } maximize number(D + E, a1)",
+        "piece D[1..2] piece E[1..number(D, a1)]",
+        "require different([Q, Q])",
+        "maximize count(Q) ^ -1",
+        "maximize count(Q) ^ 30",
+        "maximize count(region(Q, 2))",
+        "maximize count(region(Q, Q, a1))",
+        "maximize regions(king)",
+        "maximize rows[regions(Q)]",
+        "require region(Q, a1)",
+        "maximize len(runs(Q, rows[1]))",
+        "maximize sum(runs(Q, rows[1]))",
+        "require runs(Q, rows[1]) == runs(Q, rows[2])",
+        "require runs(Q, rows[1]) == [count(Q)]",
+        "require runs(Q, rows[1]) == 2",
+        "require runs(Q, rows) == [2]",
+        "require reversed(3) == []",
+        "route R[2..3] = rook",
+        "route R[1..2] = rook from a1",
+        "route R[1..2] = rook to [a1, a2, a3]",
+        "require marked(Q, \"x\") == {}",
+        "require marked(diagram \"\"\"... ... ...\"\"\", 1) == {}",
+        "param p = [1, [2]]",
+        "param p = [a1]",
+    ];
+    insta::assert_snapshot!(shown(HEADER, &mistakes));
+}
+
+#[test]
 fn mistakes_of_type_and_value() {
     let mistakes = [
         "require count(Q)",
@@ -102,7 +139,6 @@ fn mistakes_of_type_and_value() {
         "piece L[1..count(Q)]",
         "maximize Q",
         "maximize count(Q + Q)",
-        "maximize count(Q) * count(Q)",
         "maximize 6 / count(Q)",
         "maximize 2^count(Q)",
         "maximize 2^-1",

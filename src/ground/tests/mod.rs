@@ -6,7 +6,9 @@ mod extremal;
 mod fine_print;
 mod limits;
 mod naive;
+mod numbers;
 mod positions;
+mod regions;
 mod tiles;
 
 use std::collections::BTreeMap;

@@ -150,7 +150,7 @@ impl<'a> Resolver<'a> {
             StatementKind::Route(route) => self.replaceable(
                 route.name,
                 Sort::Route,
-                [&route.moves].into_iter().chain(&route.from).chain(&route.to),
+                route.family.iter().chain([&route.moves]).chain(&route.from).chain(&route.to),
             ),
             StatementKind::Let { name, arguments, value } => {
                 self.definition(*name, arguments.as_deref(), value)

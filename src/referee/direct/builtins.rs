@@ -102,9 +102,23 @@ impl Interpreter<'_> {
             | Function::Max
             | Function::Any
             | Function::All
+            | Function::Different
             | Function::Union => self.aggregate(function, arguments)?,
-            Function::Parts | Function::Numbered | Function::Number => {
-                self.read_diagram(function, arguments)?
+            Function::Number if matches!(first, Value::List(_)) => self.mark_on(first, last)?,
+            Function::Numbers if matches!(first, Value::List(_)) => {
+                Value::List(self.list(last)?.iter().map(|square| self.mark_on(first, square)).try_collect()?)
+            }
+            Function::Parts
+            | Function::Numbered
+            | Function::Number
+            | Function::Numbers
+            | Function::Marked => self.read_diagram(function, arguments)?,
+            Function::Reversed => Value::List(self.list(first)?.iter().rev().cloned().collect()),
+            Function::Runs => {
+                let (set, line) = (self.set(first)?, self.list(last)?);
+                let line: Vec<Point> = line.iter().map(Value::point).try_collect()?;
+                let runs = line.split(|&point| !set.contains(point)).filter(|run| !run.is_empty());
+                Value::List(runs.map(|run| run.len().into()).collect())
             }
             Function::Shape => Value::Shape(self.shape(first)?.into()),
             Function::Polyominoes => {
@@ -121,14 +135,8 @@ impl Interpreter<'_> {
             Function::Congruent => Value::Boolean(
                 self.shape(first)?.canonical(geometry) == self.shape(last)?.canonical(geometry),
             ),
-            Function::Connected => {
-                let moves = if arguments.len() == 2 {
-                    first.moves()?
-                } else {
-                    Moves::leaper([1, 0, 0], geometry).into()
-                };
-                let set = self.set(last)?;
-                Value::Boolean(self.is_connected(&moves, &set))
+            Function::Connected | Function::Regions | Function::Region => {
+                self.region_function(function, arguments)?
             }
             Function::Tiles => match first {
                 Value::Tile(tile) => self.position().tiles[*tile].copies.len().into(),
@@ -160,9 +168,21 @@ impl Interpreter<'_> {
             Function::Sum => Value::Integer(integers.sum()),
             Function::Min => Value::Integer(integers.min().ok_or("a least item")?),
             Function::Max => Value::Integer(integers.max().ok_or("a greatest item")?),
+            Function::Different => Value::Boolean(integers.all_unique()),
             Function::Any => Value::Boolean(integers.any(|truth| truth == 1)),
             _ => Value::Boolean(integers.all(|truth| truth == 1)),
         })
+    }
+
+    /// The mark of the member of a family that stands on a square, or 0.
+    fn mark_on(&mut self, family: &Value, square: &Value) -> Evaluated<Value> {
+        for kind in self.list(family)?.iter() {
+            if self.set(kind)?.contains(square.point()?) {
+                let mark = self.constants.declarations.marks.get(kind).and_then(|mark| mark.parse().ok());
+                return mark.map(Value::Integer).ok_or("a numbered kind");
+            }
+        }
+        Ok(Value::Integer(0))
     }
 
     /// The cells of a diagram, in reading order.
@@ -172,7 +192,7 @@ impl Interpreter<'_> {
             let diagram = match drawn {
                 Param::Diagram(text) => Diagram::read(board, text).ok(),
                 Param::Grid(grid) => Diagram::lay(board, grid, &[]).ok(),
-                Param::Integer(_) => None,
+                Param::Integer(_) | Param::List(_) => None,
             };
             let diagram = diagram.ok_or("a diagram")?;
             let cells = board
@@ -197,6 +217,17 @@ impl Interpreter<'_> {
                 let cell = self.cells(text)?.get(&arguments[1].point()?);
                 cell.and_then(|cell| cell.parse().ok()).map(Value::Integer).ok_or("a numbered cell")
             }
+            Function::Numbers => {
+                let cell = self.cells(text)?.get(&arguments[1].point()?).ok_or("a cell")?;
+                let spaced = cell.replace(|c: char| !c.is_ascii_digit(), " ");
+                let words = if cell.parse::<i64>().is_ok() { cell } else { &spaced }.split_whitespace();
+                let numbers = words.map(|word| word.parse().map(Value::Integer).or(Err("a number")));
+                numbers.try_collect().map(Value::List)
+            }
+            Function::Marked => match &arguments[1] {
+                Value::Text(part) => self.cells_where(text, |cell| cell.contains(&**part)),
+                _ => Err("a text"),
+            },
             _ => {
                 let mut parts: IndexMap<&str, Vec<Point>> = IndexMap::new();
                 for (&point, cell) in self.cells(text)?.iter().filter(|(_, cell)| *cell != ".") {

@@ -9,8 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::value::{Set, Value};
 use super::{Evaluated, Interpreter};
 use crate::board::Moves;
-use crate::lang::syntax::{Body, Change, Expr, Name, Piece, StatementKind};
-use crate::model::Param;
+use crate::lang::syntax::{Body, Change, Expr, Name, Piece, Route, StatementKind};
 
 #[derive(Clone, Default)]
 pub struct Declarations {
@@ -56,8 +55,7 @@ impl<'a> Interpreter<'a> {
             match &statement.kind {
                 StatementKind::Param { name, value } => {
                     let value = match params.get(self.model.word(*name)) {
-                        Some(Param::Integer(integer)) => Value::Integer((*integer).into()),
-                        Some(diagram) => Value::Diagram(diagram.clone()),
+                        Some(given) => given.into(),
                         None => self.evaluate(value)?,
                     };
                     self.define(*name, value);
@@ -66,16 +64,7 @@ impl<'a> Interpreter<'a> {
                 StatementKind::Layer { pieces, .. } => {
                     pieces.iter().try_for_each(|p| self.piece(p, layer, statement.line))?
                 }
-                StatementKind::Route(route) => {
-                    let (moves, number) =
-                        (self.evaluate(&route.moves)?.moves()?, self.declarations().routes.len());
-                    self.declarations().routes.push(DeclaredRoute {
-                        moves,
-                        closed: route.closed,
-                        undirected: route.undirected,
-                    });
-                    self.define(route.name, Value::Route(number));
-                }
+                StatementKind::Route(route) => self.route(route)?,
                 _ => {}
             }
         }
@@ -84,6 +73,17 @@ impl<'a> Interpreter<'a> {
         (counts == [layout.kinds, layout.tiles.len(), layout.routes.len()])
             .then_some(())
             .ok_or("as many kinds")
+    }
+
+    fn route(&mut self, route: &'a Route) -> Evaluated<()> {
+        let size =
+            route.family.as_ref().map(|family| self.marks(family)).transpose()?.map(|marks| marks.len());
+        let (moves, first) = (self.evaluate(&route.moves)?.moves()?, self.declarations().routes.len());
+        let declared = DeclaredRoute { moves, closed: route.closed, undirected: route.undirected };
+        self.declarations().routes.extend(vec![declared; size.unwrap_or(1)]);
+        let family = size.map(|size| Value::List((first..first + size).map(Value::Route).collect()));
+        self.define(route.name, family.unwrap_or(Value::Route(first)));
+        Ok(())
     }
 
     fn marks(&mut self, family: &'a Expr) -> Evaluated<Vec<String>> {
@@ -140,19 +140,27 @@ impl<'a> Interpreter<'a> {
             }
         }
         let statements = self.statements.clone();
-        let routes = statements.iter().filter_map(|statement| match &statement.kind {
-            StatementKind::Route(route) => Some((route, statement.line)),
-            _ => None,
-        });
-        for (number, (_, line)) in routes.clone().enumerate() {
-            if !self.is_a_walk(number) {
-                return Ok(Some(line));
+        let mut routes = Vec::new();
+        for statement in statements.iter() {
+            let StatementKind::Route(route) = &statement.kind else { continue };
+            match &declarations.names[&self.model.names().global(route.name)] {
+                Value::List(family) => {
+                    routes.extend((0..family.len()).map(|k| (route, Some(k), statement.line)))
+                }
+                _ => routes.push((route, None, statement.line)),
             }
         }
-        for (number, (route, line)) in routes.enumerate() {
+        if let Some(number) = (0..routes.len()).find(|&number| !self.is_a_walk(number)) {
+            return Ok(Some(routes[number].2));
+        }
+        for (number, (route, place, line)) in routes.into_iter().enumerate() {
             let walk = self.position.routes[number].walk.clone();
             for (allowed, end) in [(&route.from, walk[0]), (&route.to, walk[walk.len() - 1])] {
-                let is_allowed = match allowed.as_ref().map(|allowed| self.evaluate(allowed)).transpose()? {
+                let mut allowed = allowed.as_ref().map(|allowed| self.evaluate(allowed)).transpose()?;
+                if let (Some(list), Some(place)) = (&allowed, place) {
+                    allowed = Some(self.list(list)?.get(place).cloned().ok_or("an end for each route")?);
+                }
+                let is_allowed = match allowed {
                     None => true,
                     Some(Value::Square(only)) => only == end,
                     Some(set) => self.set(&set)?.contains(end),

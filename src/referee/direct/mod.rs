@@ -88,6 +88,8 @@ struct Memo {
     attacks: FxHashMap<(Rc<Moves>, Set, Set), Set>,
     /// By the same, how many pieces attack each square.
     attackers: FxHashMap<(Rc<Moves>, Set, Set), HashMap<Point, usize>>,
+    /// By moves and set, its connected parts.
+    parts: FxHashMap<(Rc<Moves>, Set), Rc<[Set]>>,
     /// By layer, or for all layers.
     occupied: FxHashMap<Option<usize>, Set>,
 }

@@ -205,19 +205,41 @@ impl Interpreter<'_> {
         Ok(Value::Set(self.memo.attacks[&key].clone()))
     }
 
-    /// Flood fill. Two squares are joined if either reaches the other.
-    pub fn is_connected(&self, moves: &Moves, set: &Set) -> bool {
+    /// The connected parts of a set, by flood fill. Two squares are joined if either reaches the other.
+    fn connected_parts(&self, moves: &Moves, set: &Set) -> Vec<Set> {
         let pairs =
             set.iter().flat_map(|from| self.targets(moves, from, |_| false).map(move |to| (from, to)));
         let mut joined =
             pairs.filter(|&(_, to)| set.contains(to)).flat_map(|(a, b)| [(a, b), (b, a)]).into_group_map();
-        let mut pending = Vec::from_iter(set.iter().next());
-        let mut reached = FxHashSet::default();
-        while let Some(point) = pending.pop() {
-            reached.insert(point);
-            pending.extend(joined.remove(&point).unwrap_or_default());
+        let (mut parts, mut reached) = (Vec::new(), FxHashSet::default());
+        for start in set.iter() {
+            let (mut pending, mut part) = (vec![start], Vec::new());
+            while let Some(point) = pending.pop() {
+                part.extend(reached.insert(point).then_some(point));
+                pending.extend(joined.remove(&point).unwrap_or_default());
+            }
+            parts.extend((!part.is_empty()).then(|| part.into_iter().collect()));
         }
-        reached.len() == set.len()
+        parts
+    }
+
+    pub fn region_function(&mut self, function: Function, arguments: &[Value]) -> Evaluated<Value> {
+        let (moves, arguments) = match arguments {
+            [Value::Moves(moves), rest @ ..] => (moves.clone(), rest),
+            _ => (Moves::leaper([1, 0, 0], self.board.geometry()).into(), arguments),
+        };
+        let key = (moves, self.set(&arguments[0])?);
+        if !self.memo.parts.contains_key(&key) {
+            self.memo.parts.insert(key.clone(), self.connected_parts(&key.0, &key.1).into());
+        }
+        let parts = self.memo.parts[&key].clone();
+        let seeds = match (function, arguments.get(1)) {
+            (Function::Connected, _) => return Ok(Value::Boolean(parts.len() <= 1)),
+            (_, None) => return Ok(parts.len().into()),
+            (_, Some(Value::Square(only))) => Set::from_iter([*only]),
+            (_, Some(set)) => self.set(set)?,
+        };
+        Ok(Value::Set(parts.iter().filter(|part| seeds.meets(part)).flat_map(Set::iter).collect()))
     }
 
     /// The leaps of a route that lead from one square to another.

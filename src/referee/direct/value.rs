@@ -77,6 +77,16 @@ impl From<usize> for Value {
     }
 }
 
+impl From<&Param> for Value {
+    fn from(param: &Param) -> Value {
+        match param {
+            Param::Integer(integer) => Value::Integer((*integer).into()),
+            Param::List(items) => Value::List(items.iter().map(Value::from).collect()),
+            diagram => Value::Diagram(diagram.clone()),
+        }
+    }
+}
+
 impl Value {
     pub fn is_numeric(&self) -> bool {
         matches!(self, Value::Integer(_) | Value::Boolean(_))
