@@ -14,7 +14,9 @@ use crate::fuzz::passes_whole;
 use crate::position::read_position;
 
 /// Each with the number of altered copies to try. The larger take longer.
-const SAMPLES: [(&str, usize); 9] = [
+const SAMPLES: [(&str, usize); 11] = [
+    ("format-2/kings-by-diagrams", 100),
+    ("format-2/cycles-by-length", 20),
     ("format-2/domination-in-parts", 150),
     ("format-2/counted-in-parts", 100),
     ("format-2/three-queens-in-parts", 150),
@@ -44,6 +46,8 @@ const SPARE_LINES: &[&str] = &[
     "delc 1;",
     "red 1 x999 >= 1 : x999 -> 1;",
     "red >= 1 : x1 -> 1 : subproof",
+    "pbc >= 1 : subproof",
+    "qed : -1;",
     "load_order;",
     "output NONE;",
     "% a comment",
@@ -150,7 +154,7 @@ fn conflicts(clauses: &[Vec<i32>], failing: &[i32]) -> bool {
 
 /// Calls `judge` with each of so many alterations in place.
 fn with_alterations(folder: &Path, sample: &str, rounds: usize, mut judge: impl FnMut(&str)) {
-    let files = ["proof.pbp", "proof.drat", ENCODING, "formula.cnf"].into_iter();
+    let files = ["proof.pbp", "proof.drat", ENCODING, "formula.cnf", DIAGRAMS].into_iter();
     let files = files.filter(|name| folder.join(name).exists()).collect_vec();
     let (first, rounds) = (setting("DUDENEY_SEED", 0), rounds as u64 * setting("DUDENEY_PROOFS", 1));
     for seed in first..first + rounds {
@@ -250,6 +254,56 @@ fn no_proof_can_be_grafted_onto_a_false_claim() {
     with_alterations(folder.path(), "empty parts", 300, |case| {
         assert!(!is_verified(folder.path(), case), "{case}")
     });
+}
+
+/// Gives a line the last or the last word but one of the line after it.
+fn with_edge_moved(rng: &mut Rng, text: &str) -> String {
+    let mut lines = text.lines().map(|line| line.split(' ').collect_vec()).collect_vec();
+    let (at, word) = (rng.usize(..lines.len() - 1), rng.usize(2..4));
+    if lines[at].len() == 4 && lines[at + 1].len() == 4 {
+        lines[at][word] = lines[at + 1][word];
+    }
+    lines.iter().map(|words| words.join(" ") + "\n").collect()
+}
+
+/// Each edit of a diagram comes with the claim and the formula that go with it, so that only the checker can object.
+#[test]
+fn no_proof_can_be_grafted_onto_a_false_diagram() {
+    let (folder, mut false_ones) = (copy_of("format-2/kings-by-diagrams"), 0);
+    let (folder, whole) = (folder.path(), read(folder.path(), DIAGRAMS));
+    let honest = Claim::parse(&read(folder, CLAIM)).unwrap();
+    let contents = Contents::read(honest.clone(), &read(folder, MODEL), &read(folder, SOLUTIONS)).unwrap();
+    let (puzzle, first) = (&contents.statement.puzzle, setting("DUDENEY_SEED", 0));
+    for seed in first..first + 100 * setting("DUDENEY_PROOFS", 1) {
+        let rng = &mut Rng::with_seed(seed);
+        let text = if seed % 4 == 0 { altered(rng, &whole) } else { with_edge_moved(rng, &whole) };
+        let Ok(miter) = diagram::Miter::new(puzzle, None, true, &mut diagram::Reader::new(&text)) else {
+            continue;
+        };
+        let claim = honest.clone().with_counts(&miter);
+        fs::write(folder.join(DIAGRAMS), &text).unwrap();
+        fs::write(folder.join(CLAIM), serde_json::to_string(&claim).unwrap()).unwrap();
+        let opb = diagram::MiterOpb::new(&miter).unwrap();
+        save(&folder.join("formula.opb"), |out| opb.write(puzzle, out)).unwrap();
+        false_ones += usize::from(claim != honest);
+        assert!(claim == honest || !is_verified(folder, &text), "seed {seed}");
+    }
+    assert!(false_ones > 5, "{false_ones}");
+}
+
+#[test]
+fn a_subproof_proves_only_what_it_closes() {
+    let formula = "1 x1 1 x2 >= 1 ;";
+    for lines in [
+        "pbc 1 x1 1 x2 >= 1 : subproof|rup >= 1;",
+        "pbc 1 x1 1 x2 >= 1 : subproof|rup >= 1;|qed : -1;|pol -2;",
+        "pbc >= 1 : subproof|qed : -1;",
+        "pbc >= 1 : subproof|qed;",
+        "pbc >= 1;",
+        "pbc >= 1 : subproof|red 1 ~x3 >= 1 : x3 -> 0;|red 1 x3 >= 1 : x3 -> 1;|rup >= 1;|qed : -1;",
+    ] {
+        assert!(flaw(formula, lines, "UNSAT").contains("does not prove the claim"), "{lines}");
+    }
 }
 
 /// Lines are parted by `|`, and `[1]`, `[2]` and `[c]` stand for the marks.

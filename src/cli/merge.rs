@@ -63,7 +63,7 @@ impl Merge {
                 false => session.print(report.text(Look::of_stdout()))?,
             }
         } else if let Some(certificate) = &certificate {
-            announce(session, certificate, self.output)?;
+            announce(session, certificate, self.output, None)?;
         } else if self.output.json {
             session.print(json::about(puzzle).with("status", "stopped").maybe("missing", missing))?;
         }

@@ -11,7 +11,8 @@ use super::split::name_command;
 use super::verify::record;
 use super::{Exit, Session};
 use crate::error::{Error, Result};
-use crate::render::{Fields, Look, Report};
+use crate::render::{Fields, Look, Report, statistics};
+use crate::runtime::Counters;
 use crate::{Certificate, Options, ProofFormat, limits};
 
 #[derive(Args)]
@@ -45,6 +46,10 @@ pub struct Prove {
 
     #[command(flatten)]
     output: OutputArgs,
+    /// Also tell what the engines did, and which prover wrote the proof
+    #[arg(long, help_heading = "Solving")]
+    stats: bool,
+
     #[command(flatten)]
     engine: EngineArgs,
 
@@ -96,17 +101,25 @@ impl Prove {
             });
             return Ok(Exit::Stopped);
         }
-        announce(session, &outcome?, self.output).map(|()| Exit::Answered)
+        let stats = self.stats.then(|| options.control.stats().counters());
+        announce(session, &outcome?, self.output, stats).map(|()| Exit::Answered)
     }
 }
 
 /// Says what a new certificate claims, and how to check it.
-pub fn announce(session: &Session, certificate: &Certificate, output: OutputArgs) -> Result<()> {
+pub fn announce(
+    session: &Session,
+    certificate: &Certificate,
+    output: OutputArgs,
+    stats: Option<Counters>,
+) -> Result<()> {
     let Certificate { puzzle, statement, folder, .. } = certificate;
     if output.json {
-        return session.print(record(certificate, session).with("certificate", folder.display().to_string()));
+        let record = record(certificate, session).with("certificate", folder.display().to_string());
+        return session.print(record.maybe("stats", stats));
     }
     let fields = Fields::default().with("model", puzzle).with("proved", statement);
     let limit = limits::raised_work().map(|steps| format!(" --work-limit {steps}")).unwrap_or_default();
-    session.print(fields.with("check it", format!("dudeney verify {}{limit}", quoted(folder))))
+    let fields = fields.with("check it", format!("dudeney verify {}{limit}", quoted(folder)));
+    session.print(format!("{fields}{}", stats.as_ref().map(statistics).unwrap_or_default()))
 }

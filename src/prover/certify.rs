@@ -24,14 +24,14 @@ use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::problem::Problem;
 use crate::puzzle::{Placement, Puzzle};
-use crate::runtime::Incumbent;
+use crate::runtime::{Incumbent, Ticks};
 use crate::scratch::{Scratch, locked};
 use crate::symmetry::{Permutation, automorphisms, detect};
 use crate::threads::in_parallel;
 
 /// How long our own engines look for a good board, before another solver is asked to beat it.
 const FIRST_LOOK: Duration = Duration::from_secs(1);
-const AUTOMORPHISM_TICKS: u64 = 30_000_000;
+pub const AUTOMORPHISM_TICKS: Ticks = 30_000_000;
 const MOST_AUTOMORPHISMS: usize = 40;
 
 #[derive(Clone, Copy, Debug)]
@@ -163,19 +163,29 @@ fn save_outside(
 
 /// Hands over what the formula's proof must refute.
 pub fn with_goal<T>(formula: &Formula, symmetry: bool, work: impl FnOnce(Goal) -> Result<T>) -> Result<T> {
+    with_symmetries(formula, symmetry.then_some(AUTOMORPHISM_TICKS), work)
+}
+
+/// The same, given the ticks for finding automorphisms. With none, the goal has no symmetry.
+fn with_symmetries<T>(
+    formula: &Formula,
+    ticks: Option<Ticks>,
+    work: impl FnOnce(Goal) -> Result<T>,
+) -> Result<T> {
+    let generators = |problem| ticks.map_or(Ok(Vec::new()), |ticks| generators(problem, ticks));
     let (problem, numbering) = (&formula.problem, formula.opb()?);
-    let symmetries = &if symmetry { generators(problem)? } else { Vec::new() };
+    let symmetries = &generators(problem)?;
     let best = formula.contents.boards.first().filter(|_| problem.cost.is_some());
     // Cuts stand in for the connectivity of routes alone, not that of sets.
-    let plain = formula.with_routes.as_ref().filter(|plain| symmetry && !plain.has_connected_sets());
+    let plain = formula.with_routes.as_ref().filter(|plain| !plain.has_connected_sets());
     let hidden = plain.map(generators).transpose()?.filter(|all| all.len() > symmetries.len());
     let routes = plain.zip(hidden.as_deref()).map(|(problem, symmetries)| Routes { problem, symmetries });
     work(Goal { problem, symmetries, numbering: &numbering, best, routes })
 }
 
 /// The board's symmetries and the exchanges of kinds, and then any other automorphisms, such as exchanges of rows.
-pub fn generators(problem: &Problem) -> Result<Vec<Permutation>> {
-    let (group, others) = (detect(problem), automorphisms(problem, AUTOMORPHISM_TICKS, &|_| Ok(()))?);
+pub fn generators(problem: &Problem, ticks: Ticks) -> Result<Vec<Permutation>> {
+    let (group, others) = (detect(problem), automorphisms(problem, ticks, &|_| Ok(()))?);
     let all = group.breakers(&problem.layout).into_iter().chain(others.into_iter().take(MOST_AUTOMORPHISMS));
     Ok(all.unique().collect())
 }
@@ -188,7 +198,10 @@ pub fn plan(formula: &Formula, lead: Lead, rounds: i32, options: &Options, folde
         return Plan::of_steps(&format!("sol {};\n", solution_literals(&formula.problem, witness)), folder);
     }
     let (threads, control) = (options.threads, &options.control);
-    with_goal(formula, options.symmetry, |goal| {
+    // The engine that won by its automorphisms has looked longer for them.
+    let ticks =
+        if lead.engine == "lex-leader" { options.config.automorphism_work } else { AUTOMORPHISM_TICKS };
+    with_symmetries(formula, options.symmetry.then_some(ticks), |goal| {
         Planner { goal, lead, folder, rounds, threads, control }.plan()
     })
 }

@@ -47,7 +47,7 @@ pub fn refute(goal: Goal, file: File, context: Context) -> Result<()> {
     for deduction in deduce(&sums, variables, problem.layout.decisions(), spend)? {
         let literal = deduction.literal;
         if literal == Literal::FALSE || propagator.value(literal.variable()) != Some(literal.is_positive()) {
-            spend(20 * (deduction.multiples.len() * variables) as u64)?;
+            spend(1000 * deduction.multiples.len() as u64)?;
             let id = derive(&deduction, &equations, proof).ok_or_else(unhelpful)?;
             fixed.push((literal, id));
             if literal == Literal::FALSE || !propagator.assume([literal]) {

@@ -11,6 +11,7 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::clauses::Tactic;
@@ -33,6 +34,9 @@ const FIRST_EFFORT: f64 = 1.2e10;
 /// The winner's method gets so many times the work of finding the answer, and this much more.
 const LEAD_FACTOR: f64 = 4.0;
 const LEAD_EFFORT: f64 = 3e8;
+/// In a round, another prover gets so many times the effort of a tactic: more if the winner suggests it.
+const SUGGESTED_SHARE: f64 = 2.0;
+const OTHER_SHARE: f64 = 0.25;
 /// Subtour cuts bring a route's symmetry, so they get the effort of several tactics, unless the search is tiny.
 const ROUTE_TRIALS: f64 = 4.0;
 const LEAST_ROUTE_EFFORT: f64 = 6e8;
@@ -64,17 +68,20 @@ pub enum Prover {
     States,
 }
 
+/// The tree searches that have a bound of their own.
+const BOUNDS: [Prover; 2] = [Prover::Dolls, Prover::BranchAndBound];
+
 impl Prover {
     /// What `--stats` calls it.
     fn name(self) -> &'static str {
         match self {
-            Prover::Relaxation => "attempts by the relaxation",
-            Prover::Parity => "attempts by parity",
-            Prover::Cuts => "attempts by cuts",
-            Prover::Clauses => "attempts by clause learning",
-            Prover::BranchAndBound => "attempts by branch and bound",
-            Prover::Dolls => "attempts by dolls",
-            Prover::States => "attempts by states",
+            Prover::Relaxation => "proofs by the relaxation",
+            Prover::Parity => "proofs by parity",
+            Prover::Cuts => "proofs by cuts",
+            Prover::Clauses => "proofs by clause learning",
+            Prover::BranchAndBound => "proofs by branch and bound",
+            Prover::Dolls => "proofs by dolls",
+            Prover::States => "proofs by states",
         }
     }
 }
@@ -99,6 +106,11 @@ impl Lead {
             "frontier" => Some(Prover::States),
             _ => None,
         }
+    }
+
+    /// Where the search has won and its tree is too large to write down, a better bound may shrink that.
+    fn suggests(self, prover: Prover) -> bool {
+        self.prover() == Some(prover) || self.engine == "search" && BOUNDS.contains(&prover)
     }
 }
 
@@ -170,16 +182,15 @@ impl Planner<'_> {
             let (fair, growth) = (ticks * TRIAL_SHARE, 4f64.powi(round));
             let (most, effort) = (FIRST_EFFORT * growth, fair.min(FIRST_EFFORT * growth));
             let relaxation = (ticks / 4.0).clamp(*RELAXATION_TICKS.start(), RELAXATION_TICKS.end() * growth);
-            let cuts = if ticks > LEAST_ROUTE_TICKS {
+            let cuts = if self.goal.routes.is_some() && ticks > LEAST_ROUTE_TICKS {
                 (fair * ROUTE_TRIALS).clamp(LEAST_ROUTE_EFFORT, most)
             } else {
                 0.0
             };
             // If the search is far longer than the answer took, one of these may have the bound that it lacks.
             let brief = if ticks > 2.0 * usual { usual / 2.0 } else { 0.0 };
-            let bounds = [Prover::BranchAndBound, Prover::Dolls];
             let early = [(Prover::Relaxation, relaxation), (Prover::Cuts, cuts)];
-            if let Some(steps) = trials.run(early.into_iter().chain(bounds.map(|prover| (prover, brief))))? {
+            if let Some(steps) = trials.run(early.into_iter().chain(BOUNDS.map(|prover| (prover, brief))))? {
                 return Ok(Plan::Proved(steps));
             } else if fair < LEAST_EFFORT.max(2.0 * tried) {
                 // The estimate is noisy, so a trial near its fair share is enough.
@@ -187,10 +198,11 @@ impl Planner<'_> {
             }
             tried = effort;
             announce_attempt(effort * CLAUSE_BYTES, self.control);
-            let others = bounds.into_iter().chain([Prover::States, Prover::Parity]);
-            let others =
-                others.map(|prover| (prover, if Some(prover) == lead { 4.0 * effort } else { effort / 4.0 }));
-            if let Some(steps) = trials.run([(Prover::Clauses, effort)].into_iter().chain(others))? {
+            let others = BOUNDS.into_iter().chain([Prover::States, Prover::Parity]);
+            let share = |prover| if self.lead.suggests(prover) { SUGGESTED_SHARE } else { OTHER_SHARE };
+            let all =
+                others.map(|prover| (prover, effort * share(prover))).chain([(Prover::Clauses, effort)]);
+            if let Some(steps) = trials.run(all.sorted_by(|a, b| b.1.total_cmp(&a.1)))? {
                 return Ok(Plan::Proved(steps));
             }
             // Few paths tend to underestimate a tree, so it is sampled again before more is staked on it.
@@ -205,7 +217,7 @@ impl Planner<'_> {
             Method::CubeAndConquer(_) => CLAUSE_LEARNING_PARTS,
         };
         if let Method::Search(_) = method {
-            self.control.stats().add("prover", "ticks foreseen for the search", ticks as u64);
+            self.control.stats().add("prover", "proofs by tree search", 1);
             announce_size(ticks * SEARCH_BYTES, self.control);
         }
         Ok(Plan::InParts(method, parts))
@@ -275,12 +287,14 @@ impl Trials<'_> {
             if effort < LEAST_EFFORT.max(1.5 * *before) {
                 continue;
             }
-            self.planner.control.stats().add("prover", prover.name(), 1);
             *before = match self.planner.attempt(prover, effort as Ticks) {
                 Err(Error::OutOfWork) => effort,
                 Err(Error::Declined(_)) => f64::INFINITY,
                 Err(Error::TooLarge(_)) if prover != Prover::Clauses => f64::INFINITY,
-                outcome => return outcome.map(Some),
+                outcome => {
+                    self.planner.control.stats().add("prover", prover.name(), 1);
+                    return outcome.map(Some);
+                }
             };
         }
         Ok(None)

@@ -7,7 +7,7 @@ use std::path::Path;
 use fastrand::Rng;
 use itertools::{Itertools, iproduct};
 
-use super::certify::{generators, with_goal};
+use super::certify::{AUTOMORPHISM_TICKS, generators, with_goal};
 use super::clauses::Tactic;
 use super::cuts;
 use super::goal::{Goal, Routes};
@@ -33,10 +33,12 @@ fn with_checker(
     work: impl FnOnce(Goal, &Path, &dyn Fn(&str, &dyn Fn(&mut File))),
 ) {
     let (plain, folder) = (translate(puzzle), tempfile::tempdir().unwrap());
-    let (problem, hidden) = (plain.with_connectivity_encoded().unwrap(), generators(&plain).unwrap());
+    let (problem, hidden) =
+        (plain.with_connectivity_encoded().unwrap(), generators(&plain, AUTOMORPHISM_TICKS).unwrap());
     let routes = (!plain.connected.is_empty()).then_some(Routes { problem: &plain, symmetries: &hidden });
     let [formula, proof] = ["formula.opb", "proof.pbp"].map(|name| folder.path().join(name));
-    let (opb, symmetries) = (Opb::new(puzzle, &problem, "").unwrap(), &generators(&problem).unwrap());
+    let (opb, symmetries) =
+        (Opb::new(puzzle, &problem, "").unwrap(), &generators(&problem, AUTOMORPHISM_TICKS).unwrap());
     opb.write(&mut File::create(&formula).unwrap()).unwrap();
     let value = best.map_or("INF".into(), |best| (problem.cost_of(best) - opb.cost_offset()).to_string());
     let conclusion = format!("BOUNDS {value} {value}");

@@ -22,6 +22,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::nodes::Cheapest;
 use crate::compile::{translate, translate_watching};
 use crate::error::{Error, Result};
+use crate::export::legend::name;
 use crate::logic::{Inequality, Sum, UnionFind};
 use crate::problem::Problem;
 use crate::puzzle::Puzzle;
@@ -226,7 +227,8 @@ impl Census {
             description += &format!(" and their images {}", images.iter().map(|it| it + 1).format(" and "));
         }
         if member.moves().next().is_some() {
-            description += &format!(", and that one of {} like symmetries keeps", family.len());
+            let moves = member.moves().take(3).map(|(from, to)| format!("{} to {}, ", name(from), name(to)));
+            description += &format!(", and that a symmetry keeps: it takes {}and so on", moves.format(""));
         }
         Subset { problem, shares: [ratio(interchanges, self.interchanges), of_classes], description }
     }

@@ -6,6 +6,9 @@ use std::process::Command;
 use itertools::Itertools;
 use serde_json::json;
 
+mod diagrams;
+mod methods;
+
 use crate::desk::Desk;
 
 const KINGS: &str = "board 4 by 4\npiece K = king\nrequire peaceful(K)\nmaximize count(K)\n";
@@ -156,8 +159,8 @@ fn a_name_is_believed_only_with_the_built_in_puzzle() {
 #[ignore = "needs veripb, built without overflow checks"]
 fn the_known_forgery_fools_an_unchecked_checker() {
     let desk = Desk::new();
-    desk.write("c/formula.opb", include_str!("../../src/certificate/forgery/formula.opb"));
-    desk.write("c/proof.pbp", include_str!("../../src/certificate/forgery/proof.pbp"));
+    desk.write("c/formula.opb", include_str!("../../../src/certificate/forgery/formula.opb"));
+    desk.write("c/proof.pbp", include_str!("../../../src/certificate/forgery/proof.pbp"));
     desk.passes("veripb", &["formula.opb", "proof.pbp"]);
 }
 
@@ -291,9 +294,9 @@ fn a_proof_that_assumes_or_dodges_its_conclusion_is_rejected() {
 /// The test above shows what they are for, but only in the profile that it runs in.
 #[test]
 fn a_release_build_of_the_checker_has_overflow_checks() {
-    let manifest = include_str!("../../Cargo.toml").split("[profile.release.package]").nth(1).unwrap();
+    let manifest = include_str!("../../../Cargo.toml").split("[profile.release.package]").nth(1).unwrap();
     let names =
-        include_str!("../../Cargo.lock").lines().filter_map(|line| line.strip_prefix("name = \"veripb"));
+        include_str!("../../../Cargo.lock").lines().filter_map(|line| line.strip_prefix("name = \"veripb"));
     let manifest = manifest.split("\n[").next().unwrap();
     let lines = names.map(|rest| format!("veripb{} = ", rest.trim_end_matches('"')));
     let is_checked = |start: String| {
@@ -384,14 +387,12 @@ fn a_later_version_and_a_missing_folder_are_bad_input() {
 #[test]
 fn too_many_solutions_are_refused_and_nothing_is_lost() {
     let desk = proved(KINGS, "m.puzzle");
-    desk.write(
-        "many.puzzle",
-        "board 3 by 3 piece L[1..9] require count(P) == 1 for P in L interchangeable L",
-    );
-    desk.run("prove 309 --count -o d").exits(2).complains("the limit is 200000");
+    desk.write("many.puzzle", "board 5 by 4 piece A piece B require count(B) <= 1 distinct by [A]");
+    desk.run("prove 309 --count --format drat -o d").exits(2).complains("the limit is 200000");
     assert!(!desk.path("d").exists());
     desk.run("prove many.puzzle -o many").exits(0);
-    desk.run("prove many.puzzle --count -o many").exits(2).complains("the limit is 200000");
+    let refused = desk.run("prove many.puzzle --count -o many").exits(2);
+    refused.complains("the limit is 200000").complains("cannot certify a count with `distinct by`");
     desk.run("verify many").exits(0);
 }
 
