@@ -167,6 +167,10 @@ pub struct PictureArgs {
     /// Draw the SVG or TikZ in black, white and greys
     #[arg(long)]
     black_and_white: bool,
+
+    /// Leave the names of the ranks and files out of the SVG or TikZ
+    #[arg(long)]
+    no_coordinates: bool,
 }
 
 type Draw = fn(&[Scene], Palette) -> String;
@@ -194,11 +198,13 @@ impl PictureArgs {
 
     pub fn save(&self, session: &Session, scenes: &[Scene]) -> Result<()> {
         let palette = if self.black_and_white { Palette::BlackAndWhite } else { Palette::Colour };
+        let scenes: Vec<Scene> =
+            scenes.iter().map(|it| it.clone().with_coordinates(!self.no_coordinates)).collect();
         for (path, draw, is_ours) in self.files() {
             if scenes.is_empty() {
                 session.note(format!("there is no board to draw, so {} was not written", path.display()));
             } else {
-                session.save(path, is_ours, &|out| out.write_all(draw(scenes, palette).as_bytes()))?;
+                session.save(path, is_ours, &|out| out.write_all(draw(&scenes, palette).as_bytes()))?;
             }
         }
         Ok(())

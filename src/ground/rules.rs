@@ -51,9 +51,9 @@ impl<'m> Grounder<'m> {
             {
                 let value = self.operand(value)?;
                 self.puzzle.count_by = Some(self.number(&value)?.sum.clone());
-            } else if let StatementKind::Show { label, value } = &statement.kind {
+            } else if let StatementKind::Show { label, value, manner } = &statement.kind {
                 self.builder.begin(statement.span);
-                let overlay = self.operand(value).and_then(|shown| self.overlay(&shown))?;
+                let overlay = self.operand(value).and_then(|shown| self.overlay(&shown, *manner))?;
                 self.puzzle.shows.push(Show { label: label.clone(), overlay });
             }
         }

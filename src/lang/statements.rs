@@ -6,7 +6,8 @@ use super::Diagnostic;
 use super::lexer::Sort;
 use super::parser::{A_STATEMENT, Parsed, Parser, Wanted};
 use super::syntax::{
-    Board, Body, Change, Claim, Expr, Form, Piece, Pinned, Route, Statement, StatementKind, Tree,
+    Board, Body, Change, Claim, Expr, Form, Manner, Piece, Pinned, Route, Side, Statement, StatementKind,
+    Style, Tree,
 };
 use crate::board::{Outline, Symmetries, Wrap};
 
@@ -34,9 +35,7 @@ impl Parser<'_> {
             "expect" => Self::expectation,
             "maximal" => |parser| parser.extremal(Change::Add),
             "minimal" => |parser| parser.extremal(Change::Remove),
-            "show" => {
-                |parser| Ok(StatementKind::Show { label: parser.any_label()?, value: parser.expression()? })
-            }
+            "show" => Self::show,
             "without" => Self::without,
             "minimize" => |parser| parser.expression().map(StatementKind::Minimize),
             "maximize" => |parser| parser.expression().map(StatementKind::Maximize),
@@ -64,6 +63,23 @@ impl Parser<'_> {
     /// The expression after `word`, if that comes next.
     fn introduced_by(&mut self, word: &'static str) -> Parsed<Option<Expr>> {
         self.accept(word).then(|| self.expression()).transpose()
+    }
+
+    fn show(&mut self) -> Parsed<StatementKind> {
+        let (label, value) = (self.any_label()?, self.expression()?);
+        let manner = if self.accept("as") {
+            Some(Manner::As(self.one_of(&Style::WORDS)?))
+        } else if self.accept("at") {
+            Some(Manner::At(self.one_of(&Side::WORDS)?))
+        } else {
+            None
+        };
+        Ok(StatementKind::Show { label, value, manner })
+    }
+
+    fn one_of<T: Copy>(&mut self, words: &[(&'static str, T)]) -> Parsed<T> {
+        let found = words.iter().find(|(word, _)| self.accept(word));
+        found.map(|&(_, meaning)| meaning).ok_or_else(|| self.unexpected())
     }
 
     fn param(&mut self) -> Parsed<StatementKind> {

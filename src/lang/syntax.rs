@@ -70,6 +70,7 @@ pub enum StatementKind {
     Show {
         label: Option<Arc<str>>,
         value: Expr,
+        manner: Option<Manner>,
     },
     /// Drops the outer rules with these labels (the bytes between their quotes), or the outer objective.
     Without {
@@ -223,4 +224,61 @@ pub enum Operator {
     Quotient,
     Remainder,
     Power,
+}
+
+/// How a `show` draws its value: `as` a style, or `at` a side of the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Manner {
+    As(Style),
+    At(Side),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Shading,
+    Outline,
+    Cages,
+    Rings,
+    Discs,
+    Stars,
+    /// A kind's bare mark.
+    Text,
+    Nothing,
+    Corners,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Left,
+    Right,
+    Top,
+    Bottom,
+}
+
+impl Style {
+    pub const WORDS: [(&str, Style); 9] = [
+        ("shading", Style::Shading),
+        ("outline", Style::Outline),
+        ("cages", Style::Cages),
+        ("rings", Style::Rings),
+        ("discs", Style::Discs),
+        ("stars", Style::Stars),
+        ("text", Style::Text),
+        ("nothing", Style::Nothing),
+        ("corners", Style::Corners),
+    ];
+}
+
+impl Side {
+    pub const WORDS: [(&str, Side); 4] =
+        [("left", Side::Left), ("right", Side::Right), ("top", Side::Top), ("bottom", Side::Bottom)];
+
+    /// Whether it runs along the ends of the rows.
+    pub fn is_upright(self) -> bool {
+        matches!(self, Side::Left | Side::Right)
+    }
+
+    pub fn word(self) -> &'static str {
+        Side::WORDS[self as usize].0
+    }
 }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Placement, Puzzle};
+use super::{Kind, Placement, Puzzle};
 use crate::board::Square;
+use crate::lang::syntax::{Side, Style};
 use crate::logic::Literal;
 
 /// One `show`. In a [`Puzzle`] each square of a set comes with the condition on which it belongs; for one
@@ -23,6 +24,14 @@ pub enum Overlay<Member> {
     Regions(Vec<Vec<Member>>),
     /// The cells of a diagram other than `.`, to be printed on their squares.
     Clues(Vec<(Square, String)>),
+    /// The same, to be printed small in a corner.
+    Corners(Vec<(Square, String)>),
+    /// Sets, each to be drawn in a style.
+    Styled(Vec<Vec<Member>>, Style),
+    /// Kinds that are drawn in a style, and not as their figures.
+    Kinds(Vec<Kind>, Style),
+    /// Numbers to be printed beside each row from the top, or each column from the left.
+    Beside(Side, Vec<Vec<i64>>),
 }
 
 impl Puzzle {
@@ -39,6 +48,10 @@ impl Puzzle {
                 Overlay::Marks(members) => Overlay::Marks(squares(members)),
                 Overlay::Regions(regions) => Overlay::Regions(regions.iter().map(squares).collect()),
                 Overlay::Clues(clues) => Overlay::Clues(clues.clone()),
+                Overlay::Corners(clues) => Overlay::Corners(clues.clone()),
+                Overlay::Styled(sets, style) => Overlay::Styled(sets.iter().map(squares).collect(), *style),
+                Overlay::Kinds(kinds, style) => Overlay::Kinds(kinds.clone(), *style),
+                Overlay::Beside(side, lines) => Overlay::Beside(*side, lines.clone()),
             },
         });
         settled.collect()

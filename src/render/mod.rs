@@ -4,11 +4,13 @@
 pub mod book;
 mod canvas;
 mod chessmen;
+mod contents;
 mod drawing;
 pub mod escapes;
 pub mod json;
 mod paint;
 mod panels;
+mod pencil;
 mod poster;
 mod report;
 mod scene;

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use super::chessmen::{Chessman, PLINTH};
 use super::drawing::{Colour, Drawing, Font, Paint, Point, Shape, Sheet, Stamp};
 use super::panels::{LINE, MARGIN, Panels, SIDE, columns};
-use super::scene::{BLOCK, Clue, Figure, Scene, Stroke};
+use super::pencil::margins;
+use super::scene::{Figure, Scene, Stroke};
 use crate::board::{Board, Offset, Square};
 use crate::puzzle::{Overlay, Route, Show};
 
@@ -22,15 +23,15 @@ pub enum Palette {
     BlackAndWhite,
 }
 
-struct Inks {
+pub struct Inks {
     /// The light squares, the dark ones, and the third colour of hexagons.
     ground: [Colour; 3],
-    ink: Colour,
-    paper: Colour,
-    hole: Colour,
+    pub ink: Colour,
+    pub paper: Colour,
+    pub hole: Colour,
     shade: Colour,
     alarm: Colour,
-    lines: &'static [u32],
+    pub lines: &'static [u32],
     tints: &'static [u32],
 }
 
@@ -62,7 +63,7 @@ const BLACK_AND_WHITE: Inks = Inks {
 /// The scenes must be of one puzzle, and there must be one at least.
 pub fn sheet(scenes: &[Scene], palette: Palette) -> Sheet {
     let (first, inks) = (&scenes[0], if palette == Palette::Colour { &COLOUR } else { &BLACK_AND_WHITE });
-    let (figures, panels) = (first.figures(), Panels::of(first.board()));
+    let (figures, panels) = (first.figures(), Panels::of(first.board()).widened(margins(first)));
     let painter = |scene| Painter { scene, figures: &figures, panels, inks };
     Sheet {
         title: first.puzzle.heading(),
@@ -73,11 +74,11 @@ pub fn sheet(scenes: &[Scene], palette: Palette) -> Sheet {
     }
 }
 
-struct Painter<'a> {
-    scene: &'a Scene<'a>,
-    figures: &'a [Figure],
-    panels: Panels,
-    inks: &'static Inks,
+pub struct Painter<'a> {
+    pub scene: &'a Scene<'a>,
+    pub figures: &'a [Figure],
+    pub panels: Panels,
+    pub inks: &'static Inks,
 }
 
 impl Painter<'_> {
@@ -86,16 +87,19 @@ impl Painter<'_> {
         let [width, height] = panels.size();
         let sets = scene.shown_sets();
         let mut shapes = self.ground();
-        shapes.extend(self.tiles());
+        shapes.extend(self.tiles().into_iter().chain(self.shadings()));
         for ((_, squares), number) in sets.iter().zip(0..).take(1) {
             shapes.push(self.shown(number, squares.iter().map(|&square| panels.centre(square))));
         }
         for (number, (_, regions)) in scene.region_lists().into_iter().enumerate() {
             let (scale, paint) = inks.border(number);
-            shapes
-                .push(Shape::Path(regions.iter().map(|region| panels.border(region, scale)).join(""), paint));
+            shapes.push(Shape::Path(
+                regions.iter().map(|region| panels.inner_border(region, scale)).join(""),
+                paint,
+            ));
         }
-        shapes.extend(self.frame().into_iter().chain(self.labels()));
+        shapes.extend(self.frame().into_iter().chain(self.borders()).chain(self.side_clues()));
+        shapes.extend(if scene.has_coordinates { self.labels() } else { Vec::new() });
         shapes.extend(scene.marked.iter().map(|&square| {
             let (centre, paint) = (panels.centre(square), Paint::wash(inks.alarm, 35).edged(inks.alarm, 6));
             // A frame would hide the borders of tiles.
@@ -106,7 +110,7 @@ impl Painter<'_> {
             Shape::Group("marked", vec![mark])
         }));
         shapes.extend(scene.puzzle.layout.routes().map(|route| self.route(route)));
-        shapes.extend(self.contents());
+        shapes.extend(self.signs().into_iter().chain(self.contents()));
         for ((_, squares), number) in sets.iter().zip(0..).skip(1) {
             shapes.push(self.shown(number, squares.iter().map(|&square| panels.centre(square))));
         }
@@ -156,7 +160,8 @@ impl Painter<'_> {
             self.inks.text([x + right, y + down], size, Font::Centred, words)
         };
         let is_on_board = |at: &Offset| whole.square(*at).is_some();
-        let below = if panels.is_hexagonal() { [42, 80] } else { [0, 90] };
+        let [left, _, top, bottom] = margins(self.scene);
+        let below = if panels.is_hexagonal() { [42, 80 + bottom] } else { [0, 90 + bottom] };
         let mut labels = Vec::new();
         for level in 0..levels {
             for file in 0..files {
@@ -165,9 +170,9 @@ impl Painter<'_> {
             }
             for rank in 0..ranks {
                 let first = (0..files).map(|file| [file, rank, level]).find(is_on_board);
-                labels.extend(first.map(|at| label(at, [-80, 10], 30, &(rank + 1).to_string())));
+                labels.extend(first.map(|at| label(at, [-80 - left, 10], 30, &(rank + 1).to_string())));
             }
-            let above = [(files - 1) * SIDE / 2, -66];
+            let above = [(files - 1) * SIDE / 2, -66 - top];
             labels.extend(
                 whole.solid.then(|| label([0, ranks - 1, level], above, 32, &format!("level {}", level + 1))),
             );
@@ -212,9 +217,11 @@ impl Painter<'_> {
     fn route(&self, route: Route) -> Shape {
         let (Scene { puzzle, placement, .. }, lines) = (self.scene, self.inks.lines);
         let (layout, ink) = (&puzzle.layout, Colour(lines[route.0 % lines.len()]));
-        // Routes that share a step run side by side.
+        // Routes that meet run side by side.
         let routes = layout.routes.len() as i64;
-        let aside = (2 * route.0 as i64 + 1 - routes) * 18 / routes;
+        let squares = layout.routes().flat_map(|route| placement.walks(layout, route).concat());
+        let aside =
+            if { squares }.all_unique() { 0 } else { (2 * route.0 as i64 + 1 - routes) * 18 / routes };
         let centre = |square| self.panels.centre(square).map(|middle| middle + aside);
         let (mut flat, mut climbs) = (String::new(), String::new());
         for step in placement.steps(layout, route) {
@@ -247,58 +254,6 @@ impl Painter<'_> {
         Shape::Group("route", shapes)
     }
 
-    /// The pieces and the clues. A clue stands for a counter that bears the same text, and makes way for any other.
-    fn contents(&self) -> Vec<Shape> {
-        let (occupants, clues) = (self.scene.occupants(), self.scene.clues());
-        let mut shapes = Vec::new();
-        for square in self.scene.board().squares() {
-            let (clues, mut kinds) = (&clues[square.index()], occupants[square.index()].clone());
-            let bears =
-                |kind: usize, text: &str| matches!(&self.figures[kind], Figure::Token(own) if own == text);
-            let is_block =
-                clues.iter().any(|clue| clue.text == BLOCK) || kinds.iter().any(|&kind| bears(kind, BLOCK));
-            kinds.retain(|&kind| !bears(kind, BLOCK) && !clues.iter().any(|clue| bears(kind, clue.text)));
-            shapes.extend(
-                is_block.then(|| Shape::Path(self.panels.cells([square]), Paint::fill(self.inks.hole))),
-            );
-            shapes.extend(self.stand(square, &kinds));
-            let written = clues.iter().filter(|clue| clue.text != BLOCK);
-            for (place, clue) in (usize::from(!kinds.is_empty())..).zip(written) {
-                shapes.push(self.clue(square, *clue, place, is_block));
-            }
-        }
-        shapes
-    }
-
-    /// Place 0 is the middle of the square, and the later ones lie round its edge.
-    fn clue(&self, square: Square, Clue { diagram, text }: Clue, place: usize, is_on_block: bool) -> Shape {
-        const EDGE: [Point; 8] =
-            [[-36, -26], [34, 43], [34, -26], [-36, 43], [0, -26], [0, 43], [-36, 9], [34, 9]];
-        let ([x, y], size) = (self.panels.centre(square), (130 / text.chars().count().max(1) as i64).min(56));
-        let ([right, down], size) = match place {
-            0 => ([0, size * 36 / 100], size),
-            _ => (EDGE[(place - 1) % EDGE.len()], size / 2),
-        };
-        let colour = if is_on_block { self.inks.paper } else { self.inks.overlay(diagram) };
-        let at = [x + right, y + down];
-        Shape::Group("clue", vec![Shape::Text { at, size, font: Font::Bold, colour, words: text.to_owned() }])
-    }
-
-    /// The pieces on one square: two share it corner to corner, and more in a grid.
-    fn stand(&self, square: Square, kinds: &[usize]) -> Vec<Shape> {
-        let (centre, room) = (self.panels.centre(square), if self.panels.is_hexagonal() { 84 } else { SIDE });
-        let across = kinds.len().saturating_sub(1).isqrt() as i64 + 1;
-        let piece = |(&index, place): (&usize, i64)| {
-            let (size, corner) = match kinds.len() {
-                2 => (62, [38 * place; 2]),
-                _ => (100 / across, [place % across, place / across].map(|place| place * 100 / across)),
-            };
-            let at = [0, 1].map(|axis| centre[axis] + (corner[axis] - 50) * room / 100);
-            Shape::Stamp { index, at, scale: size * room / 100 }
-        };
-        kinds.iter().zip(0..).map(piece).collect()
-    }
-
     /// A line for each counter whose name was cut short, and for each `show` with a label.
     fn legend(&self) -> Drawing {
         let (mut shapes, mut top, mut longest) = (Vec::new(), 0, 0);
@@ -308,7 +263,8 @@ impl Painter<'_> {
             (top, longest) = (top + SIDE + 20, longest.max(words.chars().count() as i64));
         };
         for ((index, figure), kind) in self.figures.iter().enumerate().zip(&self.scene.puzzle.kinds) {
-            if matches!(figure, Figure::Token(letters) if *letters != kind.mark) && !self.scene.is_unsolved {
+            let is_drawn = !self.scene.is_unsolved && self.scene.styles_of(index).next().is_none();
+            if matches!(figure, Figure::Token(letters) if *letters != kind.mark) && is_drawn {
                 line(
                     &|centre| Some(Shape::Stamp { index, at: centre.map(|middle| middle - 50), scale: 100 }),
                     &kind.name,
@@ -330,28 +286,33 @@ impl Painter<'_> {
                 |other: &&Show<Square>| discriminant(&other.overlay) == discriminant(&show.overlay);
             let number = self.scene.shows[..index].iter().filter(is_alike).count();
             let sign = |[x, y]: Point| match &show.overlay {
-                Overlay::Clues(clues) => clues.first().map(|(_, words)| {
+                Overlay::Clues(clues) | Overlay::Corners(clues) => clues.first().map(|(_, words)| {
                     let colour = self.inks.overlay(number);
                     Shape::Text { at: [x, y + 14], size: 40, font: Font::Bold, colour, words: words.clone() }
                 }),
-                _ => Some(Shape::Path(self.panels.cell([x, y], 80), self.inks.border(number).1)),
+                Overlay::Regions(_) => {
+                    Some(Shape::Path(self.panels.cell([x, y], 80), self.inks.border(number).1))
+                }
+                _ => None,
             };
-            let label = show.label.iter().filter(|_| !matches!(show.overlay, Overlay::Marks(_)));
-            label.for_each(|label| line(&sign, label));
+            let has_sample =
+                matches!(show.overlay, Overlay::Marks(_) | Overlay::Styled(..) | Overlay::Kinds(..));
+            show.label.iter().filter(|_| !has_sample).for_each(|label| line(&sign, label));
         }
+        self.samples().into_iter().for_each(|(label, sample)| line(&|at| Some(sample(at)), label));
         Drawing { size: [if top > 0 { 2 * MARGIN + SIDE + 19 * longest } else { 0 }, top], shapes }
     }
 }
 
 impl Inks {
     /// The colour of the first list of regions or the first diagram that is shown, of the second, and so on.
-    fn overlay(&self, number: usize) -> Colour {
+    pub fn overlay(&self, number: usize) -> Colour {
         number.checked_sub(1).map_or(self.ink, |later| Colour(self.lines[later % self.lines.len()]))
     }
 
     /// The first list of regions has heavy borders. Each later one is dashed, further inside its cells, so that
     /// borders that coincide are all seen. Gives the cells' scale as a percentage, and the line.
-    fn border(&self, number: usize) -> (i64, Paint) {
+    pub fn border(&self, number: usize) -> (i64, Paint) {
         match number as i64 {
             0 => (100, Paint::line(self.ink, 8)),
             later => {

@@ -57,6 +57,13 @@ impl Panels {
         panels
     }
 
+    /// The same, with so much more room at the left, the right, the top and the bottom of each panel.
+    pub fn widened(mut self, [left, right, top, bottom]: [i64; 4]) -> Panels {
+        self.origin = [self.origin[0] + left, self.origin[1] + top];
+        self.each = [self.each[0] + left + right, self.each[1] + top + bottom];
+        self
+    }
+
     pub fn is_hexagonal(self) -> bool {
         self.board.geometry() == Geometry::Hexagonal
     }
@@ -120,6 +127,34 @@ impl Panels {
                     path += &format!("M{} {}L{} {}", x + from[0], y + from[1], x + to[0], y + to[1]);
                 }
             }
+        }
+        path
+    }
+
+    /// The same border, drawn further inside and unbroken: an edge goes on to meet that of a neighbour in the set.
+    pub fn inner_border(self, squares: &[Square], scale: i64) -> String {
+        if self.is_hexagonal() {
+            return self.border(squares, scale);
+        }
+        let set: FxHashSet<Square> = squares.iter().copied().collect();
+        let step = |square, step: Offset| self.board.leap(square, step).filter(|next| set.contains(next));
+        let mut path = String::new();
+        for (&square, (_, out)) in squares.iter().cartesian_product(SQUARE) {
+            if step(square, out).is_some() {
+                continue;
+            }
+            let end = |along: Offset| {
+                let length = match step(square, along) {
+                    None => scale / 2,
+                    Some(next) if step(next, out).is_none() => SIDE / 2,
+                    // The border turns outwards here.
+                    Some(_) => SIDE - scale / 2,
+                };
+                let ([x, y], [right, up]) =
+                    (self.centre(square), [0, 1].map(|it| out[it] * scale / 2 + along[it] * length));
+                format!("{} {}", x + right, y - up)
+            };
+            path += &format!("M{}L{}", end([out[1], out[0], 0]), end([-out[1], -out[0], 0]));
         }
         path
     }

@@ -4,12 +4,14 @@ use itertools::Itertools;
 
 use super::chessmen::Chessman;
 use crate::board::{Board, Geometry, Moves, Square};
+use crate::lang::syntax::{Side, Style};
 use crate::logic::Literal;
-use crate::puzzle::{KindInfo, Overlay, Placement, Puzzle, Show, Step, Tile};
+use crate::puzzle::{Kind, KindInfo, Overlay, Placement, Puzzle, Show, Step, Tile};
 
 /// The mark of a kind, and the text of a clue, that is drawn as a black square.
 pub const BLOCK: &str = "#";
 
+#[derive(Clone)]
 pub struct Scene<'a> {
     pub(super) puzzle: &'a Puzzle,
     pub(super) placement: Placement,
@@ -17,6 +19,7 @@ pub struct Scene<'a> {
     pub(super) is_unsolved: bool,
     pub(super) marked: Vec<Square>,
     pub(super) caption: Option<String>,
+    pub(super) has_coordinates: bool,
 }
 
 /// How a kind is drawn.
@@ -36,6 +39,16 @@ pub struct Clue<'a> {
     /// From 0, among the diagrams that are shown.
     pub diagram: usize,
     pub text: &'a str,
+    pub is_in_corner: bool,
+}
+
+/// Sets that one `show` draws in a style.
+pub struct Styled<'a> {
+    pub label: Option<&'a str>,
+    pub sets: Vec<Vec<Square>>,
+    pub style: Style,
+    /// Whether they are the squares of kinds.
+    pub is_of_kinds: bool,
 }
 
 /// Part of a route's line: from a square's centre, so many half squares right and up.
@@ -56,6 +69,7 @@ impl<'a> Scene<'a> {
             is_unsolved: false,
             marked: Vec::new(),
             caption: None,
+            has_coordinates: true,
         }
     }
 
@@ -65,8 +79,8 @@ impl<'a> Scene<'a> {
         let is_fixed = |set: &Vec<(Square, Literal)>| set.iter().all(|member| member.1 == Literal::TRUE);
         let mut written = puzzle.shows.iter().map(|show| match &show.overlay {
             Overlay::Marks(set) => is_fixed(set),
-            Overlay::Regions(sets) => sets.iter().all(is_fixed),
-            Overlay::Clues(_) => true,
+            Overlay::Regions(sets) | Overlay::Styled(sets, _) => sets.iter().all(is_fixed),
+            Overlay::Clues(_) | Overlay::Corners(_) | Overlay::Kinds(..) | Overlay::Beside(..) => true,
         });
         scene.shows.retain(|_| written.next() == Some(true));
         scene
@@ -79,6 +93,11 @@ impl<'a> Scene<'a> {
 
     pub fn captioned(self, caption: String) -> Scene<'a> {
         Scene { caption: Some(caption), ..self }
+    }
+
+    /// Whether a drawing names the ranks and the files. Text always does, so that it can be read back.
+    pub fn with_coordinates(self, has_coordinates: bool) -> Scene<'a> {
+        Scene { has_coordinates, ..self }
     }
 
     pub(super) fn board(&self) -> Board {
@@ -113,18 +132,50 @@ impl<'a> Scene<'a> {
         lists.collect()
     }
 
+    /// Each set or kind that is shown in a style.
+    pub(super) fn styled(&self) -> Vec<Styled<'_>> {
+        let squares = |&kind: &Kind| self.placement.squares(&self.puzzle.layout, kind).collect();
+        let styled = self.shows.iter().filter_map(|show| {
+            let (sets, style) = match &show.overlay {
+                Overlay::Styled(sets, style) => (sets.clone(), *style),
+                Overlay::Kinds(kinds, style) => (kinds.iter().map(squares).collect(), *style),
+                _ => return None,
+            };
+            let is_of_kinds = matches!(show.overlay, Overlay::Kinds(..));
+            Some(Styled { label: show.label.as_deref(), sets, style, is_of_kinds })
+        });
+        styled.collect()
+    }
+
+    /// The styles in which a kind is shown. With none, it is drawn as its figure.
+    pub(super) fn styles_of(&self, kind: usize) -> impl Iterator<Item = Style> {
+        self.shows.iter().filter_map(move |show| match &show.overlay {
+            Overlay::Kinds(kinds, style) if kinds.contains(&Kind(kind)) => Some(*style),
+            _ => None,
+        })
+    }
+
+    /// Each list that is printed beside the board, with its label.
+    pub(super) fn side_lists(&self) -> impl Iterator<Item = (Option<&str>, Side, &[Vec<i64>])> + Clone {
+        self.shows.iter().filter_map(|show| match &show.overlay {
+            Overlay::Beside(side, lines) => Some((show.label.as_deref(), *side, &lines[..])),
+            _ => None,
+        })
+    }
+
     /// The different clues on each square, in the order in which their diagrams are shown.
     pub(super) fn clues(&self) -> Vec<Vec<Clue<'_>>> {
         let diagrams = self.shows.iter().filter_map(|show| match &show.overlay {
-            Overlay::Clues(clues) => Some(clues),
+            Overlay::Clues(clues) => Some((clues, false)),
+            Overlay::Corners(clues) => Some((clues, true)),
             _ => None,
         });
         let mut cells = vec![Vec::<Clue>::new(); self.board().area()];
-        for (diagram, clues) in diagrams.enumerate() {
+        for (diagram, (clues, is_in_corner)) in diagrams.enumerate() {
             for (square, text) in clues {
                 let cell = &mut cells[square.index()];
-                if cell.iter().all(|clue| clue.text != text) {
-                    cell.push(Clue { diagram, text });
+                if cell.iter().all(|clue| clue.text != text || clue.is_in_corner != is_in_corner) {
+                    cell.push(Clue { diagram, text, is_in_corner });
                 }
             }
         }

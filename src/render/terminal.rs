@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use super::canvas::{Canvas, Point};
 use super::escapes::style;
-use super::scene::{BLOCK, Figure, Scene, Stroke};
+use super::scene::{BLOCK, Figure, Scene, Stroke, Styled};
 use crate::board::{Board, Geometry, Outline, Square};
 use crate::lang::printable;
+use crate::lang::syntax::Style;
 use crate::position::SHOWN;
 
 const LIGHT: u8 = 223;
@@ -15,6 +16,7 @@ const DARK: u8 = 180;
 const MIDDLE: u8 = 187;
 const PAPER: u8 = 230;
 const HOLE: u8 = 240;
+const SHADED: u8 = 246;
 const MARKED: u8 = 210;
 const BLACK: u8 = 16;
 const FAINT: u8 = 137;
@@ -99,6 +101,12 @@ fn contents(scene: &Scene, symbols: &[(String, u8)]) -> Vec<Vec<(String, u8)>> {
             *texts = written.collect();
         }
     }
+    for shown in scene.styled().into_iter().filter(|shown| !shown.is_of_kinds) {
+        for (square, sign) in shown.sets.concat().into_iter().cartesian_product(style_sign(shown.style)) {
+            let texts = &mut contents[square.index()];
+            texts.extend(texts.is_empty().then(|| (sign.to_owned(), BLACK)));
+        }
+    }
     for ((_, squares), (sign, _)) in scene.shown_sets().into_iter().zip(SIGNS.iter().cycle()) {
         for square in squares {
             let texts = &mut contents[square.index()];
@@ -106,6 +114,16 @@ fn contents(scene: &Scene, symbols: &[(String, u8)]) -> Vec<Vec<(String, u8)>> {
         }
     }
     contents
+}
+
+fn style_sign(style: Style) -> Option<&'static str> {
+    match style {
+        Style::Shading => Some("░"),
+        Style::Rings => Some("○"),
+        Style::Discs => Some("●"),
+        Style::Stars => Some("★"),
+        _ => None,
+    }
 }
 
 /// A terminal has no room for borders, so tiles and the first list of regions differ in colour. The key has the others.
@@ -120,6 +138,8 @@ fn papers(scene: &Scene) -> Vec<u8> {
             set.iter().for_each(|square| papers[square.index()] = TINTS[colour]);
         }
     }
+    let shaded = scene.styled().into_iter().filter(|shown| shown.style == Style::Shading);
+    shaded.flat_map(|shown| shown.sets.concat()).for_each(|square| papers[square.index()] = SHADED);
     for ((_, squares), (_, paper)) in scene.shown_sets().into_iter().zip(SIGNS.iter().cycle()) {
         squares.iter().for_each(|square| papers[square.index()] = *paper);
     }
@@ -282,6 +302,22 @@ impl<'a> Drawing<'a> {
         lists.into_iter().enumerate().skip(coloured).map(line).collect()
     }
 
+    /// The cages and outlines of sets, and the numbers beside the board.
+    fn style_lines(&self) -> Vec<String> {
+        let is_border =
+            |shown: &Styled| !shown.is_of_kinds && matches!(shown.style, Style::Cages | Style::Outline);
+        let borders = self.scene.styled().into_iter().filter(is_border).map(|shown| {
+            let mut sets = shown.sets.into_iter().map(|set| self.scene.board().names(set).join(" "));
+            let usual = if shown.style == Style::Cages { "cages" } else { "outline" };
+            format!("{SHOWN} {}: {}", printable(shown.label.unwrap_or(usual)), sets.join(" | "))
+        });
+        let lists = self.scene.side_lists().map(|(label, side, lines)| {
+            let mut lines = lines.iter().map(|numbers| numbers.iter().join(" "));
+            format!("{SHOWN} {}: {}", printable(label.unwrap_or(side.word())), lines.join(" | "))
+        });
+        borders.chain(lists).collect()
+    }
+
     /// Says which kind each symbol stands for, and gives each route's squares in order.
     fn key(&self) -> String {
         let Scene { puzzle, placement, .. } = self.scene;
@@ -302,7 +338,8 @@ impl<'a> Drawing<'a> {
             .into_iter()
             .chain(routes)
             .chain(shown)
-            .chain(self.region_lines());
+            .chain(self.region_lines())
+            .chain(self.style_lines());
         let key: String = lines.map(|line| line + "\n").collect();
         if key.is_empty() { key } else { format!("\n{key}") }
     }

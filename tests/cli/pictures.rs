@@ -159,3 +159,89 @@ fn latex_compiles_the_tikz() {
     assert!(run.status.success() && !log.contains("Overfull"), "{log}");
     assert!(!desk.read("paper.log").contains("Missing character"));
 }
+
+/// The words of an SVG picture, each with its place.
+fn words(svg: &str) -> Vec<(String, [i64; 2])> {
+    let word = |element: &str| {
+        let number = |name: &str| element.split(name).nth(1)?.split('"').next()?.parse().ok();
+        Some((element.split(['>', '<']).nth(1)?.to_owned(), [number("x=\"")?, number(" y=\"")?]))
+    };
+    svg.split("<text ").skip(1).map(|element| word(element).unwrap()).collect()
+}
+
+fn drawn(model: &str) -> String {
+    let desk = Desk::with(model);
+    desk.run("solve m.puzzle --svg m.svg --tikz m.tex --no-coordinates").exits(0);
+    desk.read("m.svg")
+}
+
+#[test]
+fn a_kind_is_drawn_in_the_style_that_is_asked_for() {
+    let model = "board 2 by 1 piece D[7..7] require occupied == {a1}";
+    let count = |show: &str, part: &str| drawn(&format!("{model} {show}")).matches(part).count();
+    assert_eq!(count("", "<use "), 1);
+    for (style, part) in [
+        ("shading", "class=\"shading\""),
+        ("outline", "class=\"border\""),
+        ("text", "class=\"mark\""),
+        ("rings", "r=\"32\""),
+    ] {
+        assert_eq!([count(&format!("show D as {style}"), part), count("", part)], [1, 0], "{style}");
+        assert_eq!(count(&format!("show D as {style}"), "<use "), 0, "{style}");
+    }
+    assert_eq!(count("show D as nothing", "<use ") + count("show D as nothing", "class="), 0);
+}
+
+#[test]
+fn lists_stand_beside_their_rows_and_columns() {
+    let model = "board 2 by 2 piece X minimize count(X) show [[1, 2], [3]] at left show [4, 5] at top
+        show [6, 7] at left show [[8], []] at bottom";
+    let places: std::collections::BTreeMap<_, _> = words(&drawn(model)).into_iter().collect();
+    assert_eq!(places.len(), 8, "there are no coordinates");
+    let [x, y] =
+        [0, 1].map(|axis| (1..=8).map(|number| places[&number.to_string()][axis]).collect::<Vec<_>>());
+    assert!(
+        x[5] < x[0] && x[0] < x[1] && x[1] == x[2] && x[2] < x[3] && x[3] < x[4] && x[7] == x[3],
+        "{x:?}"
+    );
+    assert!(y[3] < y[0] && y[0] == y[1] && y[1] == y[5] && y[1] < y[2] && y[2] < y[7], "{y:?}");
+    Desk::with(model).run("solve m.puzzle --unsolved").prints("shown: left: 1 2 | 3");
+}
+
+#[test]
+fn no_show_hides_another() {
+    let svg = drawn(
+        "board 1 by 1 piece D[1..1] require a1 in occupied show D as text show D as shading show squares as shading
+        show diagram \"\"\"2\"\"\" show diagram \"\"\"3\"\"\" as corners show diagram \"\"\"4\"\"\" as corners
+        show [squares] as cages show squares as outline show [squares]",
+    );
+    let written = words(svg.split("</defs>").nth(1).unwrap());
+    let places: std::collections::BTreeSet<_> = written.iter().map(|word| word.1).collect();
+    assert_eq!([written.len(), places.len()], [4, 4], "{written:?}");
+    let paths = |class: &str| {
+        let groups = svg.lines().filter(|line| line.contains(&format!("class=\"{class}\"")));
+        groups.collect::<std::collections::BTreeSet<_>>().len()
+    };
+    assert_eq!([paths("shading"), paths("border")], [2, 2]);
+}
+
+#[test]
+fn a_style_must_suit_its_value() {
+    for (show, complaint) in [
+        ("show edge as text", "a kind of piece"),
+        ("show X as corners", "a diagram"),
+        ("show 3 as shading", "a set or a list of sets"),
+        ("show [1, 2] at left", "needs one for each row: 3"),
+        ("show [count(X), 2] at top", "a clue beside the board"),
+        ("show X as fancy", "`shading`"),
+        ("show [1, 2] at above", "`top`"),
+    ] {
+        Desk::with(&format!("board 2 by 3 piece X {show}"))
+            .run("solve m.puzzle")
+            .exits(2)
+            .complains(complaint);
+    }
+    Desk::with("board 1 by 1 piece as let shading = as show shading as shading")
+        .run("solve m.puzzle")
+        .exits(0);
+}

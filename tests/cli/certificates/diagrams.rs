@@ -38,10 +38,10 @@ fn local_rules_counters_tiles_and_routes_are_counted() {
 #[test]
 fn classes_allow_for_asymmetric_rules_and_interchanges() {
     for model in [
-        format!("{KINGS} require not (a1 in K) or c2 in K"),
+        format!("{} require not (a1 in K) or c3 in K", KINGS.replace('5', "4")),
         "board 4 by 3 piece C[1..3] = leaper(0, 1) require peaceful(P) for P in C interchangeable C".into(),
     ] {
-        let desk = proved(&model, "m.puzzle --count");
+        let desk = proved(&model, "m.puzzle --by count(occupied)");
         let counted = desk.run("count m.puzzle --json").record();
         desk.verifies(json!({"total": counted["total"], "fundamental": counted["fundamental"]}));
         assert!(desk.path("c/diagrams.txt").exists(), "{model}");
