@@ -218,6 +218,14 @@ impl<'a> Core<'a> {
         }
     }
 
+    /// Steers the next search to a literal, whose variable gets at least this part of one conflict's activity.
+    pub fn prefer(&mut self, literal: Literal, part: f64) {
+        self.ticks += 30;
+        self.backtrack(0);
+        self.phases.prefer(literal);
+        self.order.favour(literal.variable(), part);
+    }
+
     /// Whether a literal holds in the solution just found.
     pub fn holds(&self, literal: Literal) -> bool {
         self.trail.is_true(literal)

@@ -28,6 +28,12 @@ impl Phases {
         literals.iter().for_each(|literal| self.saved[literal.variable().index()] = literal.is_positive());
     }
 
+    /// Has this literal tried before its opposite, in either mode.
+    pub fn prefer(&mut self, literal: Literal) {
+        self.save(&[literal]);
+        self.target[literal.variable().index()] = None;
+    }
+
     /// Takes an assignment without a conflict as the target, if it is the longest since the last reset.
     pub fn offer_target(&mut self, literals: &[Literal]) {
         if literals.len() > self.target_length {

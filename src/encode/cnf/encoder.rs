@@ -176,7 +176,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// Lets a gate's output, or its negation, hold only when it really does.
-    fn guard(&mut self, output: Literal, gate: &'a Gate) -> Result<()> {
+    pub fn guard(&mut self, output: Literal, gate: &'a Gate) -> Result<()> {
         let variable = output.variable();
         match (gate, output.is_positive()) {
             (Gate::And(inputs), true) => {
