@@ -19,6 +19,11 @@ impl Record {
         self
     }
 
+    pub fn followed_by(mut self, other: Record) -> Record {
+        self.0.extend(other.0);
+        self
+    }
+
     pub fn maybe(self, key: &str, value: Option<impl Serialize>) -> Record {
         match value {
             Some(value) => self.with(key, value),

@@ -8,6 +8,7 @@ mod contents;
 mod drawing;
 pub mod escapes;
 pub mod json;
+mod mixed;
 mod paint;
 mod panels;
 mod pencil;

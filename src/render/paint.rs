@@ -60,8 +60,12 @@ const BLACK_AND_WHITE: Inks = Inks {
     tints: &[0xffffff],
 };
 
-/// The scenes must be of one puzzle, and there must be one at least.
+/// There must be one scene at least.
 pub fn sheet(scenes: &[Scene], palette: Palette) -> Sheet {
+    if !scenes.iter().map(|scene| std::ptr::from_ref(scene.puzzle)).all_equal() {
+        let each = scenes.chunks(1).map(|scene| sheet(scene, palette));
+        return super::mixed::joined(&scenes[0].puzzle.name, each.collect());
+    }
     let (first, inks) = (&scenes[0], if palette == Palette::Colour { &COLOUR } else { &BLACK_AND_WHITE });
     let (figures, panels) = (first.figures(), Panels::of(first.board()).widened(margins(first)));
     let painter = |scene| Painter { scene, figures: &figures, panels, inks };
