@@ -58,7 +58,7 @@ mod threads;
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-pub use answer::{Asymmetry, EngineChoice, Options, Outsider, Status};
+pub use answer::{Asymmetry, EngineChoice, Options, Outsider, SquareFacts, Status, StepFacts};
 pub use board::{Skipped, Word};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -69,9 +69,9 @@ pub use job::{Event as JobEvent, Pace};
 #[cfg(feature = "book")]
 pub use library::Book;
 pub use library::{
-    Answer, Certificate, Certification, Checkpoint, Claim, Explanation, ExportFormat, Job, Listener, Merged,
-    Model, Picture, Progress, ProofFormat, Proving, Puzzle, Review, Rule, Snapshots, Solution, Verdict,
-    Weights, verify, verify_with,
+    Answer, Batch, Certificate, Certification, Checkpoint, Claim, Completion, Explanation, ExportFormat,
+    Facts, Grids, Job, Listener, Merged, Model, Picture, Progress, ProofFormat, Proving, Puzzle, Review, Row,
+    Rule, Snapshots, Solution, Trimmed, Trimming, Verdict, Weights, verify, verify_with,
 };
 pub use memory::Allocator;
 pub use model::Param;

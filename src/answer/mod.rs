@@ -7,15 +7,19 @@ mod complete;
 mod count;
 mod cubes;
 mod explain;
+mod facts;
 mod list;
 mod optimum;
 mod part;
+mod partial;
+mod possible;
 mod solutions;
 mod symmetric;
 #[cfg(test)]
 mod tests;
 mod trust;
 mod unique;
+mod varied;
 mod weights;
 
 use std::collections::BTreeMap;
@@ -32,12 +36,15 @@ pub use count::count;
 pub use count::tally::Tally;
 pub use cubes::cubes;
 pub use explain::{Explanation, explain};
+pub use facts::{Facts, SquareFacts, StepFacts, facts};
 pub use list::list;
 pub use optimum::{refereed, solve};
 pub use part::{Finding, Inquiry, Question, TallySort, Witness};
+pub use partial::{finish, starting_from};
 pub use solutions::SolutionSet;
+pub use symmetric::named_motion;
 pub use trust::Outsider;
-pub use unique::{another, solve_twice};
+pub use unique::{Essence, another, essence, solve_twice};
 pub use weights::{Weights, weigh};
 
 use crate::engine::Portfolio;
@@ -70,6 +77,8 @@ pub struct Options {
     pub(crate) symmetric: Vec<String>,
     /// A placement that obeys the rules, for `solve` to beat.
     pub(crate) start: Option<Placement>,
+    /// Whether the seed picks the board that `solve` gives.
+    pub(crate) is_varied: bool,
     pub(crate) config: Config,
 }
 
@@ -86,6 +95,7 @@ impl Default for Options {
             compress: false,
             symmetric: Vec::new(),
             start: None,
+            is_varied: false,
             config: Config::DEFAULT,
         }
     }
@@ -101,6 +111,12 @@ impl Options {
     /// The same, for a piece of work that is stopped after `limit` while the run goes on.
     pub(crate) fn within(&self, limit: std::time::Duration) -> Options {
         Options { control: self.control.child_with_deadline(limit), ..self.clone() }
+    }
+
+    /// The same, for a board that will be shown. A search from a given board, or by local search, has its own ways.
+    pub(crate) fn varied(&self) -> Options {
+        let is_varied = self.config.seed != 0 && self.start.is_none() && self.engine != EngineChoice::Local;
+        Options { is_varied, ..self.clone() }
     }
 
     /// The bytes that work may have in use.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::symmetric::named_symmetry;
+use super::varied::varied;
 use super::{Answer, Options, Status};
 use crate::compile::translate;
 use crate::error::{Error, Result};
@@ -42,7 +43,10 @@ pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Answer> {
         Err(Error::Stopped) => Answer::new(Status::Stopped, options.engine.name()),
         Err(error) => return Err(error),
     };
-    if let Some((placement, cost)) = shown.best() {
+    if let Some((mut placement, cost)) = shown.best() {
+        if options.is_varied && answer.status == Status::Proved {
+            placement = varied(&problem, cost, options)?.map_or(placement, |picked| lift.apply(&picked));
+        }
         answer.best = refereed(puzzle, &placement, sense.map(|sense| sense.orient(cost)).or(options.bound))?;
         answer.solution = Some(placement);
     }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::board::{Offset, Symmetries, Symmetry};
+use crate::board::{Board, Offset, Symmetries, Symmetry};
 use crate::error::{Error, Result};
 use crate::puzzle::{Kind, Puzzle};
 use crate::symmetry::Permutation;
@@ -19,22 +19,12 @@ const MOTIONS: [(&str, Motion); 6] = [
     ("antidiagonal", |[file, rank, level]| [-rank, -file, level]),
 ];
 
-/// It need not keep the rules.
-pub fn named_symmetry(puzzle: &Puzzle, text: &str) -> Result<Permutation> {
-    let refuse = |why: String| Error::Input(format!("--symmetric {text}: {why}"));
-    let (layout, (name, kinds)) = (&puzzle.layout, text.split_once(':').unwrap_or((text, "")));
+/// The symmetry of a board that one of the names stands for.
+pub fn named_motion(board: Board, name: &str) -> Result<Symmetry, String> {
     let Some((_, motion)) = MOTIONS.iter().find(|(known, _)| *known == name) else {
-        return Err(refuse(format!("expected one of {}", MOTIONS.iter().map(|(name, _)| name).join(", "))));
+        return Err(format!("expected one of {}", MOTIONS.iter().map(|(name, _)| name).join(", ")));
     };
-    // The quotient equates each step and each tile with its own image, which would lose these boards.
-    if layout.routes.iter().any(|route| route.undirected) {
-        return Err(refuse("it cannot be asked of an undirected route, which it may reverse".into()));
-    }
-    if !puzzle.identity.interchangeable_tiles.is_empty() {
-        return Err(refuse("it cannot be asked of interchangeable tiles, which it may exchange".into()));
-    }
-    let board = &layout.board;
-    let is_motion = |symmetry: &&Symmetry| {
+    let is_motion = |symmetry: &Symmetry| {
         let shift = |square| {
             let (moved, image) =
                 (motion(board.coordinates(square)), board.coordinates(symmetry.image(square)));
@@ -42,9 +32,22 @@ pub fn named_symmetry(puzzle: &Puzzle, text: &str) -> Result<Permutation> {
         };
         board.squares().map(shift).all_equal()
     };
-    let symmetries = board.symmetries(Symmetries::default());
-    let symmetry =
-        symmetries.iter().find(is_motion).ok_or_else(|| refuse("the board has no such symmetry".into()))?;
+    let found = board.symmetries(Symmetries::default()).into_iter().find(is_motion);
+    found.ok_or_else(|| "the board has no such symmetry".into())
+}
+
+/// It need not keep the rules.
+pub fn named_symmetry(puzzle: &Puzzle, text: &str) -> Result<Permutation> {
+    let refuse = |why: String| Error::Input(format!("--symmetric {text}: {why}"));
+    let (layout, (name, kinds)) = (&puzzle.layout, text.split_once(':').unwrap_or((text, "")));
+    let symmetry = &named_motion(layout.board, name).map_err(refuse)?;
+    // The quotient equates each step and each tile with its own image, which would lose these boards.
+    if layout.routes.iter().any(|route| route.undirected) {
+        return Err(refuse("it cannot be asked of an undirected route, which it may reverse".into()));
+    }
+    if !puzzle.identity.interchangeable_tiles.is_empty() {
+        return Err(refuse("it cannot be asked of interchangeable tiles, which it may exchange".into()));
+    }
     let permutation = Permutation::of_board(layout, symmetry)
         .ok_or_else(|| refuse("it turns a step of a route into one that the route cannot take".into()))?;
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::optimum::{find, refereed, report, solve};
 use super::{Answer, EngineChoice, Options, SolutionSet, Status};
-use crate::board::Symmetries;
+use crate::board::{Point, Symmetries};
 use crate::compile::translate;
 use crate::engine::sat::Cdcl;
 use crate::engine::{Engine, Enumeration, Found, Review};
@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::logic::Inequality;
 use crate::presolve::{Subproblem, presolve};
 use crate::problem::{Problem, Source};
-use crate::puzzle::{Placement, Puzzle};
+use crate::puzzle::{Decision, Placement, Puzzle};
 use crate::runtime::{Context, Incumbent, Ticks, Work};
 use crate::symmetry::{Group, Projection, Task};
 
@@ -27,6 +27,7 @@ pub fn solve_twice(
     // A proof of an optimum rules the other best boards out, so what it has learnt is of no use for finding them.
     let is_one_run = puzzle.objective.is_none()
         && options.bound.is_none()
+        && !options.is_varied
         && matches!(options.engine, EngineChoice::Auto | EngineChoice::Cdcl);
     if is_one_run {
         let projection = Projection::of(puzzle);
@@ -58,6 +59,25 @@ pub fn another(
     let second = find(&other_than(&problem, &projection, first), options)?;
     second.iter().try_for_each(|board| refereed(puzzle, board, value).map(drop))?;
     Ok(second)
+}
+
+/// What tells a solution from others: the squares of each piece, copy and step, with the number of its owner.
+pub type Essence = Vec<(&'static str, usize, Vec<Point>)>;
+
+/// Two puzzles of one model may number their variables differently, and still have the same solution by this.
+pub fn essence(puzzle: &Puzzle, placement: &Placement) -> Essence {
+    let Projection { layout, shown, interchange, .. } = &Projection::of(puzzle);
+    let values = puzzle.circuit.evaluate(|variable| placement.holds(variable));
+    let held = layout.variables().filter(|variable| values.holds(shown[variable.index()]));
+    let describe = |&variable| {
+        let (sort, owner) = match layout.decision(variable) {
+            Decision::Piece(kind, _) => ("piece", kind.0),
+            Decision::Copy(tile, _) => ("copy", tile.0),
+            Decision::Step(route, _) => ("step", route.0),
+        };
+        (sort, owner, layout.squares(variable).into_iter().map(|square| layout.board.point(square)).collect())
+    };
+    interchange.canonical(layout, held.collect()).variables().iter().map(describe).collect()
 }
 
 /// A placement is another solution if it breaks one of the constraints that pin the first.

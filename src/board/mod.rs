@@ -15,7 +15,9 @@ mod word;
 
 pub use diagram::{Diagram, HOLE, canonical_cell};
 pub use geometry::{Geometry, Orientation};
-pub use grid::{EMPTY, Grid, Misfit, Reading, Skipped, Sought, is_bar, is_prose, loose_cells, readings};
+pub use grid::{
+    EMPTY, Grid, Misfit, Part, Reading, Skipped, Sought, is_bar, is_prose, loose_cells, readings, split,
+};
 pub use moves::{Moves, reversed, undirected};
 pub use point::Point;
 pub use shape::Shape;

@@ -89,7 +89,7 @@ impl Check {
                 (tally.clone(), chosen.len(), self.output.json, self.prove);
             move |session: &Session| locked(&tally).conclude(claims, is_json, is_proving, session)
         };
-        let (select, params) = (|claim: &Claim| self.selects(claim), self.params.values());
+        let (select, params) = (|claim: &Claim| self.selects(claim), self.params.values()?);
         let mut listen = |report: ClaimReport, certification: Option<Certification>| {
             let (exit, mut tally) =
                 (exit_for(report.checked.as_ref().map(|checked| checked.holds)), locked(&tally));

@@ -31,7 +31,7 @@ pub struct Explain {
 impl Explain {
     pub fn run(self, session: &Session) -> Result<Exit> {
         self.picture.check()?;
-        let (model, variant) = (Model::find(&self.puzzle.model)?, self.puzzle.variant());
+        let (model, variant) = (Model::find(&self.puzzle.model)?, self.puzzle.variant()?);
         let options =
             Options { bound: self.bound.bound, ..self.engine.options(session.begin("explaining"))? };
         let (command, unground) = (Arc::new(self), json::heading(model.name(), &variant));

@@ -7,11 +7,11 @@ use itertools::Itertools;
 
 use super::options::{OutputArgs, PictureArgs, PuzzleArgs};
 use super::{Exit, Session};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::lang::{file_name, read_text};
 use crate::render::escapes::style;
 use crate::render::{Fields, Look, json, quantity, quote_rule};
-use crate::{Model, Puzzle, Rule, Verdict, limits};
+use crate::{Completion, Model, Options, Puzzle, Rule, Solution, Status, Verdict, limits};
 
 /// Of one statement, this many broken instances are spelt out. The board marks them all, and JSON has them all.
 const MOST_INSTANCES: usize = 8;
@@ -25,6 +25,10 @@ pub struct Judge {
     /// `15863724`
     position: PathBuf,
 
+    /// The board is half filled: say whether it can still be finished
+    #[arg(long)]
+    partial: bool,
+
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -34,9 +38,12 @@ pub struct Judge {
 impl Judge {
     pub fn run(self, session: &Session) -> Result<Exit> {
         self.picture.check()?;
+        if self.partial {
+            return self.finish(session);
+        }
         let (model, puzzle, verdicts) = session.guard_all_or_nothing(|| {
             let model = Model::find(&self.puzzle.model)?;
-            let puzzle = model.ground(&self.puzzle.variant())?;
+            let puzzle = model.ground(&self.puzzle.variant()?)?;
             let text = read_text(&self.position, limits::FILE_SIZE)?;
             puzzle.judge_all(&file_name(&self.position), &text).map(|verdicts| (model, puzzle, verdicts))
         })?;
@@ -52,6 +59,35 @@ impl Judge {
                 .save(session, &verdicts.iter().map(|verdict| verdict.picture.scene()).collect_vec())?;
         }
         Ok(if verdicts.iter().all(|verdict| verdict.valid) { Exit::Answered } else { Exit::Failed })
+    }
+
+    fn finish(self, session: &Session) -> Result<Exit> {
+        let options = &Options { control: session.begin("finishing"), ..Options::default() };
+        let (puzzle, Completion { status, solution, notes }) = session.guard_all_or_nothing(|| {
+            let puzzle = Model::find(&self.puzzle.model)?.ground_under(&self.puzzle.variant()?, options)?;
+            let text = read_text(&self.position, limits::FILE_SIZE)?;
+            puzzle.finish(&file_name(&self.position), &text, options).map(|found| (puzzle, found))
+        })?;
+        if status == Status::Stopped {
+            return Err(Error::Stopped);
+        }
+        let scene = solution.as_ref().map(Solution::scene);
+        if self.output.json {
+            let record = json::about(&puzzle.ground).with("finishable", solution.is_some());
+            let record = record.maybe("notes", Some(&notes).filter(|notes| !notes.is_empty()));
+            session.print(record.maybe("solution", solution.as_ref().map(Solution::json)))?;
+        } else {
+            let standing = match solution {
+                Some(_) => style("can be finished, as below").green(),
+                None => style("cannot be finished").red(),
+            };
+            let fields = Fields::about(&puzzle.ground).with("position", standing);
+            let fields = notes.iter().fold(fields, |fields, note| fields.with("note", note));
+            let board = scene.as_ref().map(|scene| format!("\n{}", scene.text(Look::of_stdout())));
+            session.print(format!("{fields}{}", board.unwrap_or_default()))?;
+        }
+        self.picture.save(session, scene.as_slice())?;
+        Ok(if solution.is_some() { Exit::Answered } else { Exit::Failed })
     }
 }
 

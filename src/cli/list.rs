@@ -63,7 +63,8 @@ impl List {
                 command.close(session, &mut locked(&listed), Exit::Stopped, so_far)
             }
         };
-        let ground = || Model::find(&command.puzzle.model)?.ground_under(&command.puzzle.variant(), &options);
+        let ground =
+            || Model::find(&command.puzzle.model)?.ground_under(&command.puzzle.variant()?, &options);
         let puzzle = match session.guard(last_report(None), ground) {
             Err(Error::Stopped) => return last_report(None)(session),
             puzzle => puzzle?,

@@ -1,6 +1,7 @@
 //! The command line: one file per command, each run inside a [`Session`].
 
 mod ask;
+mod batch;
 mod book;
 mod check;
 mod checkpoint;
@@ -8,6 +9,7 @@ mod decode;
 mod exit;
 mod explain;
 mod export;
+mod facts;
 mod help;
 mod job_progress;
 mod judge;
@@ -24,6 +26,7 @@ mod snapshot;
 mod solve;
 mod split;
 mod sweep;
+mod trim;
 mod unique;
 mod verify;
 mod work;
@@ -86,6 +89,12 @@ enum Command {
     /// Show every solution, or one from each class, always in the same order
     #[command(after_help = "Example:\n  dudeney list queens --classes --svg classes.svg")]
     List(list::List),
+    /// Say what each square holds in every solution, and what it may hold
+    #[command(after_help = "Example:\n  dudeney facts queens -p n=6")]
+    Facts(facts::Facts),
+    /// Find the clues that a grid can spare, and a grid with none to spare
+    #[command(after_help = "Example:\n  dudeney trim sudoku grid --symmetric --seed 7")]
+    Trim(trim::Trim),
     /// Recompute the claims in models
     #[command(after_help = "Examples:\n  dudeney check my.puzzle\n  dudeney check --only 306.")]
     Check(check::Check),
@@ -151,6 +160,8 @@ impl Command {
             Command::Solve(command) => command.run(session),
             Command::Count(command) => command.run(session),
             Command::List(command) => command.run(session),
+            Command::Facts(command) => command.run(session),
+            Command::Trim(command) => command.run(session),
             Command::Check(command) => command.run(session),
             Command::Snapshot(command) => command.run(session),
             Command::Models(command) => command.run(session),

@@ -6,16 +6,17 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, ValueEnum};
+use indexmap::IndexMap;
 
 use super::Session;
-use super::output::{expect_writable, is_one_file};
+use super::output::{expect_writable, is_one_file, is_stream};
 use crate::draft::IsOurs;
 use crate::error::{Error, Result};
 use crate::model::Params;
 use crate::puzzle::Variant;
 use crate::render::escapes::{for_terminal, steers};
 use crate::render::{Scene, svg, tikz};
-use crate::{Control, EngineChoice, Model, Options, Palette, Param, Puzzle};
+use crate::{Control, EngineChoice, Grids, Model, Options, Palette, Param, Puzzle};
 
 /// Reads the command line, or complains and exits.
 pub fn parse<Cli: Parser>(arguments: Vec<OsString>) -> Cli {
@@ -43,8 +44,21 @@ pub struct PuzzleArgs {
 }
 
 impl PuzzleArgs {
-    pub fn variant(&self) -> Variant {
-        Variant { case: self.case.clone(), params: self.params.values() }
+    pub fn variant(&self) -> Result<Variant> {
+        Ok(Variant { case: self.case.clone(), params: self.params.values()? })
+    }
+
+    /// The parameters that are not from files, and the grids of those that are.
+    pub fn with_grids(&self) -> (Variant, Vec<(&str, Grids)>) {
+        let (mut variant, mut grids) =
+            (Variant { case: self.case.clone(), ..Variant::default() }, Vec::new());
+        for (name, setting) in self.params.settings() {
+            match setting {
+                Setting::Integer(integer) => _ = variant.params.insert(name.to_owned(), (*integer).into()),
+                Setting::File(_, each) | Setting::Folder(_, each) => grids.push((name, each.clone())),
+            }
+        }
+        (variant, grids)
     }
 
     /// The model, with its totals counted by an expression if there is one.
@@ -54,7 +68,7 @@ impl PuzzleArgs {
     }
 
     pub fn load(&self) -> Result<Puzzle> {
-        Model::find(&self.model)?.ground(&self.variant())
+        Model::find(&self.model)?.ground(&self.variant()?)
     }
 }
 
@@ -75,13 +89,34 @@ impl SourceArgs {
 pub struct ParamArgs {
     /// Set a parameter, or with NAME=@FILE a diagram; may be repeated
     #[arg(short, long = "param", value_name = "NAME=VALUE", value_parser = parameter)]
-    params: Vec<(String, Param)>,
+    params: Vec<(String, Setting)>,
+}
+
+/// What `-p` gives.
+#[derive(Clone)]
+enum Setting {
+    Integer(i64),
+    /// As one diagram, and as many.
+    File(Param, Grids),
+    Folder(PathBuf, Grids),
 }
 
 impl ParamArgs {
+    pub fn values(&self) -> Result<Params> {
+        let value = |(name, setting): (&str, &Setting)| match setting {
+            Setting::Integer(integer) => Ok((name.to_owned(), (*integer).into())),
+            Setting::File(diagram, _) => Ok((name.to_owned(), diagram.clone())),
+            Setting::Folder(path, _) => Err(Error::Input(format!(
+                "{} is a folder, and only `solve`, `count` and `facts` take many grids",
+                path.display()
+            ))),
+        };
+        self.settings().into_iter().map(value).collect()
+    }
+
     /// Of two values for one name, the later counts.
-    pub fn values(&self) -> Params {
-        self.params.iter().cloned().collect()
+    fn settings(&self) -> IndexMap<&str, &Setting> {
+        self.params.iter().map(|(name, setting)| (name.as_str(), setting)).collect()
     }
 }
 
@@ -110,7 +145,7 @@ pub struct EngineArgs {
     #[arg(long, value_name = "N", value_parser = positive, help_heading = "Solving")]
     threads: Option<NonZeroUsize>,
 
-    /// Start the random choices of local search from this number
+    /// Start the random choices from this number; each gives `solve` and `trim` another board
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Solving")]
     seed: u64,
 }
@@ -186,6 +221,17 @@ impl PictureArgs {
         self.svg.is_some() || self.tikz.is_some()
     }
 
+    /// The same for the second sheet of a batch: `daily.svg` has `daily-answers.svg` beside it.
+    pub fn for_answers(&self) -> PictureArgs {
+        let beside = |path: &PathBuf| {
+            let mut name = path.file_stem().unwrap_or_default().to_owned();
+            name.push("-answers");
+            path.extension().inspect(|extension| name.extend([".".as_ref(), *extension]));
+            if is_stream(path) { path.clone() } else { path.with_file_name(name) }
+        };
+        PictureArgs { svg: self.svg.as_ref().map(beside), tikz: self.tikz.as_ref().map(beside), ..*self }
+    }
+
     /// Finds a mistyped path before the work starts.
     pub fn check(&self) -> Result<()> {
         if let (Some(svg), Some(tikz)) = (&self.svg, &self.tikz)
@@ -211,15 +257,20 @@ impl PictureArgs {
     }
 }
 
-fn parameter(text: &str) -> Result<(String, Param), String> {
+fn parameter(text: &str) -> Result<(String, Setting), String> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE, such as n=10")?;
-    if let Some(path) = value.strip_prefix('@') {
-        return Ok((name.trim().to_owned(), Param::read(path.as_ref()).map_err(|error| error.to_string())?));
+    if let Some(path) = value.strip_prefix('@').map(PathBuf::from) {
+        let grids = Grids::read(&path).map_err(|error| error.to_string())?;
+        let setting = match grids.whole().filter(|_| !path.is_dir()) {
+            Some(diagram) => Setting::File(diagram, grids),
+            None => Setting::Folder(path, grids),
+        };
+        return Ok((name.trim().to_owned(), setting));
     }
     if value.contains("..") {
         return Err(format!("a parameter is one integer; for a range, use `dudeney sweep MODEL {text}`"));
     }
-    Ok((name.trim().to_owned(), integer(value)?.into()))
+    Ok((name.trim().to_owned(), Setting::Integer(integer(value)?)))
 }
 
 pub fn integer(text: &str) -> Result<i64, String> {

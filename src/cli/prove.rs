@@ -63,7 +63,7 @@ impl Prove {
         let usual = self.engine.options(session.begin("proving"))?;
         let options = Options { classes: !self.total, compress: self.compress, ..usual };
         let (count, folder) = (self.count || self.total || self.by.is_some(), &self.output_folder);
-        let puzzle = self.puzzle.model(self.by.as_deref())?.ground(&self.puzzle.variant())?;
+        let puzzle = self.puzzle.model(self.by.as_deref())?.ground(&self.puzzle.variant()?)?;
         session.note_grids(&puzzle);
         let outcome = match &self.checkpoint {
             None => puzzle.prove(folder, count, self.format, &options),

@@ -152,6 +152,12 @@ impl Session {
         self.guard(|_| Err(Error::Stopped), work)
     }
 
+    /// Does a short piece of work within a guard, such as to print a row, which no last report may cut short.
+    pub fn unguarded<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _held = locked(&self.last_report);
+        work()
+    }
+
     /// Reports an error, if there is one, and gives the exit status.
     pub fn conclude(&self, outcome: Result<Exit>) -> u8 {
         self.progress.end();

@@ -2,18 +2,20 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 
 use clap::Args;
 
 use super::ask::{Show, SoFar, ask, so_far};
+use super::batch::{Batch, BatchArgs, Line, Text};
 use super::checkpoint::{CheckpointArgs, measure};
 use super::options::{BoundArgs, EngineArgs, OutputArgs, PictureArgs, PuzzleArgs};
 use super::{Exit, Session, unique};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::lang::{file_name, read_text};
 use crate::render::json::Record;
-use crate::render::{Look, Report, statistics};
-use crate::{Control, Job, Model, Options, Puzzle, limits};
+use crate::render::{Look, Report, rows, statistics};
+use crate::{Answer, Control, Job, Model, Options, Puzzle, Solution, limits};
 
 #[derive(Args)]
 pub struct Solve {
@@ -43,9 +45,24 @@ pub struct Solve {
 
 impl Solve {
     pub fn run(self, session: &Session) -> Result<Exit> {
-        self.picture.check()?;
         let Solve { query, from, symmetric, picture, .. } = self;
-        let (model, variant) = (Model::find(&query.puzzle.model)?, query.puzzle.variant());
+        let (model, options) = (Model::find(&query.puzzle.model)?, &query.options(session, "solving")?);
+        if let Some(batch) = query.batch(session, &model, options)? {
+            if from.is_some() {
+                return Err(Error::Input("--from gives a board for one grid, and this is a batch".into()));
+            } else if self.unsolved {
+                return batch.run_unsolved(session, &picture);
+            }
+            return batch.run(session, query.output, &picture, &|puzzle, options, began| {
+                let (answer, second) = match self.unique {
+                    true => unique::settle(puzzle, options)?,
+                    false => (puzzle.solve_symmetric(&symmetric, options)?, None),
+                };
+                Ok(query.line(puzzle, &symmetric, answer, second, began))
+            });
+        }
+        picture.check()?;
+        let variant = query.puzzle.variant()?;
         if self.unsolved {
             let puzzle = session.guard_all_or_nothing(|| model.ground(&variant))?;
             session.note_grids(&puzzle);
@@ -53,7 +70,6 @@ impl Solve {
             session.print(grid.scene().text(Look::of_stdout()))?;
             return picture.save(session, &[grid.scene()]).map(|()| Exit::Answered);
         }
-        let options = &query.options(session, "solving")?;
         if self.unique {
             return unique::solve(session, &model, &variant, options, query.printer(options), picture);
         }
@@ -90,9 +106,15 @@ pub struct Count {
 
 impl Count {
     pub fn run(self, session: &Session) -> Result<Exit> {
-        let (query, variant) = (&self.query, self.query.puzzle.variant());
+        let query = &self.query;
         let model = query.puzzle.model(self.by.as_deref())?;
         let options = &Options { classes: !self.total, ..query.options(session, "counting")? };
+        if let Some(batch) = query.batch(session, &model, options)? {
+            return batch.run(session, query.output, &PictureArgs::default(), &|puzzle, options, began| {
+                Ok(query.line(puzzle, &[], puzzle.count(options)?, None, began))
+            });
+        }
+        let variant = query.puzzle.variant()?;
         let count = |puzzle: &Puzzle| measure(session, puzzle, true, query.checkpoint.folder(), options);
         ask(
             session,
@@ -122,11 +144,52 @@ struct Query {
     /// Also tell what the compiler found and what each engine did
     #[arg(long, help_heading = "Solving")]
     stats: bool,
+
+    #[command(flatten)]
+    batch: BatchArgs,
 }
 
 impl Query {
     fn options(&self, session: &Session, activity: &str) -> Result<Options> {
         Ok(Options { bound: self.bound.bound, ..self.engine.options(session.begin(activity))? })
+    }
+
+    fn batch<'a>(
+        &self,
+        session: &Session,
+        model: &'a Model,
+        options: &'a Options,
+    ) -> Result<Option<Batch<'a>>> {
+        let batch = self.batch.find(session, model, &self.puzzle, options)?;
+        if batch.is_some() && (self.stats || self.checkpoint.folder().is_some()) {
+            return Err(Error::Input(
+                "--stats and --checkpoint are for one grid, and this is a batch".into(),
+            ));
+        }
+        Ok(batch)
+    }
+
+    /// The row of a batch. `second` is given if it is known whether there is a second solution.
+    fn line(
+        &self,
+        puzzle: &Puzzle,
+        symmetric: &[String],
+        answer: Answer,
+        second: Option<Option<Solution>>,
+        began: Instant,
+    ) -> Line {
+        let (ground, is_unique) = (&*puzzle.ground, second.as_ref().map(Option::is_none));
+        let text = if self.output.json {
+            let (model, variant, seconds) = (&ground.name, &ground.variant, began.elapsed().as_secs_f64());
+            let (puzzle, asked_for) = (Some(ground), self.bound.bound);
+            let report =
+                Report { model, variant, puzzle, asked_for, symmetric, answer: &answer.full, seconds };
+            Text::Json(unique::record(&report, second.as_ref()))
+        } else {
+            Text::Words(rows::answer(ground, &answer.full, is_unique))
+        };
+        let picture = answer.solution.map(|solution| solution.picture());
+        Line { status: answer.status, is_ambiguous: is_unique == Some(false), text, answer: picture }
     }
 
     /// A checkpoint knows more than the part in hand, and a stopped question only reads it.

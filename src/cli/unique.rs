@@ -8,8 +8,9 @@ use super::solve::Printer;
 use super::{Exit, Session};
 use crate::error::Result;
 use crate::puzzle::Variant;
+use crate::render::json::Record;
 use crate::render::{Fields, Look, Report, Scene};
-use crate::{Answer, Model, Options, Puzzle, Solution, Status};
+use crate::{Answer, Model, Options, Outsider, Puzzle, Solution, Status};
 
 pub fn solve(
     session: &Session,
@@ -45,15 +46,14 @@ pub fn solve(
             let word = outsider.map(|outsider| format!(", {outsider}")).unwrap_or_default();
             let verdict = is_unique
                 .map(|_| Fields::default().with("unique", format!("yes: there is no other solution{word}")));
-            let json = || report.json().maybe("unique", is_unique).maybe("on_word_of", outsider);
+            let json = || record(&report, found.get());
             printer.print(session, json, || beside(&report, verdict))?;
             return picture.save(session, report.scene().as_slice());
         };
         let differences = first.differences(&second.placement, &puzzle.layout);
         let names = puzzle.layout.board.names(differences.iter().copied());
         let scene = |placement| Scene::new(puzzle, placement).marking(differences.clone());
-        let json =
-            || report.json().with("unique", false).with("second", second.json()).with("differences", &names);
+        let json = || record(&report, found.get());
         printer.print(session, json, || {
             let verdict = Fields::default().with("unique", "no: a second solution is below");
             let board = scene(&second.placement).text(Look::of_stdout());
@@ -72,6 +72,26 @@ pub fn solve(
         )
     };
     ask(session, model, variant, options, &measure, Arc::new(so_far), Arc::new(show))
+}
+
+/// A solution and, if that comes to be known, whether there is a second.
+pub fn settle(puzzle: &Puzzle, options: &Options) -> Result<(Answer, Option<Option<Solution>>)> {
+    let (answer, second) = puzzle.solve_twice(options, &|_| {})?;
+    let is_known = answer.solution.is_some() && answer.status == Status::Proved;
+    Ok((answer, is_known.then_some(second)))
+}
+
+/// The report as JSON. `second` is given if it is known whether there is a second solution.
+pub fn record(report: &Report, second: Option<&Option<Solution>>) -> Record {
+    let record = report.json().maybe("unique", second.map(Option::is_none));
+    match (report.puzzle.zip(report.answer.solution.as_ref()), second) {
+        (Some((puzzle, first)), Some(Some(second))) => {
+            let differences = first.differences(&second.placement, &puzzle.layout);
+            record.with("second", second.json()).with("differences", puzzle.layout.board.names(differences))
+        }
+        (_, Some(None)) => record.maybe("on_word_of", Outsider::named(report.answer.engine)),
+        _ => record,
+    }
 }
 
 /// The report, with the verdict under its other fields.

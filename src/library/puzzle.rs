@@ -47,7 +47,7 @@ impl Puzzle {
 
     /// One solution; given an objective, a proved best one.
     pub fn solve(&self, options: &Options) -> Result<Answer> {
-        answer::solve(&self.ground, options).map(|answer| Answer::of(&self.ground, answer))
+        answer::solve(&self.ground, &options.varied()).map(|answer| Answer::of(&self.ground, answer))
     }
 
     /// The same, among the boards that some symmetries keep, named as for `dudeney solve --symmetric`.
@@ -266,7 +266,7 @@ impl Puzzle {
 }
 
 impl Options {
-    /// Starts the random choices of local search from this number.
+    /// Starts the random choices from this number. With any but 0, it also picks the board that `solve` gives.
     pub fn with_seed(mut self, seed: u64) -> Options {
         self.config.seed = seed;
         self

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use crate::answer::Weights;
+use crate::answer::{Facts, Weights};
 use crate::board::Square;
 use crate::puzzle::{Placement, Puzzle};
 use crate::referee;
@@ -122,6 +122,7 @@ pub(super) enum Subject {
     /// With some squares marked.
     Board(Placement, Vec<Square>),
     Weights(Weights),
+    Facts(Arc<Facts>),
 }
 
 impl Picture {
@@ -135,18 +136,36 @@ impl Picture {
         tikz::sheet(&[self.scene()], palette)
     }
 
+    /// One SVG document of many boards, each above its caption. `None` if there is no board.
+    pub fn svg_sheet(pictures: &[(String, Picture)], palette: Palette) -> Option<String> {
+        (!pictures.is_empty()).then(|| svg::sheet(&Picture::scenes(pictures), palette))
+    }
+
+    /// The same in TikZ.
+    pub fn tikz_sheet(pictures: &[(String, Picture)], palette: Palette) -> Option<String> {
+        (!pictures.is_empty()).then(|| tikz::sheet(&Picture::scenes(pictures), palette))
+    }
+
+    pub(crate) fn scenes(pictures: &[(String, Picture)]) -> Vec<Scene<'_>> {
+        pictures.iter().map(|(caption, picture)| picture.scene().captioned(caption.clone())).collect()
+    }
+
     pub(crate) fn scene(&self) -> Scene<'_> {
         match &self.subject {
             Subject::Unsolved => Scene::unsolved(&self.puzzle),
             Subject::Board(placement, marked) => Scene::new(&self.puzzle, placement).marking(marked.clone()),
             Subject::Weights(weights) => weights.scene(&self.puzzle),
+            Subject::Facts(facts) => facts.scene(&self.puzzle),
         }
     }
 }
 
 impl fmt::Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&for_terminal(&self.scene().text(Look::Plain)))
+        f.write_str(&for_terminal(&match &self.subject {
+            Subject::Facts(facts) => facts.board(&self.puzzle),
+            _ => self.scene().text(Look::Plain),
+        }))
     }
 }
 

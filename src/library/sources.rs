@@ -38,8 +38,12 @@ pub(super) fn no_model_in(folder: &Path) -> Error {
     Error::Input(format!("there is no .puzzle file in {}", folder.display()))
 }
 
-/// Hidden entries are skipped, and so are links to folders, which could lead in a circle.
 pub(super) fn files_in(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    Ok(all_files_in(folder)?.into_iter().filter(|path| has_extension(path, extension)).collect())
+}
+
+/// Hidden entries are skipped, and links to folders are not followed, since they could lead in a circle.
+pub(super) fn all_files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = entries.map_err(Error::file("read", folder))?;
     paths.retain(|path| path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b".")));
@@ -47,8 +51,8 @@ pub(super) fn files_in(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
         if path.is_dir() && !path.is_symlink() {
-            files.extend(files_in(&path, extension)?);
-        } else if has_extension(&path, extension) {
+            files.extend(all_files_in(&path)?);
+        } else {
             files.push(path);
         }
     }

@@ -15,7 +15,7 @@ impl Puzzle {
     ) -> Result<(Answer, Option<Solution>)> {
         let wrap = |answer| Answer::of(&self.ground, answer);
         let (answer, second) =
-            answer::solve_twice(&self.ground, options, &|answer| settled(wrap(answer.clone())))?;
+            answer::solve_twice(&self.ground, &options.varied(), &|answer| settled(wrap(answer.clone())))?;
         if answer.solution.is_some() && second.is_none() {
             options.warn_of_outsider();
         }

@@ -270,7 +270,26 @@ fn place_numbers(layout: &Layout, diagram: &Diagram) -> Result<Vec<Variable>, Mi
 
 /// The steps of a route through these squares in order. A closed route may repeat its first square last.
 pub fn place_route(layout: &Layout, route: Route, walk: &[Square]) -> Result<Vec<Variable>, Misstep> {
-    let (name, closed, board) = (&layout.routes[route.0].name, layout.routes[route.0].closed, layout.board);
+    place_walk(layout, route, walk, layout.routes[route.0].closed)
+}
+
+/// The same for a stretch of a route, which closes only if it repeats its first square.
+pub fn place_stretch(layout: &Layout, route: Route, walk: &[Square]) -> Result<Vec<Variable>, Misstep> {
+    place_walk(
+        layout,
+        route,
+        walk,
+        layout.routes[route.0].closed && walk.len() > 3 && walk.first() == walk.last(),
+    )
+}
+
+fn place_walk(
+    layout: &Layout,
+    route: Route,
+    walk: &[Square],
+    closed: bool,
+) -> Result<Vec<Variable>, Misstep> {
+    let (name, board) = (&layout.routes[route.0].name, layout.board);
     let is_repeated = closed && walk.len() > 1 && walk.first() == walk.last();
     let walk = &walk[..walk.len() - usize::from(is_repeated)];
     let squares = walk.iter().chain(walk.first().filter(|_| closed && walk.len() > 2));

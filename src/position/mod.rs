@@ -8,5 +8,5 @@ pub mod symbols;
 pub mod tiling;
 
 pub use cells::Misstep;
-pub use printed::SHOWN;
-pub use read::{Attempt, read_attempt, read_attempts, read_position};
+pub use printed::{OPEN_LINE, SHOWN};
+pub use read::{Attempt, OPEN, Partial, read_attempt, read_attempts, read_partial, read_position};

@@ -8,6 +8,9 @@ use crate::puzzle::{Kind, Puzzle};
 /// Starts each line under a board that says what a `show` marks.
 pub const SHOWN: &str = "shown:";
 
+/// Starts each line under a board of facts that says what some open squares may hold.
+pub const OPEN_LINE: &str = "open:";
+
 pub fn solution_in_json(text: &str) -> Option<String> {
     Some(serde_json::from_str::<serde_json::Value>(text).ok()?.get("solution")?.to_string())
 }
@@ -21,14 +24,11 @@ pub fn without_heading(puzzle: &Puzzle, text: &str) -> String {
     let blank = text.lines().take_while(|line| line.trim().is_empty()).count();
     let heading =
         blank + text.lines().skip(blank).take_while(|line| is_ours && !line.trim().is_empty()).count();
-    let is_a_name = puzzle
-        .layout
-        .routes
-        .iter()
-        .map(|route| &route.name)
-        .chain(puzzle.kinds.iter().map(|kind| &kind.name))
-        .any(|name| name == "shown");
-    let is_legend = |line: &str| line.starts_with(SHOWN) && !is_a_name;
+    let routes = puzzle.layout.routes.iter().map(|route| &route.name);
+    let names = routes.chain(puzzle.kinds.iter().map(|kind| &kind.name)).collect_vec();
+    let is_a_name = |start: &str| names.iter().any(|name| start.strip_suffix(':') == Some(name));
+    let starts = [SHOWN, OPEN_LINE].into_iter().filter(|start| !is_a_name(start)).collect_vec();
+    let is_legend = |line: &str| starts.iter().any(|start| line.starts_with(start));
     text.lines()
         .enumerate()
         .map(|(index, line)| if index < heading || is_legend(line) { "" } else { line })

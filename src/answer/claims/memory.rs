@@ -11,14 +11,14 @@ use super::ClaimReport;
 use super::gallery::Gallery;
 use crate::answer::count::tally::{self, Total};
 use crate::answer::list::MOST_SORTED;
-use crate::answer::optimum::{bounded, find, solve};
+use crate::answer::optimum::{find, solve};
+use crate::answer::possible::{Conditions, possible};
 use crate::answer::{Answer, CountSoFar, Options, SolutionSet, Status, Tally};
 use crate::compile::translate_watching;
 use crate::error::{Error, Result};
 use crate::ground::Measures;
-use crate::logic::{Inequality, Literal, Sum};
+use crate::logic::{Literal, Sum};
 use crate::model::{Claim, Model, Params};
-use crate::problem::Source;
 use crate::puzzle::{Placement, Puzzle, Variant};
 use crate::referee;
 
@@ -200,21 +200,8 @@ impl Measures for Memory<'_> {
     }
 
     fn possible(&mut self, puzzle: &Puzzle, literals: &[Literal]) -> Result<Vec<bool>> {
-        let (problem, literals) = translate_watching(puzzle, literals);
-        let problem = bounded(puzzle, problem, self.value(puzzle)?)?;
-        let mut possible = vec![false; literals.len()];
-        loop {
-            let unseen =
-                literals.iter().zip(&possible).filter(|(_, seen)| !**seen).map(|(&literal, _)| literal);
-            let mut shows_more = problem.clone();
-            shows_more.require(Inequality::clause(unseen), Source::Restriction);
-            let Some(placement) = find(&shows_more, &self.options)? else { return Ok(possible) };
-            let assignment = problem.evaluate(&placement);
-            possible
-                .iter_mut()
-                .zip(&literals)
-                .for_each(|(seen, &literal)| *seen |= assignment.holds(literal));
-        }
+        let (conditions, value) = (Conditions { circuit: &puzzle.circuit, literals }, self.value(puzzle)?);
+        Ok(possible(puzzle, conditions, value, None, &self.options)?.can_hold)
     }
 
     fn valid(&mut self, puzzle: &Puzzle, placement: &Placement) -> Result<bool> {

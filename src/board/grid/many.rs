@@ -16,6 +16,12 @@ pub fn folded_side(cells: usize) -> Option<usize> {
     Some(cells.isqrt()).filter(|side| side * side == cells && cells >= LEAST_FOLDED)
 }
 
+/// Whether so many runs of characters, each of this length, are grids and not the rows of one.
+pub fn are_many_runs(runs: usize, length: usize) -> bool {
+    let is_lopsided = 3 * runs <= length || runs >= 3 * length || length >= LEAST_SURELY_FOLDED;
+    runs > 1 && runs != length && is_lopsided && folded_side(length).is_some()
+}
+
 /// Grids one under another. The bands of one grid's boxes are flatter.
 pub fn refuse_blocks(body: &Body) -> Result<(), Misfit> {
     let blocks = body.blocks();
@@ -36,12 +42,7 @@ pub fn refuse_runs(body: &Body) -> Result<(), Misfit> {
     let runs = words.filter(|(word, _)| is_run(word)).collect_vec();
     let Some(&(last, line)) = runs.last() else { return Ok(()) };
     let length = last.chars().count();
-    let is_lopsided = 3 * runs.len() <= length || runs.len() >= 3 * length || length >= LEAST_SURELY_FOLDED;
-    if runs.len() > 1
-        && runs.len() != length
-        && is_lopsided
-        && runs.iter().all(|run| run.0.chars().count() == length)
-    {
+    if are_many_runs(runs.len(), length) && runs.iter().all(|run| run.0.chars().count() == length) {
         let advice = if line.words.len() == 1 {
             "; if it is one wide board, put spaces between its cells"
         } else {

@@ -12,6 +12,7 @@ mod many;
 mod misfit;
 mod notes;
 mod plain;
+mod split;
 #[cfg(test)]
 mod tests;
 
@@ -26,6 +27,7 @@ pub use misfit::Misfit;
 pub use notes::is_prose;
 pub use plain::is_bar;
 pub(super) use plain::spread;
+pub use split::{Part, split};
 
 /// The cell of an empty square.
 pub const EMPTY: &str = ".";

@@ -128,7 +128,7 @@ impl Sweep {
     }
 
     fn measure_all(&self, session: &Session, model: &Model, output: &Arc<Mutex<Output>>) -> Result<Exit> {
-        let base = self.puzzle.variant();
+        let base = self.puzzle.variant()?;
         let ranges = Ranges { ranges: &self.ranges, fixed: &base.params };
         let points = match self.antidiagonals {
             true => ranges.by_antidiagonals(self.upwards)?,

@@ -5,14 +5,18 @@ mod cubes;
 mod earliest;
 mod linear;
 mod note;
+mod random;
 pub mod solver;
 #[cfg(test)]
 pub mod tests;
 mod varisat;
+mod witnesses;
 
 use async_trait::async_trait;
 pub use earliest::earliest;
+pub use random::at_random;
 use solver::{Solved, Solver};
+pub use witnesses::Witnesses;
 
 pub use self::varisat::Varisat;
 use super::leaders::{self, Receiver};

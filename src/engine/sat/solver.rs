@@ -57,6 +57,34 @@ impl<'a> Solver<'a> {
         self.add(blocking_clause(&self.encoder, placement, literals))
     }
 
+    /// Lets these literals hold only when they really do, as [`Polarity::Rules`] has done for those of the rules.
+    pub fn define(&mut self, literals: &[Literal]) -> Result<()> {
+        let problem = self.encoder.problem;
+        let is_gate =
+            |it: &Literal| it.as_constant().is_none() && problem.circuit.gate(it.variable()).is_some();
+        let gates = literals.iter().copied().filter(is_gate).collect_vec();
+        if gates.is_empty() {
+            return Ok(());
+        }
+        let [done, wanted] = [problem, &problem.assuming(&gates)].map(|it| Polarity::Rules.guarded(it));
+        for (variable, gate) in problem.circuit.gates() {
+            for output in [variable.is(true), variable.is(false)] {
+                if wanted[output.index()] && !done[output.index()] {
+                    self.encoder.guard(output, gate)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// See [`Core::prefer`]. Constants are passed over.
+    pub async fn prefer(&mut self, literals: impl Iterator<Item = (Literal, f64)>) -> Result<()> {
+        self.load().await?;
+        let open = literals.filter(|(literal, _)| literal.as_constant().is_none());
+        open.for_each(|(literal, part)| self.core.prefer(literal, part));
+        Ok(())
+    }
+
     /// See [`Core::fixed`].
     pub fn fixed(&self) -> &[Literal] {
         self.core.fixed()

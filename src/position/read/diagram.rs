@@ -28,7 +28,11 @@ impl Reader<'_> {
             .collect_vec();
         self.note_skipped(&notes.iter().map(String::as_str).collect_vec());
         self.rewrite(&mut diagram, |cell| Some(self.undecorated(cell).to_owned()));
+        self.take_open_marks(&mut diagram);
         without_clues(&self.speller, &mut diagram, &self.puzzle.auxiliary_kinds());
+        if self.finished.is_some() && self.puzzle.layout.pieces_and_copies() == 0 {
+            return self.no_steps(&diagram, &blame);
+        }
         if !is_numbered(&self.puzzle.layout) {
             self.name_pieces(&mut diagram, &blame)?;
         }
@@ -60,6 +64,18 @@ impl Reader<'_> {
                 .mistake("the position may be the diagram or this FEN, which differ")
                 .into()),
             None => Ok(variables),
+        }
+    }
+
+    /// A half-filled diagram cannot give a route's steps, since its numbers would say more than which they are.
+    fn no_steps(&self, diagram: &Diagram, blame: &dyn Fn(&str) -> Span) -> Read {
+        match symbols::of(self.board, diagram).into_iter().find(|cell| !symbols::is_empty(cell)) {
+            None => Ok(Vec::new()),
+            Some(cell) => {
+                let name = self.puzzle.layout.routes.first().map_or("R", |route| &route.name);
+                let advice = format!("write a line for each stretch of it, such as `{name}: a1 a2 b2`");
+                Err(blame(cell).mistake("a diagram cannot give part of a route").note(advice).into())
+            }
         }
     }
 

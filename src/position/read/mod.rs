@@ -2,12 +2,14 @@
 //! as `Qa1 Qb5`, or a permutation word. A route is its name and a colon, then its squares in order.
 
 mod diagram;
+mod partial;
 
 use std::cell::RefCell;
 
 use itertools::Itertools;
 
-use super::cells::{Misstep, Speller, is_chessman, is_numbered, place_route};
+pub use self::partial::{OPEN, Partial, read_partial};
+use super::cells::{Misstep, Speller, is_chessman, is_numbered, place_route, place_stretch};
 use super::printed::{solution_in_json, without_heading, without_key};
 use super::{fen, tiling};
 use crate::board::{Board, Diagram, Point, Square, is_prose};
@@ -45,6 +47,15 @@ pub fn read_attempt(puzzle: &Puzzle, file: &str, text: &str) -> Result<Attempt> 
 
 /// Every position in a file. Only FEN, EPD and PGN can hold more than one.
 pub fn read_attempts(puzzle: &Puzzle, file: &str, text: &str) -> Result<Vec<Attempt>> {
+    read_all(puzzle, file, text, None)
+}
+
+fn read_all(
+    puzzle: &Puzzle,
+    file: &str,
+    text: &str,
+    finished: Option<&RefCell<Vec<Square>>>,
+) -> Result<Vec<Attempt>> {
     let text = text.replace(INVISIBLE, "").replace('…', "...");
     let text = solution_in_json(&text).unwrap_or_else(|| without_heading(puzzle, &text));
     let text = with_full_rows(&text).unwrap_or(text);
@@ -53,7 +64,7 @@ pub fn read_attempts(puzzle: &Puzzle, file: &str, text: &str) -> Result<Vec<Atte
         return Err(Error::Input(format!("{file} holds no position; an empty board is written `{{}}`")));
     }
     let (board, speller) = (puzzle.layout.board, Speller::with_key(puzzle, key));
-    let reader = Reader { puzzle, board, speller, text: &text, notes: RefCell::default() };
+    let reader = Reader { puzzle, board, speller, text: &text, notes: RefCell::default(), finished };
     let attempt = |line, read: Read| {
         let outcome = match read {
             Ok(variables) => Ok(variables.into_iter().collect()),
@@ -127,6 +138,8 @@ struct Reader<'a> {
     speller: Speller<'a>,
     text: &'a str,
     notes: RefCell<Vec<String>>,
+    /// Given if the board is half filled. It gets the squares that are not.
+    finished: Option<&'a RefCell<Vec<Square>>>,
 }
 
 impl Reader<'_> {
@@ -292,7 +305,14 @@ impl Reader<'_> {
             }
         }
         for (route, walk) in walks.iter().filter(|(_, walk)| !walk.is_empty()) {
-            let steps = place_route(layout, *route, walk);
+            let steps = match (self.finished, walk.len()) {
+                (None, _) => place_route(layout, *route, walk),
+                (Some(_), 2..) => place_stretch(layout, *route, walk),
+                (Some(_), _) => {
+                    let why = "a stretch of a route has two squares or more";
+                    return Err(self.span(text.trim()).mistake(why).into());
+                }
+            };
             variables.extend(steps.map_err(|misstep| Refusal::Impossible(misstep.beside(&variables)))?);
         }
         Ok(variables)

@@ -1,0 +1,79 @@
+//! The grids of a file or a folder, before a model has read them.
+
+use std::path::Path;
+
+use super::sources::all_files_in;
+use crate::board::{Part, split};
+use crate::error::{Error, Result};
+use crate::lang::{file_name, printable, read_text};
+use crate::limits;
+use crate::model::Param;
+
+/// Many values for one diagram parameter, for [`Model::batch`](crate::Model::batch).
+#[derive(Clone, Debug)]
+pub struct Grids {
+    /// Each text with its name. It may hold many grids.
+    texts: Vec<(String, Result<String>)>,
+}
+
+/// One grid of a batch.
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    pub source: String,
+    pub title: Option<String>,
+    pub value: Result<Param>,
+}
+
+impl Grids {
+    /// Those of a file, or of each file in a folder and the folders in it, in the order of their names.
+    pub fn read(path: &Path) -> Result<Grids> {
+        let read = |path: &Path| read_text(path, limits::FILE_SIZE);
+        if !path.is_dir() {
+            return Ok(Grids::parse(&file_name(path), &read(path)?));
+        }
+        match all_files_in(path)? {
+            files if files.is_empty() => Err(Error::Input(format!("there is no file in {}", path.display()))),
+            files => Ok(Grids { texts: files.iter().map(|file| (file_name(file), read(file))).collect() }),
+        }
+    }
+
+    /// Those of a text. `name` stands for it in the rows.
+    pub fn parse(name: &str, text: &str) -> Grids {
+        Grids::from_iter([(name, text)])
+    }
+
+    /// The text, if there is just one.
+    pub(crate) fn whole(&self) -> Option<Param> {
+        match &self.texts[..] {
+            [(_, Ok(text))] => Some(text.as_str().into()),
+            _ => None,
+        }
+    }
+
+    /// A text that could be cut up stays whole if `is_one` says that it is one grid.
+    pub(super) fn entries(&self, is_one: impl Fn(Param) -> Result<bool>) -> Result<Vec<Entry>> {
+        let mut entries = Vec::new();
+        for (name, text) in &self.texts {
+            let value = text.as_deref().map(Param::from).map_err(Error::clone);
+            match (text.as_deref().ok().and_then(split), &value) {
+                (Some(parts), Ok(whole)) if !is_one(whole.clone())? => {
+                    entries.extend(parts.into_iter().map(|Part { place, title, text }| Entry {
+                        source: format!("{name}:{place}"),
+                        title: title.as_deref().map(printable),
+                        value: text.as_deref().map(Param::from).map_err(|why| Error::Input(why.clone())),
+                    }));
+                }
+                _ => entries.push(Entry { source: name.clone(), title: None, value }),
+            }
+        }
+        Ok(entries)
+    }
+}
+
+/// From names and texts.
+impl<Name: AsRef<str>, Text: AsRef<str>> FromIterator<(Name, Text)> for Grids {
+    fn from_iter<I: IntoIterator<Item = (Name, Text)>>(texts: I) -> Grids {
+        let owned = |(name, text): (Name, Text)| (printable(name.as_ref()), Ok(text.as_ref().to_owned()));
+        Grids { texts: texts.into_iter().map(owned).collect() }
+    }
+}
