@@ -9,6 +9,7 @@ pub mod brute;
 mod expressions;
 mod generate;
 mod large;
+mod setting;
 mod shrink;
 mod structured;
 mod trial;
