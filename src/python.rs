@@ -13,9 +13,12 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use self::setting::Question;
 use crate::answer::Outsider;
 use crate::render::escapes::for_terminal;
-use crate::{BigInt, Control, EngineChoice, Error, Explanation, ExportFormat, Palette, Param, ProofFormat};
+use crate::{
+    BigInt, Control, EngineChoice, Error, Explanation, ExportFormat, Grids, Palette, Param, ProofFormat,
+};
 
 #[global_allocator]
 static ALLOCATOR: crate::Allocator = crate::Allocator;
@@ -52,6 +55,9 @@ macro_rules! fields {
         Ok(fields)
     }};
 }
+
+// After the macro, which it uses.
+mod setting;
 
 fn choose<T: Clone>(what: &str, name: &str, choices: &[(&str, T)]) -> PyResult<T> {
     let names = || choices.iter().map(|choice| choice.0).collect::<Vec<_>>().join(", ");
@@ -98,15 +104,39 @@ enum Setting {
     Diagram(String),
     #[pyo3(annotation = "os.PathLike")]
     File(PathBuf),
+    #[pyo3(annotation = "list")]
+    List(Vec<Setting>),
+}
+
+impl Setting {
+    fn param(&self) -> crate::error::Result<Param> {
+        match self {
+            Setting::Integer(integer) => Ok((*integer).into()),
+            Setting::Diagram(text) => Ok(text.as_str().into()),
+            Setting::File(path) => Param::read(path),
+            Setting::List(items) => {
+                items.iter().map(Setting::param).collect::<Result<_, _>>().map(Param::List)
+            }
+        }
+    }
+
+    /// As the grids of a batch, unless it is a number or a list of numbers.
+    fn grids(&self, name: &str) -> Option<crate::error::Result<Grids>> {
+        match self {
+            Setting::Integer(_) => None,
+            Setting::Diagram(text) => Some(Ok(Grids::parse(name, text))),
+            Setting::File(path) => Some(Grids::read(path)),
+            Setting::List(items) => {
+                let each = items.iter().enumerate().map(|(at, item)| item.grids(&format!("{name}[{at}]")));
+                let each = each.collect::<Option<Vec<_>>>().filter(|each| !each.is_empty())?;
+                Some(each.into_iter().collect())
+            }
+        }
+    }
 }
 
 fn params(settings: &BTreeMap<String, Setting>) -> crate::error::Result<Vec<(&str, Param)>> {
-    let param = |setting: &Setting| match setting {
-        Setting::Integer(integer) => Ok((*integer).into()),
-        Setting::Diagram(text) => Ok(text.as_str().into()),
-        Setting::File(path) => Param::read(path),
-    };
-    settings.iter().map(|(name, setting)| Ok((name.as_str(), param(setting)?))).collect()
+    settings.iter().map(|(name, setting)| Ok((name.as_str(), setting.param()?))).collect()
 }
 
 #[pyclass(frozen)]
@@ -115,6 +145,7 @@ struct Options(crate::Options);
 #[pymethods]
 impl Options {
     #[new]
+    #[allow(clippy::too_many_arguments)]
     fn new(
         time_limit: Option<f64>,
         bound: Option<i64>,
@@ -123,6 +154,7 @@ impl Options {
         symmetry: bool,
         classes: bool,
         memory: Option<usize>,
+        seed: u64,
     ) -> PyResult<Options> {
         use EngineChoice::*;
         let engines = [
@@ -139,7 +171,7 @@ impl Options {
         let control = Control::with_time_limit(
             limit.map_err(|_| PyValueError::new_err("time_limit is a number of seconds"))?,
         );
-        let usual = crate::Options::default();
+        let usual = crate::Options::default().with_seed(seed);
         if threads == Some(0) {
             return Err(PyValueError::new_err("threads is 1 or more"));
         }
@@ -210,6 +242,19 @@ impl Model {
         Ok(Puzzle(py.detach(|| self.0.puzzle_under(case, &params(&settings)?, &options.0))?))
     }
 
+    fn batch<'py>(
+        &self,
+        py: Python<'py>,
+        question: &str,
+        case: Option<&str>,
+        settings: BTreeMap<String, Setting>,
+        options: &Options,
+    ) -> PyResult<Vec<Bound<'py, PyDict>>> {
+        let question = choose("question", question, &Question::ALL)?;
+        let rows = py.detach(|| question.ask_of_each(&self.0, case, &settings, &options.0))?;
+        rows.into_iter().map(|row| setting::row(py, row)).collect()
+    }
+
     fn snapshot(&self, py: Python<'_>, pin_time: Option<f64>, options: &Options) -> PyResult<String> {
         let pin_time = pin_duration(pin_time)?;
         Ok(py.detach(|| self.0.snapshot(pin_time, &options.0))?)
@@ -255,6 +300,34 @@ impl Puzzle {
 
     fn another(&self, py: Python<'_>, first: &str, options: &Options) -> PyResult<Option<Solution>> {
         Ok(py.detach(|| self.0.other_than_diagram(first, &options.0))?.map(Solution))
+    }
+
+    fn facts<'py>(&self, py: Python<'py>, position: Option<&str>, options: &Options) -> Fields<'py> {
+        let found = py.detach(|| match position {
+            Some(position) => self.0.facts_from("position", position, &options.0),
+            None => self.0.facts(&options.0),
+        });
+        setting::facts(py, found?)
+    }
+
+    fn finish<'py>(&self, py: Python<'py>, position: &str, options: &Options) -> Fields<'py> {
+        match py.detach(|| self.0.finish("position", position, &options.0))? {
+            it if it.status == crate::Status::Stopped => Err(Error::Stopped.into()),
+            it => fields!(py, it: notes; solution = it.solution.map(Solution)),
+        }
+    }
+
+    fn trim<'py>(
+        &self,
+        py: Python<'py>,
+        param: &str,
+        symmetric: Vec<String>,
+        blank: String,
+        options: &Options,
+    ) -> Fields<'py> {
+        let it = py.detach(|| self.0.trim(param, &crate::Trimming { symmetric, blank }, &options.0))?;
+        fields!(py, it: grid, clues, spare, removed; status = status(it.status), on_word_of = outsider(it.on_word_of),
+            picture = Picture(it.puzzle.unsolved()), solution = Solution(it.solution))
     }
 
     /// Goes on while `visit` returns true.
@@ -363,9 +436,21 @@ impl Picture {
     }
 
     fn draw(&self, as_tikz: bool, black_and_white: bool) -> String {
-        let palette = if black_and_white { Palette::BlackAndWhite } else { Palette::Colour };
+        let palette = palette(black_and_white);
         if as_tikz { self.0.tikz(palette) } else { self.0.svg(palette) }
     }
+}
+
+#[pyfunction]
+fn sheet(pictures: Vec<(String, PyRef<Picture>)>, as_tikz: bool, black_and_white: bool) -> PyResult<String> {
+    let pictures: Vec<_> =
+        pictures.into_iter().map(|(caption, picture)| (caption, picture.0.clone())).collect();
+    let draw = if as_tikz { crate::Picture::tikz_sheet } else { crate::Picture::svg_sheet };
+    draw(&pictures, palette(black_and_white)).ok_or_else(|| PyValueError::new_err("a sheet needs a picture"))
+}
+
+fn palette(black_and_white: bool) -> Palette {
+    if black_and_white { Palette::BlackAndWhite } else { Palette::Colour }
 }
 
 fn pin_duration(seconds: Option<f64>) -> PyResult<Duration> {
@@ -422,5 +507,5 @@ fn run_command_line(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 #[pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
-    use super::{Model, Options, Picture, Puzzle, Solution, fit, run_command_line, snapshot, verify};
+    use super::{Model, Options, Picture, Puzzle, Solution, fit, run_command_line, sheet, snapshot, verify};
 }

@@ -15,23 +15,31 @@ from .results import (
     Change,
     Claim,
     Comparison,
+    Completion,
     Conjecture,
     Explanation,
+    Facts,
     GridRead,
     Picture,
     Progress,
     Review,
+    Row,
     Rule,
     Skipped,
     Solution,
+    SquareFacts,
+    StepFacts,
+    Trimmed,
     Verdict,
+    sheet,
 )
 
 __version__ = _version("dudeney")
 
 __all__ = [
-    "Answer", "Certificate", "Change", "Claim", "Comparison", "Conjecture", "Error", "Explanation", "Fault",
-    "GridRead", "InputError", "Model", "ModelError", "Picture", "Progress", "Rejected", "Review", "Rule",
-    "RunWarning", "Skipped", "Solution", "Stopped", "Verdict",
-    "fit", "load", "models", "parse", "snapshot", "verify",
+    "Answer", "Certificate", "Change", "Claim", "Comparison", "Completion", "Conjecture", "Error",
+    "Explanation", "Facts", "Fault", "GridRead", "InputError", "Model", "ModelError", "Picture", "Progress",
+    "Rejected", "Review", "Row", "Rule", "RunWarning", "Skipped", "Solution", "SquareFacts", "StepFacts",
+    "Stopped", "Trimmed", "Verdict",
+    "fit", "load", "models", "parse", "sheet", "snapshot", "verify",
 ]  # fmt: skip

@@ -6,7 +6,7 @@ import os
 import threading
 import time
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent import futures
 from typing import Any, TypeVar
 
@@ -41,7 +41,7 @@ def start(work: Callable[[], T]) -> futures.Future[T]:
 class Run:
     """The keywords of one call: options, and whatever is left as the model's parameters."""
 
-    def __init__(self, keywords: Mapping[str, Any], classes: bool = True) -> None:
+    def __init__(self, keywords: Mapping[str, Any], classes: bool = True, seed: int = 0) -> None:
         rest = dict(keywords)
         self.case: str | None = rest.pop("case", None)
         limit = rest.pop("time_limit", None)
@@ -53,6 +53,7 @@ class Run:
             rest.pop("symmetry", True),
             classes,
             rest.pop("memory", None),
+            seed,
         )
         self._deadline = float("inf") if limit is None else time.monotonic() + float(limit) + GRACE
         self._warned = 0
@@ -91,9 +92,13 @@ def _own_frames() -> int:
     return depth
 
 
-def _setting(name: str, value: Any) -> int | str | os.PathLike[str]:  # noqa: ANN401
-    """Takes the integers of NumPy and Sage too."""
+def _setting(name: str, value: Any) -> Any:  # noqa: ANN401
+    """Takes the integers and the arrays of NumPy and Sage too."""
+    if isinstance(value, str | os.PathLike):
+        return value
+    if isinstance(value, Sequence) and not isinstance(value, bytes) or getattr(value, "ndim", 0):
+        return [_setting(name, item) for item in value]
     try:
-        return value if isinstance(value, str | os.PathLike) else operator.index(value)
+        return operator.index(value)
     except TypeError:
-        raise TypeError(f"the parameter {name} is an integer or a diagram, not {value!r}") from None
+        raise TypeError(f"the parameter {name} is an integer, a list or a diagram, not {value!r}") from None

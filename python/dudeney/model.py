@@ -16,15 +16,21 @@ from .results import (
     Change,
     Claim,
     Comparison,
+    Completion,
     Conjecture,
     Explanation,
+    Facts,
     GridRead,
     Picture,
     Progress,
     Review,
+    Row,
     Rule,
     Skipped,
     Solution,
+    SquareFacts,
+    StepFacts,
+    Trimmed,
     Verdict,
 )
 
@@ -38,15 +44,16 @@ READ_AHEAD = 64
 class Model:
     """A puzzle in the model language, from `load` or `parse`.
 
-    Each question takes the model's parameters as keywords: an integer, or a diagram as a `str` of its text or
-    the `pathlib.Path` of its file. It also takes:
+    Each question takes the model's parameters as keywords: an integer, a list, or a diagram as a `str` of
+    its text or the `pathlib.Path` of its file. It also takes:
 
     - `case`: one of the model's cases;
     - `params`: a dictionary of parameters, for a name that clashes with an option;
     - `time_limit`: in seconds, grounding included;
     - `bound`: asks for an objective of this value or better, in place of the best;
     - `engine` ("auto", "cdcl", "sat", "mip", "search", "frontier" or "local");
-    - `threads`, `memory` (in bytes) and `symmetry`.
+    - `threads`, `memory` (in bytes) and `symmetry`;
+    - for `solve`, `trim` and `batch`, a `seed` that picks the board, unless a parameter has that name.
     """
 
     def __init__(self, native: _native.Model) -> None:
@@ -75,7 +82,7 @@ class Model:
 
     def solve(self, *, progress: Watcher | None = None, **keywords: object) -> Answer:
         """One solution; given an objective, a proved best one. `progress` is called ten times a second."""
-        return self._answer(_native.Puzzle.solve, Run(keywords), progress)
+        return self._answer(_native.Puzzle.solve, self._seeded(keywords), progress)
 
     def count(
         self,
@@ -98,6 +105,59 @@ class Model:
         run = Run(keywords)
         puzzle = self._ground(run)
         return _solution(run.wait(lambda: puzzle.another(first._diagram, run.options)))
+
+    def facts(self, position: str | None = None, /, **keywords: object) -> Facts:
+        """What each square holds in every solution, and what it may hold. `position` is half filled."""
+        run = Run(keywords)
+        try:
+            puzzle = self._ground(run)
+            return _facts(run.wait(lambda: puzzle.facts(position, run.options)))
+        except Stopped:
+            return Facts("stopped")
+
+    def finish(self, position: str, /, **keywords: object) -> Completion:
+        """Whether more can be added to a half-filled board so that it obeys the rules."""
+        run = Run(keywords)
+        puzzle = self._ground(run)
+        return Completion(**_with_solution(run.wait(lambda: puzzle.finish(position, run.options))))
+
+    def trim(
+        self,
+        param: str,
+        /,
+        *,
+        symmetric: bool | str | Iterable[str] = (),
+        blank: str = ".",
+        **keywords: object,
+    ) -> Trimmed:
+        """Which clues of a diagram parameter can be spared, and a grid with none to spare.
+
+        `symmetric` keeps their pattern: True stands for "half-turn". `blank` takes the place of a clue.
+        A grid with no solution, or several, raises `Rejected`.
+        """
+        if isinstance(symmetric, bool):
+            symmetric = ["half-turn"] if symmetric else []
+        names = [symmetric] if isinstance(symmetric, str) else list(symmetric)
+        run = self._seeded(keywords)
+        puzzle = self._ground(run)
+        found = _with_solution(run.wait(lambda: puzzle.trim(param, names, blank, run.options)))
+        return Trimmed(**{**found, "picture": Picture(found["picture"])})
+
+    def batch(
+        self,
+        question: Literal["solve", "unique", "count", "facts"],
+        /,
+        *,
+        classes: bool = True,
+        **keywords: object,
+    ) -> list[Row]:
+        """A row for each grid, in order. A bad grid fails alone, and its row has the error.
+
+        The grids are a diagram parameter's value: a file or a folder, a text, or a list of texts.
+        """
+        run = self._seeded(keywords, classes)
+        rows = run.wait(lambda: self._model.batch(question, run.case, run.params, run.options))
+        return [_row(row, question == "facts") for row in rows]
 
     def solutions(self, *, classes: bool = False, **keywords: object) -> Iterator[Solution]:
         """Every solution or, with `classes`, the first of each class: lazily, and in a fixed order."""
@@ -179,6 +239,12 @@ class Model:
         puzzle = self._ground(run)
         return _solution(run.wait(lambda: puzzle.decode(answer, run.options)))
 
+    def _seeded(self, keywords: Mapping[str, Any], classes: bool = True) -> Run:
+        rest = dict(keywords)
+        is_option = "seed" in rest and "seed" not in self.parameters(rest.get("case"))
+        seed = operator.index(rest.pop("seed")) if is_option else 0
+        return Run(rest, classes, seed)
+
     def _ground(self, run: Run) -> _native.Puzzle:
         return run.wait(lambda: self._model.puzzle(run.case, run.params, run.options))
 
@@ -207,6 +273,26 @@ def _grids(puzzle: _native.Puzzle) -> list[GridRead]:
     return [
         GridRead(**{**it, "skipped": [Skipped(**line) for line in it["skipped"]]}) for it in puzzle.grids()
     ]
+
+
+def _picture(native: _native.Picture | None) -> Picture | None:
+    return None if native is None else Picture(native)
+
+
+def _facts(found: dict[str, Any]) -> Facts:
+    squares = {each.pop("square"): SquareFacts(**each) for each in found["squares"]}
+    steps = [StepFacts(**step) for step in found["steps"]]
+    return Facts(**{**found, "squares": squares, "steps": steps, "picture": _picture(found["picture"])})
+
+
+def _row(found: dict[str, Any], has_facts: bool) -> Row:
+    answer, error = found["answer"], found["error"]
+    if isinstance(error, Stopped):
+        answer, error = Facts("stopped") if has_facts else Answer("stopped"), None
+    elif answer is not None:
+        answer = _facts(answer) if has_facts else Answer(**_with_solution(answer))
+    second, picture = _solution(found["second"]), _picture(found["picture"])
+    return Row(found["source"], found["title"], answer, error, found["unique"], second, picture)
 
 
 def _solution(native: _native.Solution | None) -> Solution | None:

@@ -1,13 +1,14 @@
 """What the questions give. A figure that is not known is None."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, fields
 from decimal import Decimal
 from itertools import product
 from pathlib import Path
 from typing import Literal
 
 from . import _native
+from .errors import Error
 
 Outsider = Literal["external", "mip"]
 
@@ -48,6 +49,19 @@ class Picture:
 
     def __repr__(self) -> str:
         return self._picture.text().rstrip("\n")
+
+
+def sheet(
+    pictures: Iterable[Picture] | Mapping[str, Picture], *, tikz: bool = False, black_and_white: bool = False
+) -> str:
+    """Many boards as one SVG document or in TikZ. Each has its key for a caption, or else its number."""
+    named = pictures.items() if isinstance(pictures, Mapping) else enumerate(pictures, 1)
+    natives = []
+    for caption, picture in named:
+        if isinstance(picture._picture, _Drawn):
+            raise TypeError("a picture that has been pickled or copied cannot be put on a sheet")
+        natives.append((str(caption), picture._picture))
+    return _native.sheet(natives, tikz, black_and_white)
 
 
 class Solution(Picture, Mapping[str, list[str]]):
@@ -131,7 +145,7 @@ class Answer:
     """How the diagrams that were given as parameters were read, if there are any."""
 
     def __repr__(self) -> str:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
         known = (
             f"{name}={_in_full(value)}"
             for name, value in values.items()
@@ -145,6 +159,86 @@ def _in_full(value: object) -> str:
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key!r}: {_in_full(item)}" for key, item in value.items()) + "}"
     return str(Decimal(value)) if isinstance(value, int) else repr(value)
+
+
+@dataclass(frozen=True)
+class SquareFacts:
+    """The kinds, tiles and routes that are on a square in every solution, and those that are in some."""
+
+    holds: list[str]
+    may_hold: list[str]
+    may_be_empty: bool
+    open: bool
+    """Whether two solutions differ on it, if only in how a tile lies or a route passes."""
+
+
+@dataclass(frozen=True)
+class StepFacts:
+    """A step that a route takes in some solution. Only an open, directed route gives it a direction."""
+
+    route: str
+    squares: tuple[str, str]
+    always: bool
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What the solutions have in common; given an objective, the best ones. A fact needs "proved"."""
+
+    status: Literal["proved", "impossible", "stopped"]
+    optimum: int | None = None
+    open: list[str] | None = None
+    """The squares on which two solutions differ."""
+    squares: dict[str, SquareFacts] = field(default_factory=dict, repr=False)
+    steps: list[StepFacts] = field(default_factory=list, repr=False)
+    picture: Picture | None = field(default=None, repr=False)
+    notes: list[str] = field(default_factory=list)
+    """What the reader of the position took for granted."""
+    on_word_of: Outsider | None = None
+
+
+@dataclass(frozen=True)
+class Completion:
+    """One way to finish a half-filled board, if there is any. It is true if there is."""
+
+    solution: Solution | None
+    notes: list[str]
+
+    def __bool__(self) -> bool:
+        return self.solution is not None
+
+
+@dataclass(frozen=True)
+class Trimmed:
+    """A grid whose one solution is that of the given grid. If "proved", it has no clue to spare."""
+
+    status: Literal["proved", "stopped"]
+    grid: str
+    """Its rows, as a diagram parameter takes them."""
+    clues: list[str]
+    """The squares of the given grid's clues."""
+    spare: list[str] | None
+    """Those of which any one could be spared by itself."""
+    removed: list[str]
+    picture: Picture = field(repr=False)
+    solution: Solution = field(repr=False)
+    on_word_of: Outsider | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    """What came of one grid of a batch: an answer, or an error."""
+
+    source: str
+    """Its file and, if that holds many, its first line."""
+    title: str | None
+    answer: Answer | Facts | None
+    error: Error | None
+    unique: bool | None
+    """Whether its solution is the only one, if that was asked and is known."""
+    second: Solution | None = field(repr=False)
+    picture: Picture | None = field(repr=False)
+    """The grid as it is set."""
 
 
 @dataclass(frozen=True)

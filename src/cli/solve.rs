@@ -55,7 +55,7 @@ impl Solve {
             }
             return batch.run(session, query.output, &picture, &|puzzle, options, began| {
                 let (answer, second) = match self.unique {
-                    true => unique::settle(puzzle, options)?,
+                    true => puzzle.solve_unique(options)?,
                     false => (puzzle.solve_symmetric(&symmetric, options)?, None),
                 };
                 Ok(query.line(puzzle, &symmetric, answer, second, began))

@@ -74,13 +74,6 @@ pub fn solve(
     ask(session, model, variant, options, &measure, Arc::new(so_far), Arc::new(show))
 }
 
-/// A solution and, if that comes to be known, whether there is a second.
-pub fn settle(puzzle: &Puzzle, options: &Options) -> Result<(Answer, Option<Option<Solution>>)> {
-    let (answer, second) = puzzle.solve_twice(options, &|_| {})?;
-    let is_known = answer.solution.is_some() && answer.status == Status::Proved;
-    Ok((answer, is_known.then_some(second)))
-}
-
 /// The report as JSON. `second` is given if it is known whether there is a second solution.
 pub fn record(report: &Report, second: Option<&Option<Solution>>) -> Record {
     let record = report.json().maybe("unique", second.map(Option::is_none));

@@ -39,7 +39,7 @@ impl Grids {
 
     /// Those of a text. `name` stands for it in the rows.
     pub fn parse(name: &str, text: &str) -> Grids {
-        Grids::from_iter([(name, text)])
+        Grids { texts: vec![(printable(name), Ok(text.to_owned()))] }
     }
 
     /// The text, if there is just one.
@@ -70,10 +70,9 @@ impl Grids {
     }
 }
 
-/// From names and texts.
-impl<Name: AsRef<str>, Text: AsRef<str>> FromIterator<(Name, Text)> for Grids {
-    fn from_iter<I: IntoIterator<Item = (Name, Text)>>(texts: I) -> Grids {
-        let owned = |(name, text): (Name, Text)| (printable(name.as_ref()), Ok(text.as_ref().to_owned()));
-        Grids { texts: texts.into_iter().map(owned).collect() }
+/// One after another.
+impl FromIterator<Grids> for Grids {
+    fn from_iter<I: IntoIterator<Item = Grids>>(all: I) -> Grids {
+        Grids { texts: all.into_iter().flat_map(|grids| grids.texts).collect() }
     }
 }

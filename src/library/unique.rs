@@ -1,13 +1,19 @@
 //! A solution, and whether it is the only one.
 
 use super::{Answer, Puzzle, Solution};
-use crate::answer::{self, Options};
+use crate::answer::{self, Options, Status};
 use crate::error::Result;
 
 impl Puzzle {
+    /// A solution and, if there is one and the run is not stopped, what [`Puzzle::another`] would give for it.
+    pub fn solve_unique(&self, options: &Options) -> Result<(Answer, Option<Option<Solution>>)> {
+        let (answer, second) = self.solve_twice(options, &|_| {})?;
+        let is_known = answer.solution.is_some() && answer.status == Status::Proved;
+        Ok((answer, is_known.then_some(second)))
+    }
+
     /// [`Puzzle::solve`] and then [`Puzzle::another`], in one run where that saves work. `settled` hears of the first
     /// answer if there are two runs.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) fn solve_twice(
         &self,
         options: &Options,

@@ -1,6 +1,6 @@
 //! Runs what the README and the manual show.
 //!
-//! A block fenced as `puzzle NAME` is saved under that name. In a `console` block, each `$ dudeney ...` (or
+//! A block fenced as `puzzle NAME` or `text NAME` is saved under that name. In a `console` block, each `$ dudeney ...` (or
 //! `$ echo ... | dudeney ...`) must print what follows it, times and the engine's name aside. In an `sh` block, each
 //! `dudeney ...` must answer. Lines that need another program are left to the tests of that program.
 
@@ -17,7 +17,7 @@ fn follow(page: &str) -> usize {
     for block in page.split("```").skip(1).step_by(2) {
         let (fence, body) = block.split_once('\n').unwrap();
         match fence.split_once(' ').unwrap_or((fence, "")) {
-            ("puzzle", name) if !name.is_empty() => desk.write(name, body),
+            ("puzzle" | "text", name) if !name.is_empty() => desk.write(name, body),
             ("console", _) => commands += compare(&desk, body),
             ("sh", _) => commands += attempt(&desk, body),
             _ => assert!(!body.contains("$ dudeney "), "fence this as `console`:\n{body}"),
@@ -44,12 +44,16 @@ fn attempt(desk: &Desk, block: &str) -> usize {
     let commands = block.lines().filter_map(|line| line.strip_prefix("dudeney "));
     let commands = commands.filter(|command| !command.contains("--solver")).collect_vec();
     for command in &commands {
-        let arguments = command.split(" > ").next().unwrap();
+        let (arguments, file) = command.split_once(" > ").unwrap_or((command, ""));
         // A long run is only begun, so it stops, and a merge finds its parts missing.
         if arguments.contains("--checkpoint") || arguments.starts_with("merge ") {
             desk.run(&format!("--time-limit 1 {arguments}")).exits(3);
         } else {
-            desk.run(arguments).exits(0);
+            let run = desk.run(arguments).exits(0);
+            // A later command may read it, unless it is outside the desk.
+            if !file.is_empty() && !file.contains('/') {
+                desk.write(file, &run.out);
+            }
         }
     }
     commands.len()
@@ -58,7 +62,11 @@ fn attempt(desk: &Desk, block: &str) -> usize {
 /// Each line's words, less those that change from run to run.
 fn steady(output: &str) -> Vec<String> {
     let line = |line: &str| {
-        let line = if line.starts_with("status:") { line.split(" (").next().unwrap() } else { line };
+        let line = if line.starts_with("status:") || line.contains(" grids: ") {
+            line.split(" (").next().unwrap()
+        } else {
+            line
+        };
         let words = line.split_whitespace().collect_vec();
         words[..words.len() - if words.last() == Some(&"s") { 2 } else { 0 }].join(" ")
     };
