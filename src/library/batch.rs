@@ -90,7 +90,7 @@ impl Model {
                     outcome => Ok(matches!(outcome, Some(Ok(_)))),
                 }
             };
-            columns.push((name.to_string(), grids.entries(is_one)?));
+            columns.push((name.to_string(), grids.entries(is_one, &options.control)?));
         }
         // A lone grid goes with each of the others.
         if columns.iter().any(|column| column.1.len() != 1) {

@@ -8,6 +8,10 @@ use crate::error::{Error, Result};
 use crate::lang::{file_name, printable, read_text};
 use crate::limits;
 use crate::model::Param;
+use crate::runtime::Control;
+
+/// One grid that could be cut into so many gets a warning.
+const LEAST_DOUBTED: usize = 64;
 
 /// Many values for one diagram parameter, for [`Model::batch`](crate::Model::batch).
 #[derive(Clone, Debug)]
@@ -51,7 +55,11 @@ impl Grids {
     }
 
     /// A text that could be cut up stays whole if `is_one` says that it is one grid.
-    pub(super) fn entries(&self, is_one: impl Fn(Param) -> Result<bool>) -> Result<Vec<Entry>> {
+    pub(super) fn entries(
+        &self,
+        is_one: impl Fn(Param) -> Result<bool>,
+        control: &Control,
+    ) -> Result<Vec<Entry>> {
         let mut entries = Vec::new();
         for (name, text) in &self.texts {
             let value = text.as_deref().map(Param::from).map_err(Error::clone);
@@ -63,7 +71,16 @@ impl Grids {
                         value: text.as_deref().map(Param::from).map_err(|why| Error::Input(why.clone())),
                     }));
                 }
-                _ => entries.push(Entry { source: name.clone(), title: None, value }),
+                (parts, _) => {
+                    // As many sudokus as one has cells make a square of characters.
+                    if let Some(lines) =
+                        parts.map(|parts| parts.len()).filter(|&lines| lines >= LEAST_DOUBTED)
+                    {
+                        let advice = "`--batch` takes each for a grid";
+                        control.warn(format!("the {lines} parts of {name} are read as one grid; {advice}"));
+                    }
+                    entries.push(Entry { source: name.clone(), title: None, value });
+                }
             }
         }
         Ok(entries)

@@ -78,9 +78,12 @@ impl Facts {
     /// The cells with the clues among them; the stretches of each route; and what the open squares may hold.
     pub fn board(&self, puzzle: &Puzzle) -> String {
         let (board, speller, mut cells) = (puzzle.layout.board, Speller::new(puzzle), self.cells(puzzle));
+        let helpers = puzzle.auxiliary_kinds();
+        let is_helper =
+            |text: &str| speller.read(text).is_ok_and(|all| all.iter().any(|it| helpers.contains(it)));
         for (cell, clues) in cells.iter_mut().zip(Scene::unsolved(puzzle).clues()).filter(|it| it.0 == EMPTY)
         {
-            let is_clear = |text: &&str| !speller.is_used(text) && !text.contains(OPEN);
+            let is_clear = |text: &&str| (!speller.is_used(text) || is_helper(text)) && !text.contains(OPEN);
             if let Some(text) = clues.first().map(|clue| clue.text).filter(is_clear) {
                 *cell = printable(text);
             }

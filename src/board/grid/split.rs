@@ -28,36 +28,67 @@ pub fn split(text: &str) -> Option<Vec<Part>> {
         let is_whole = |part: &&Part| part.text.as_ref().is_ok_and(|text| looks_whole(text, may_be_folded));
         parts.len() > 1 && parts.iter().filter(is_whole).nth((parts.len() - 1) / 2).is_some()
     };
-    if let Ok(value) = serde_json::from_str::<Value>(text) {
+    let lines = text.lines().collect_vec();
+    let mut data = lines.iter().filter(|line| !is_comment(line) && !line.starts_with("```"));
+    if let Ok(value) = serde_json::from_str::<Value>(&data.join("\n")) {
         return Some(items(value)).filter(|parts| are_grids(parts, true));
     }
-    let lines = text.lines().collect_vec();
     let roles = roles(&lines);
     let by = |divider| {
         Some(blocks(&lines, &roles, divider)).filter(|it| are_grids(it, divider == Divider::EveryLine))
     };
     // The bands of one grid may be set apart by a blank line or a rule, and then its neighbours by more.
-    (by(Divider::Blank).or_else(|| by(Divider::TwoBlanks)).or_else(|| by(Divider::Title)))
+    (by(Divider::Blank).map(rejoined).or_else(|| by(Divider::TwoBlanks)).or_else(|| by(Divider::Title)))
         .or_else(|| runs(&lines))
         .or_else(|| by(Divider::Rule))
         .or_else(|| by(Divider::EveryLine))
 }
 
-/// Whether a text is about as tall as a grid of its width would be, or is a square grid on one line.
-fn looks_whole(text: &str, may_be_folded: bool) -> bool {
+/// The number of cells that most rows of a text have, and the number of those rows. `None` if they are a list of
+/// grids on one line each.
+fn shape(text: &str) -> Option<(usize, usize)> {
     let lines = super::lines(text);
     let rows = lines.iter().filter(|line| !notes::is_rule(&line.text) || line.words.len() > 1);
     let widths = rows.map(|row| spread(row.words.iter().map(String::as_str).collect(), usize::MAX).len());
-    match widths.counts().into_iter().max_by_key(|&(width, rows)| (rows, width)) {
+    let (width, rows) = widths.counts().into_iter().max_by_key(|&(width, rows)| (rows, width))?;
+    let with_runs = || lines.iter().filter(|line| line.words.iter().any(|word| is_run(word)));
+    let is_list = match folded_side(width) {
+        Some(_) => are_many_runs(with_runs().count(), width),
+        None => 2 * with_runs().count() >= rows,
+    };
+    (!is_list).then_some((width, rows))
+}
+
+/// Whether a text is about as tall as a grid of its width would be, or is a square grid on one line.
+fn looks_whole(text: &str, may_be_folded: bool) -> bool {
+    match shape(text) {
         Some((width, 1)) => may_be_folded && folded_side(width).is_some(),
-        Some((width, rows))
-            if are_many_runs(rows, width) && lines.iter().any(|line| line.words.len() < width) =>
-        {
-            false
-        }
         Some((width, rows)) => rows >= width / 2,
         None => false,
     }
+}
+
+/// Joins the pieces into which stray blank lines have cut a grid, if together they are of the usual size.
+fn rejoined(parts: Vec<Part>) -> Vec<Part> {
+    let shapes = parts.iter().map(|part| shape(part.text.as_ref().ok()?)).collect_vec();
+    let counts = shapes.iter().flatten().counts();
+    let Some((&&(width, rows), _)) = counts.iter().max_by_key(|(shape, count)| (shape.1 * *count, **shape))
+    else {
+        return parts;
+    };
+    let (mut joined, mut at) = (Vec::new(), 0);
+    while at < parts.len() {
+        let heights = (at..parts.len()).take(rows).scan(0, |height, next| {
+            *height +=
+                shapes[next].filter(|it| it.0 == width && (next == at || parts[next].title.is_none()))?.1;
+            Some(*height)
+        });
+        let pieces = &parts[at..=at + { heights }.position(|height| height == rows).unwrap_or(0)];
+        let text = pieces.iter().map(|piece| piece.text.clone()).collect::<Result<Vec<_>, _>>();
+        joined.push(Part { text: text.map(|texts| texts.join("\n")), ..pieces[0].clone() });
+        at += pieces.len();
+    }
+    joined
 }
 
 fn items(value: Value) -> Vec<Part> {
@@ -96,18 +127,18 @@ enum Divider {
 }
 
 fn roles(lines: &[&str]) -> Vec<Role> {
-    let shape = |at: Option<usize>| {
+    let outline = |at: Option<usize>| {
         let line = lines.get(at?)?.trim();
-        let is_run = !line.contains([' ', ',', ';', '\t']);
-        Some((is_run, if is_run { line.chars().count() } else { line.split_whitespace().count() }))
+        let is_one_word = !line.contains([' ', ',', ';', '\t']);
+        Some((is_one_word, if is_one_word { line.chars().count() } else { line.split_whitespace().count() }))
     };
     let role = |(at, line): (usize, &&str)| {
         let words = bare(line);
         // A row of letters is no title if it is one word, even if it is mistyped; nor if it is like the next row.
         let is_worded =
             is_prose(words) && !words.chars().all(char::is_alphabetic) && !words.contains(['{', '[']);
-        let is_row =
-            !words.contains(' ') && [at.checked_sub(1), Some(at + 1)].map(shape).contains(&shape(Some(at)));
+        let is_row = !words.contains(' ')
+            && [at.checked_sub(1), Some(at + 1)].map(outline).contains(&outline(Some(at)));
         match words {
             "" => Role::Blank,
             _ if is_worded && !is_row && !words.contains(DELIMITERS) && run_words(words).next().is_none() => {
@@ -169,9 +200,13 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
     words.filter(|word| !word.is_empty())
 }
 
-/// The words that have as many characters as a square grid has cells.
+/// Whether a word has as many characters as a square grid has cells.
+fn is_run(word: &str) -> bool {
+    folded_side(word.chars().count()).is_some() && !word.contains(' ')
+}
+
 fn run_words(line: &str) -> impl Iterator<Item = &str> {
-    words(line).filter(|word| folded_side(word.chars().count()).is_some())
+    words(line).filter(|word| is_run(word))
 }
 
 /// Grids that are each one run of characters, as sudokus are kept. The rest of a line is the title of its grids.
@@ -187,9 +222,12 @@ fn runs(lines: &[&str]) -> Option<Vec<Part>> {
     let (&usual, _) = lengths.iter().max_by_key(|&(length, runs)| (runs, length))?;
     let (mut parts, mut above) = (Vec::new(), None);
     for (line, place) in lines {
-        let is_grid = |word: &&str| {
-            let length = word.chars().count();
-            length >= LEAST_FOLDED.max(usual * 3 / 4) || folded_side(length).is_some() && !is_prose(word)
+        // A word of another length is a mistyped grid, unless it is a long name beside a whole one.
+        let has_whole = words(line).any(|word| word.chars().count() == usual);
+        let is_grid = |word: &&str| match word.chars().count() {
+            length if length == usual => true,
+            _ if has_whole && is_prose(word) => false,
+            length => length >= LEAST_FOLDED.max(usual * 3 / 4) || is_run(word) && !is_prose(word),
         };
         let (mut grids, others): (Vec<&str>, Vec<&str>) = words(line).partition(is_grid);
         let mut title = Some(others.join(" ")).filter(|title| !title.is_empty());
@@ -245,6 +283,8 @@ mod tests {
             ("[[1, 0], [0, 2]]\n[[3, 0], [0, 4]]".to_owned(), "1, 2"),
             (format!("# From Monday\n{RUN}\n\n{RUN}  3.4\n"), "2, 4 3.4"),
             (format!("{0}\n{0}\n\n{0}\n{0}", ".".repeat(81)), "1, 2, 4, 5"),
+            ("1..\n\n...\n..2\n\n3..\n...\n..4".to_owned(), "1, 6"),
+            (format!("name,grid\nAnne-Marie-Dupont,{RUN}\n\nBo,{RUN}"), "2 Anne-Marie-Dupont, 4 Bo"),
             (format!("id,puzzle\nA1,{RUN}\nA2,\"{RUN}\""), "2 A1, 3 A2"),
             (format!("{RUN}\n{RUN}.\n1..\n{RUN}"), "1, 2 !, 3 !, 4"),
         ] {
