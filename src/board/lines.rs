@@ -24,8 +24,8 @@ impl Board {
             self.points().flat_map(|(_, square)| ways.iter().map(move |&offset| Heading { square, offset }));
         let is_first = |start: &Heading| self.leap(start.square, reversed(start.offset)).is_none();
         // What the open tracks leave over lies on closed ones. A leap and its flip agree on which comes first.
-        let starts =
-            starts.sorted_by_key(|start| (!is_first(start), self.point(start.square), -start.offset[1]));
+        let starts = starts
+            .sorted_by_cached_key(|start| (!is_first(start), self.point(start.square), -start.offset[1]));
         let mut seen = vec![[false; 2]; self.area()];
         let mut tracks = Vec::new();
         for start in starts {
@@ -41,7 +41,7 @@ impl Board {
                 tracks.push(Track { squares, closed: !is_first(&start) });
             }
         }
-        tracks.sort_by_key(|track| (self.point(track.squares[0]).level, self.point(track.squares[0])));
+        tracks.sort_by_cached_key(|track| (self.point(track.squares[0]).level, self.point(track.squares[0])));
         tracks
     }
 
