@@ -2,6 +2,7 @@
 //!
 //! Every board that leaves this stage has been refereed.
 
+mod alike;
 pub mod claims;
 mod complete;
 mod count;
@@ -24,6 +25,7 @@ mod weights;
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 use num_traits::Zero;
@@ -79,6 +81,8 @@ pub struct Options {
     pub(crate) start: Option<Placement>,
     /// Whether the seed picks the board that `solve` gives.
     pub(crate) is_varied: bool,
+    /// Given where many puzzles of one model are solved in turn.
+    pub(crate) alike: Option<Arc<alike::Alike>>,
     pub(crate) config: Config,
 }
 
@@ -96,6 +100,7 @@ impl Default for Options {
             symmetric: Vec::new(),
             start: None,
             is_varied: false,
+            alike: None,
             config: Config::DEFAULT,
         }
     }
@@ -117,6 +122,11 @@ impl Options {
     pub(crate) fn varied(&self) -> Options {
         let is_varied = self.config.seed != 0 && self.start.is_none() && self.engine != EngineChoice::Local;
         Options { is_varied, ..self.clone() }
+    }
+
+    /// The same, for many puzzles of one model. They share a solver where their rules allow it.
+    pub(crate) fn for_many(&self) -> Options {
+        Options { alike: Some(Arc::default()), ..self.clone() }
     }
 
     /// The bytes that work may have in use.

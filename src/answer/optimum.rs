@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::alike::settle_as_before;
 use super::symmetric::named_symmetry;
 use super::varied::varied;
 use super::{Answer, Options, Status};
@@ -19,6 +20,9 @@ use crate::symmetry::{Group, Permutation, Task};
 
 pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Answer> {
     options.control.begin(options.engine.name());
+    if let Some(answer) = settle_as_before(puzzle, options)? {
+        return Ok(answer);
+    }
     let problem = bounded(puzzle, translate(puzzle), options.bound)?;
     let symmetries: Vec<_> =
         options.symmetric.iter().map(|name| named_symmetry(puzzle, name)).try_collect()?;

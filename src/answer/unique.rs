@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
+use super::alike::settle_as_before;
 use super::optimum::{find, refereed, report, solve};
 use super::{Answer, EngineChoice, Options, SolutionSet, Status};
 use crate::board::{Point, Symmetries};
@@ -24,6 +25,10 @@ pub fn solve_twice(
     options: &Options,
     settled: &dyn Fn(&Answer),
 ) -> Result<(Answer, Option<Placement>)> {
+    if let Some(answer) = settle_as_before(puzzle, options)? {
+        return Ok((answer, None));
+    }
+    let options = &Options { alike: None, ..options.clone() };
     // A proof of an optimum rules the other best boards out, so what it has learnt is of no use for finding them.
     let is_one_run = puzzle.objective.is_none()
         && options.bound.is_none()

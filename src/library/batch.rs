@@ -126,7 +126,7 @@ impl Batch {
         mut visit: impl FnMut(Row<T>) -> ControlFlow<()>,
     ) {
         let (threads, control) = (options.threads.min(memory::most_threads()), options.control.child());
-        let options = Options { threads: (threads / self.len().max(1)).max(1), ..options.clone() };
+        let options = Options { threads: (threads / self.len().max(1)).max(1), ..options.for_many() };
         let row = |number: usize| {
             let options = Options { control: control.child_without_progress(), ..options.clone() };
             let Entry { source, title, .. } = self.columns[0].1[number].clone();

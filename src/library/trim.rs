@@ -87,6 +87,7 @@ impl Puzzle {
             Standing::Ambiguous => return refuse("more than one solution"),
         };
         options.warn_of_outsider();
+        let options = &options.for_many();
         let essence = essence(&self.ground, &solution.placement);
         let trimmer = Trimmer { given: self, param, diagram, blank: &how.blank, essence, options };
         let mut trimmed = Trimmed {

@@ -12,7 +12,7 @@ use crate::answer::{self, EngineChoice, Facts, Options, Status};
 use crate::board::Square;
 use crate::logic::Variable;
 use crate::position::{Partial, read_partial};
-use crate::puzzle::{Decision, Placement, Puzzle};
+use crate::puzzle::{Decision, Origin, Placement, Puzzle, Rule};
 use crate::{Error, Model, Trimming};
 
 fn options(seed: u64) -> Options {
@@ -124,6 +124,29 @@ fn a_seed_picks_a_good_board() {
             "seed {seed}\n{text}"
         );
     }
+}
+
+#[test]
+fn a_solver_that_is_kept_for_alike_puzzles_agrees_with_brute_force() {
+    let (mut kept, models) = (0, seeds(150).count() as u64);
+    for seed in seeds(150) {
+        let (text, mut rng) = (generate::small(seed), Rng::with_seed(seed));
+        let Trial { puzzle, truth, .. } = Trial::new(&text).expect("it is a small model");
+        let options = Options { threads: 1, ..Options::default() }.for_many();
+        for _ in (0..6).filter(|_| puzzle.objective.is_none()) {
+            let planted = rng.choice(&truth.valid).cloned().unwrap_or_default();
+            let given = puzzle.layout.variables().map(|it| it.is(planted.holds(it) != (rng.u8(..40) == 0)));
+            let given = given.collect_vec().into_iter().filter(|_| rng.u8(..4) > 0).collect_vec();
+            let mut grid = puzzle.clone();
+            grid.rules.extend(given.iter().map(|&holds| Rule { holds, origin: Origin::default() }));
+            let left = Truth::among(&grid, truth.valid.iter().cloned());
+            let (first, second) = answer::solve_twice(&grid, &options, &|_| {}).unwrap();
+            let found = first.solution.iter().chain(&second).filter(|board| left.good.contains(board));
+            assert_eq!(found.count(), left.solutions.len().min(2), "seed {seed}, {given:?}\n{text}");
+        }
+        kept += options.control.stats().get("cdcl", "kept solvers");
+    }
+    assert!(models < 100 || kept > models, "a solver was kept only {kept} times");
 }
 
 /// What a clue may say of the pieces. After the first three, to blank a cell also adds a rule, or may be refused.

@@ -100,7 +100,11 @@ impl Facts {
         let mut alike: IndexMap<String, Vec<Square>> = IndexMap::new();
         for &at in &self.unfilled {
             let square = &self.squares[at.index()];
-            let options = marks(puzzle, square).chain(square.may_be_empty.then_some("nothing")).join(" or ");
+            let options = marks(puzzle, square).chain(square.may_be_empty.then_some("nothing")).collect_vec();
+            let options = match options.split_last() {
+                Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
+                _ => options.concat(),
+            };
             alike.entry(options).or_default().push(at);
         }
         for (options, squares) in alike.into_iter().map(|it| (it.0, board.names(it.1))).sorted() {

@@ -7,6 +7,7 @@ mod linear;
 mod note;
 mod random;
 pub mod solver;
+mod standby;
 #[cfg(test)]
 pub mod tests;
 mod varisat;
@@ -16,6 +17,7 @@ use async_trait::async_trait;
 pub use earliest::earliest;
 pub use random::at_random;
 use solver::{Solved, Solver};
+pub use standby::Standby;
 pub use witnesses::Witnesses;
 
 pub use self::varisat::Varisat;

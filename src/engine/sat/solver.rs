@@ -143,33 +143,37 @@ impl<'a> Solver<'a> {
         Ok(refutation)
     }
 
-    /// Hands the core what has been encoded since the last call.
     async fn load(&mut self) -> Result<()> {
-        let clauses = &mut self.encoder.clauses;
-        self.context.count("clauses", clauses.fresh.len() as u64);
-        self.core.grow(clauses.variables);
-        let mut reasons = std::mem::take(&mut clauses.reasons).into_iter();
-        for (index, clause) in std::mem::take(&mut clauses.fresh).into_iter().enumerate() {
-            self.core.add_clause(&clause, reasons.next().map_or(ClauseId::default(), ClauseId::from));
-            if (index + 1).is_multiple_of(1 << 12) {
-                self.context.pay(self.core.take_effort().ticks).await?;
-            }
-        }
-        let Some(Native { rows, sums, graphs }) = self.encoder.native.as_mut().map(std::mem::take) else {
-            return Ok(());
-        };
-        if !rows.is_empty() || !graphs.is_empty() {
-            self.context.count("rows", rows.len() as u64);
-            self.context.count("graphs", graphs.len() as u64);
-        }
-        rows.iter().for_each(|(row, inactive)| self.core.add_row(row, *inactive, ClauseId::default()));
-        for (sum, inactive) in sums {
-            let (ladders, degree) = sum.ladders();
-            self.core.add_sum(ladders, degree, inactive);
-        }
-        graphs.iter().for_each(|&(graph, guard)| self.core.add_connected(graph, guard));
-        Ok(())
+        load(&mut self.encoder, &mut self.core, self.context).await
     }
+}
+
+/// Hands the core what has been encoded since the last call.
+pub async fn load(encoder: &mut Encoder<'_>, core: &mut Core<'_>, context: Context<'_>) -> Result<()> {
+    let clauses = &mut encoder.clauses;
+    context.count("clauses", clauses.fresh.len() as u64);
+    core.grow(clauses.variables);
+    let mut reasons = std::mem::take(&mut clauses.reasons).into_iter();
+    for (index, clause) in std::mem::take(&mut clauses.fresh).into_iter().enumerate() {
+        core.add_clause(&clause, reasons.next().map_or(ClauseId::default(), ClauseId::from));
+        if (index + 1).is_multiple_of(1 << 12) {
+            context.pay(core.take_effort().ticks).await?;
+        }
+    }
+    let Some(Native { rows, sums, graphs }) = encoder.native.as_mut().map(std::mem::take) else {
+        return Ok(());
+    };
+    if !rows.is_empty() || !graphs.is_empty() {
+        context.count("rows", rows.len() as u64);
+        context.count("graphs", graphs.len() as u64);
+    }
+    rows.iter().for_each(|(row, inactive)| core.add_row(row, *inactive, ClauseId::default()));
+    for (sum, inactive) in sums {
+        let (ladders, degree) = sum.ladders();
+        core.add_sum(ladders, degree, inactive);
+    }
+    graphs.iter().for_each(|&(graph, guard)| core.add_connected(graph, guard));
+    Ok(())
 }
 
 /// That a placement differs from this one on some of the literals, or else on some decision.
