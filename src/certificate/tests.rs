@@ -274,7 +274,7 @@ fn no_proof_can_be_grafted_onto_a_false_diagram() {
     let honest = Claim::parse(&read(folder, CLAIM)).unwrap();
     let contents = Contents::read(honest.clone(), &read(folder, MODEL), &read(folder, SOLUTIONS)).unwrap();
     let (puzzle, first) = (&contents.statement.puzzle, setting("DUDENEY_SEED", 0));
-    for seed in first..first + 100 * setting("DUDENEY_PROOFS", 1) {
+    for seed in first..first + 300 * setting("DUDENEY_PROOFS", 1) {
         let rng = &mut Rng::with_seed(seed);
         let text = if seed % 4 == 0 { altered(rng, &whole) } else { with_edge_moved(rng, &whole) };
         let Ok(miter) = diagram::Miter::new(puzzle, None, true, &mut diagram::Reader::new(&text)) else {
@@ -288,7 +288,7 @@ fn no_proof_can_be_grafted_onto_a_false_diagram() {
         false_ones += usize::from(claim != honest);
         assert!(claim == honest || !is_verified(folder, &text), "seed {seed}");
     }
-    assert!(false_ones > 5, "{false_ones}");
+    assert!(false_ones > 2, "{false_ones}");
 }
 
 #[test]

@@ -18,6 +18,19 @@ type Family<'a> = Vec<&'a Inequality>;
 
 /// Rows that the problem implies and does not state. If it has no placement, one of them may never hold.
 pub fn tight_limits(problem: &Problem) -> Vec<Inequality> {
+    let implied = comparisons(problem).into_iter().flat_map(|comparison| comparison.implied);
+    implied.map(|(row, _)| row).filter(|row| row.as_constant() != Some(true)).unique().collect()
+}
+
+/// Some limits against some demands. Each row comes with the number of its cluster.
+pub struct Comparison<'a> {
+    /// The stated rows, each with its multiple.
+    pub premises: Vec<(i64, &'a Inequality, usize)>,
+    /// Each follows from the sum of its cluster's premises, less the limit that it is the opposite of.
+    pub implied: Vec<(Inequality, usize)>,
+}
+
+pub fn comparisons(problem: &Problem) -> Vec<Comparison<'_>> {
     let decisions = problem.layout.decisions();
     let counts = |sign: bool| {
         let is_own =
@@ -42,8 +55,7 @@ pub fn tight_limits(problem: &Problem) -> Vec<Inequality> {
     }
     let demands = disjoint_families(demands, decisions);
     let pairs = families.iter().cartesian_product(&demands);
-    let implied = pairs.flat_map(|(limits, demands)| compare(limits, demands, decisions));
-    implied.filter(|row| row.as_constant() != Some(true)).unique().collect()
+    pairs.map(|(limits, demands)| compare(limits, demands, decisions)).collect()
 }
 
 fn indices(row: &Inequality) -> impl Iterator<Item = usize> + Clone {
@@ -67,7 +79,7 @@ fn disjoint_families(mut rows: Family, decisions: usize) -> Vec<Family> {
 }
 
 /// The demands are disjoint. Each cluster of rows that overlap is argued by itself.
-fn compare(limits: &Family, demands: &Family, decisions: usize) -> Vec<Inequality> {
+fn compare<'a>(limits: &Family<'a>, demands: &Family<'a>, decisions: usize) -> Comparison<'a> {
     let mut clusters = UnionFind::new(decisions);
     for row in limits.iter().chain(demands) {
         indices(row).tuple_windows().for_each(|(a, b)| clusters.unite(a, b));
@@ -84,17 +96,22 @@ fn compare(limits: &Family, demands: &Family, decisions: usize) -> Vec<Inequalit
     }
     // By variable, how much of its usage a demand accounts for.
     let mut needed = vec![0; decisions];
-    for demand in demands {
+    let mut premises = limits.iter().map(|&limit| (1, limit, cluster_of(limit))).collect_vec();
+    for &demand in demands {
         // A variable under no limit still holds at most once.
         let unlimited = indices(demand).filter(|&index| usage[index] == 0).count();
         let least = indices(demand).map(|index| usage[index].max(1)).min().expect("a demand has variables");
         indices(demand).for_each(|index| needed[index] = least);
         spare[cluster_of(demand)] += unlimited as i64 - least * demand.degree();
+        premises.push((least, demand, cluster_of(demand)));
     }
-    if spare.iter().any(|&spare| spare < 0) {
-        return vec![Inequality::clause([])];
+    if let Some(short) = spare.iter().position(|&spare| spare < 0) {
+        return Comparison { premises, implied: vec![(Inequality::clause([]), short)] };
     }
-    let exact = limits.iter().filter(|limit| spare[cluster_of(limit)] == 0).map(|limit| limit.opposite());
+    let exact = limits.iter().filter(|limit| spare[cluster_of(limit)] == 0);
+    let exact = exact.map(|limit| (limit.opposite(), cluster_of(limit)));
     let wasteful = (0..decisions).filter(|&index| spare[cluster[index]] == 0 && usage[index] > needed[index]);
-    exact.chain(wasteful.map(|index| Inequality::clause([Variable::new(index).is(false)]))).collect()
+    let wasteful =
+        wasteful.map(|index| (Inequality::clause([Variable::new(index).is(false)]), cluster[index]));
+    Comparison { premises, implied: exact.chain(wasteful).collect() }
 }

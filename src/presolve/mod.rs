@@ -37,6 +37,7 @@ pub use cliques::grow_clique;
 pub use colours::Coloured;
 pub use components::{Components, component_of, route_scopes};
 pub use conflicts::Conflicts;
+pub use counting::{Comparison, comparisons, tight_limits};
 pub use equations::implied_equations;
 pub use locality::Locality;
 pub use modular::{Residues, Subspace, eliminate};

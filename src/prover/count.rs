@@ -14,7 +14,9 @@ use crate::encode::proof::ProofLog;
 use crate::error::{Error, Result};
 use crate::runtime::{Context, Meter};
 
-/// Diagrams are preferred to a list if they have at most so many states for each solution.
+/// So few solutions are listed, since a reader can look at them.
+const ALWAYS_LISTED: u64 = 2_000;
+/// For more, diagrams are preferred if they have at most so many states for each solution.
 const STATES_PER_SOLUTION: u64 = 10;
 const LEAST_STATES: u64 = 20_000;
 /// The checker would take days over more.
@@ -47,7 +49,7 @@ pub fn certify_count(
     };
     let mut list_flaw = None;
     if let Some(few) = few {
-        if few > options.config.most_listed {
+        if few > ALWAYS_LISTED {
             match attempt(contents, LEAST_STATES.max(STATES_PER_SOLUTION * few)) {
                 Err(Error::Declined(_) | Error::TooLarge(_) | Error::OutOfWork) => {}
                 outcome => return outcome.map(|()| Counted::ByDiagrams),
@@ -78,7 +80,7 @@ pub fn list(contents: &mut Contents, no_diagrams: &str, options: &Options) -> Re
 }
 
 /// `total` is what the engines have counted, if they have.
-fn write_diagrams(
+pub(super) fn write_diagrams(
     contents: &mut Contents,
     by: Option<String>,
     total: Option<&BigUint>,

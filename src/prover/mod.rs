@@ -5,6 +5,7 @@ mod certify;
 mod claim;
 mod clauses;
 mod count;
+mod counting;
 mod cubes;
 mod cuts;
 mod drat;
@@ -25,6 +26,8 @@ mod tracer;
 
 pub use certify::{Request, plan, prove, with_goal, write_steps};
 pub use claim::claim_answer;
+#[cfg(test)]
+pub use claim::claim_best;
 pub use count::list;
 pub use parts::Parts;
 pub use plan::{Lead, Method, Plan, choose_method};

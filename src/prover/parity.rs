@@ -11,13 +11,14 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::clauses::Tactic;
+use super::counting::exact_limits;
 use super::goal::{Extended, Goal};
 use super::row::{Linear, Row};
 use crate::encode::proof::{ConstraintId, Proof, ProofLog, Threshold};
 use crate::error::{Error, Result};
 use crate::logic::{Gate, Inequality, Literal, Sum, Variable};
-use crate::presolve::Propagator;
 use crate::presolve::modular::{Deduction, Gap, Gapped, deduce, eliminate, gapped_sums};
+use crate::presolve::{Propagator, tight_limits};
 use crate::runtime::Context;
 
 /// That a sum is at least 0, and that its negation is.
@@ -28,7 +29,8 @@ pub fn refute(goal: Goal, file: File, context: Context) -> Result<()> {
     let unhelpful = || Error::declined("parity shows no more than propagation does");
     let mut propagator = Propagator::new(&problem.circuit, problem.inequalities())?.ok_or_else(unhelpful)?;
     let is_new = |literal: &Literal| propagator.value(literal.variable()) != Some(literal.is_positive());
-    if eliminate(problem, spend)?.is_some_and(|residues| !residues.fixed.iter().any(is_new)) {
+    let counted = problem.clone().restricted(tight_limits(problem));
+    if eliminate(&counted, spend)?.is_some_and(|residues| !residues.fixed.iter().any(is_new)) {
         return Err(unhelpful());
     }
 
@@ -36,7 +38,9 @@ pub fn refute(goal: Goal, file: File, context: Context) -> Result<()> {
     let proof = Proof(Some(&log));
     let (cheaper, first) = (goal.suppose_cheaper(proof), log.last_id() + 1);
     proof.write("% Equations, and what they show modulo a small number.");
-    let (mut equations, mut variables) = (stated_equations(goal), problem.circuit.variables());
+    let stated = Row::constraints(goal).iter().filter_map(Row::linear).collect_vec();
+    let mut equations = opposite_pairs(&[stated, exact_limits(goal, proof, context)?].concat());
+    let mut variables = problem.circuit.variables();
     for gapped in gapped_sums(problem, spend)?.iter().filter(|it| it.is_telling_count()) {
         let ladder = Ladder::define(&gapped.sum, &mut variables, proof);
         equations.push(ladder.equation());
@@ -78,8 +82,7 @@ fn without_false<const N: usize>(literals: [Literal; N]) -> Vec<Literal> {
     literals.into_iter().filter(|&literal| literal != Literal::FALSE).collect()
 }
 
-fn stated_equations(goal: Goal) -> Vec<Equation> {
-    let rows = Row::constraints(goal).iter().filter_map(Row::linear).collect_vec();
+fn opposite_pairs(rows: &[Linear]) -> Vec<Equation> {
     let by_sum: FxHashMap<&Sum, &Linear> = rows.iter().map(|row| (&row.sum, row)).collect();
     let equation = |row: &Linear| {
         let opposite = row.sum.negated();

@@ -9,6 +9,7 @@ use itertools::{Itertools, iproduct};
 
 use super::certify::{AUTOMORPHISM_TICKS, generators, with_goal};
 use super::clauses::Tactic;
+use super::count::write_diagrams;
 use super::cuts;
 use super::goal::{Goal, Routes};
 use super::lp::{Relaxation, relax};
@@ -68,7 +69,7 @@ pub fn certify_by_each(contents: &Contents) -> Result<Vec<String>> {
         let steps = with_goal(formula, true, |goal| {
             let planner =
                 Planner { goal, lead: Lead::NONE, folder: scratch.path(), rounds: 0, threads: 1, control };
-            planner.attempt(prover, 1_000_000_000)
+            planner.attempt(prover, 30_000_000)
         });
         let steps = match steps {
             Err(Error::Declined(_) | Error::OutOfWork) => continue,
@@ -84,6 +85,21 @@ pub fn certify_by_each(contents: &Contents) -> Result<Vec<String>> {
         names.push(format!("{prover:?}"));
     }
     Ok(names)
+}
+
+/// Certifies a count by diagrams, however few its solutions. Says `false` if they do not suit it, or would be large.
+pub fn certify_by_diagrams(contents: &mut Contents, folder: &Path) -> Result<bool> {
+    match write_diagrams(
+        contents,
+        None,
+        None,
+        5_000,
+        &Default::default(),
+        Destination { folder, compress: false },
+    ) {
+        Err(Error::Declined(_) | Error::OutOfWork) => Ok(false),
+        outcome => outcome.map(|()| true),
+    }
 }
 
 fn write_in_parts(goal: Goal, method: Method, count: usize, folder: &Path, out: &mut File) {

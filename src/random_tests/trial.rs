@@ -23,7 +23,6 @@ use crate::model::{Checked, Model};
 use crate::prover;
 use crate::puzzle::{Placement, Puzzle};
 use crate::runtime::{Config, Control, Ticks};
-use crate::symmetry::Projection;
 
 /// Past so many placements, those ways that meet them one by one are not asked to count.
 const MOST_LISTED: usize = 500;
@@ -169,12 +168,9 @@ impl Trial {
             }
             Way::Export => self.export(),
             Way::Split => self.split(),
-            Way::Certificate { count } => self.certificate(
-                count && self.truth.good.len() <= MOST_CERTIFIED,
-                certificate::Format::Veripb,
-                Config::DEFAULT,
-            ),
-            Way::Clausal => self.certificate(false, certificate::Format::Drat, Config::DEFAULT),
+            Way::Certificate { count } => self
+                .certificate(count && self.truth.good.len() <= MOST_CERTIFIED, certificate::Format::Veripb),
+            Way::Clausal => self.certificate(false, certificate::Format::Drat),
             Way::Diagrams => self.diagrams(),
             Way::Provers => self.provers(),
         }
@@ -190,35 +186,39 @@ impl Trial {
         )
     }
 
+    fn contents(&self) -> Result<certificate::Contents> {
+        let (format, best) = (certificate::Format::Veripb, self.truth.good.first().cloned());
+        prover::claim_best(&self.model, self.puzzle.clone(), format, best)
+    }
+
     fn diagrams(&self) -> Result<()> {
-        if self.truth.good.len() > MOST_CERTIFIED && !Projection::of(&self.puzzle).is_clear {
+        let scratch = tempfile::tempdir().expect("there is room for a folder");
+        if self.truth.good.is_empty()
+            || !prover::tests::certify_by_diagrams(&mut self.contents()?, scratch.path())?
+        {
             return Ok(());
         }
-        self.certificate(true, certificate::Format::Veripb, Config { most_listed: 0, ..Config::DEFAULT })
+        self.verify(scratch.path(), true)
     }
 
     fn provers(&self) -> Result<()> {
-        let options = Options { threads: 1, ..Options::default() };
-        let format = certificate::Format::Veripb;
-        let (contents, _) = prover::claim_answer(&self.model, self.puzzle.clone(), format, &options)?;
+        let contents = self.contents()?;
         if !contents.statement.claim.is_existence() {
             self.certified_by.borrow_mut().extend(prover::tests::certify_by_each(&contents)?);
         }
         Ok(())
     }
 
-    fn certificate(&self, count: bool, format: certificate::Format, config: Config) -> Result<()> {
+    fn certificate(&self, count: bool, format: certificate::Format) -> Result<()> {
         let scratch = tempfile::tempdir().expect("there is room for a folder");
-        let folder = scratch.path().join("certificate");
-        let options = Options { threads: 1, config, ..Options::default() };
-        prover::prove(
-            &self.model,
-            self.puzzle.clone(),
-            prover::Request { count, format },
-            &options,
-            &folder,
-        )?;
-        let claim = certificate::verify(&folder, 1)?.statement.claim;
+        let (request, options) =
+            (prover::Request { count, format }, Options { threads: 1, ..Options::default() });
+        prover::prove(&self.model, self.puzzle.clone(), request, &options, scratch.path())?;
+        self.verify(scratch.path(), count)
+    }
+
+    fn verify(&self, folder: &std::path::Path, count: bool) -> Result<()> {
+        let claim = certificate::verify(folder, 1)?.statement.claim;
         let sort = |diagrams| if diagrams > 1 { "several diagrams" } else { "one diagram" }.to_owned();
         self.certified_by.borrow_mut().extend(claim.diagrams.map(sort));
         agree("the certified optimum", claim.optimum, self.truth.optimum)?;

@@ -177,11 +177,6 @@ thresholds! {
     /// The most solutions of a relaxation that are listed and then checked against all the constraints.
     most_filtered: u32 = 50_000,
 
-    // Certificates.
-
-    /// Up to so many solutions are certified as a list, whether or not diagrams would do.
-    most_listed: u64 = 2_000,
-
     // Classes.
 
     /// Burnside's lemma is used whenever it needs at most so many counts, however few the solutions are.

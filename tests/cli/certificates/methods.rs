@@ -14,15 +14,15 @@ fn methods() -> [(&'static str, &'static str, &'static str, Value); 5] {
         require (attackers(P, s) + (s in P)) % 2 == 1 for s in squares";
     let langford = "board 34 by 1 tile T = [shape({a1, square(k + 2, 1)}) for k in 1..17]
         require tiles(t) == 1 for t in T";
-    let progressions = "board 40 by 1 piece X maximize count(X)
+    let progressions = "board 50 by 1 piece X maximize count(X)
         require count(X & {square(a, 1), square(a + d, 1), square(a + 2 * d, 1)}) <= 2
-            for d in 1..20 for a in 1..40 - 2 * d";
+            for d in 1..25 for a in 1..50 - 2 * d";
     let knights = "board 13 by 13 piece X = knight require X | reach(X) == squares minimize count(X)";
     let dominoes = "board 7 by 7 tile D = shape \"\"\"##\"\"\" maximal D minimize tiles(D)";
     [
         (lights, "", "parity", json!({"status": "proved"})),
         (langford, "", "parity", json!({"status": "impossible"})),
-        (progressions, "", "dolls", json!({"optimum": 15})),
+        (progressions, "", "dolls", json!({"optimum": 16})),
         (knights, "", "branch and bound", json!({"optimum": 28})),
         (dominoes, "--engine frontier", "states", json!({"optimum": 17})),
     ]
