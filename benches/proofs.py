@@ -19,40 +19,48 @@ RECTANGLES = str(HERE / "models" / "research" / "no-rectangle-zarankiewicz.puzzl
 
 
 @dataclass(frozen=True)
-class Optimum:
+class Claim:
     model: str
     n: int | None
     value: int
+    is_count: bool = False
 
     def arguments(self) -> list[str]:
-        return [self.model] + ([] if self.n is None else ["-p", f"n={self.n}"])
+        params = [] if self.n is None else ["-p", f"n={self.n}"]
+        return [self.model, *params] + ["--count"] * self.is_count
 
     def __str__(self) -> str:
         return f"`{' '.join([Path(self.model).stem, *self.arguments()[1:]])}`"
 
 
-# The values are from OEIS A075458, A250000, A001366, A274616, A104519, A072567 and A331968, and from Dudeney.
+# The values are from OEIS A075458, A250000, A001366, A274616, A104519, A072567 and A331968, from Dudeney, and
+# from the sources that the last five models name.
 LARGE = [
-    Optimum("queen-domination", 13, 7),
-    Optimum("peaceable-queens", 9, 12),
-    Optimum("316", 10, 22),
-    Optimum(TRIANGLE, 40, 27),
-    Optimum(GRID, 14, 47),
-    Optimum(RECTANGLES, 7, 21),
-    Optimum(SNAKE, 7, 33),
-    Optimum("303", None, 20),
+    Claim("queen-domination", 13, 7),
+    Claim("peaceable-queens", 9, 12),
+    Claim("316", 10, 22),
+    Claim(TRIANGLE, 40, 27),
+    Claim(GRID, 14, 47),
+    Claim(RECTANGLES, 7, 21),
+    Claim(SNAKE, 7, 33),
+    Claim("303", None, 20),
+    Claim(str(HERE / "models" / "research" / "salem-spencer.puzzle"), 50, 16),
+    Claim(str(HERE / "models" / "research" / "knight-domination.puzzle"), 14, 32),
+    Claim(str(HERE / "models" / "research" / "lights-out.puzzle"), 18, 188),
+    Claim(str(HERE / "models" / "local" / "grid-dominating-sets.puzzle"), 9, 155026375803222057878889, True),
+    Claim(str(HERE / "models" / "local" / "domino-tilings.puzzle"), 6, 53060477521960000, True),
 ]
 COMPARED = [
-    Optimum("queen-domination", 12, 6),
-    Optimum("peaceable-queens", 8, 9),
-    Optimum("316", 9, 18),
-    Optimum(TRIANGLE, 20, 13),
+    Claim("queen-domination", 12, 6),
+    Claim("peaceable-queens", 8, 9),
+    Claim("316", 9, 18),
+    Claim(TRIANGLE, 20, 13),
 ]
 
 
 @dataclass(frozen=True)
 class Certificate:
-    optimum: Optimum
+    claim: Claim
     prove: Run
     megabytes: float = 0
     verify: Run | None = None
@@ -67,31 +75,31 @@ def install_veripb() -> Path:
     return WORKSHOP / "bin" / "veripb"
 
 
-def prove(bench: Bench, optimum: Optimum, folder: Path, threads: int) -> Run:
-    arguments: Sequence[str | Path] = ["prove", *optimum.arguments(), "-o", folder, "--threads", str(threads)]
-    return bench.once(arguments, {"optimum": optimum.value})
+def prove(bench: Bench, claim: Claim, folder: Path, threads: int) -> Run:
+    arguments: Sequence[str | Path] = ["prove", *claim.arguments(), "-o", folder, "--threads", str(threads)]
+    return bench.once(arguments, {"total" if claim.is_count else "optimum": claim.value})
 
 
-def certify(bench: Bench, optimum: Optimum) -> Certificate:
+def certify(bench: Bench, claim: Claim) -> Certificate:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        made = prove(bench, optimum, folder, 2)
+        made = prove(bench, claim, folder, 2)
         if not made.finished:
-            return Certificate(optimum, made)
+            return Certificate(claim, made)
         ours, _ = timed([bench.dudeney(), "verify", folder, "--threads", "2"])
         theirs, verdict = timed([install_veripb(), folder / "formula.opb", folder / "proof.pbp"])
-        if "s VERIFIED BOUNDS" not in verdict or "assumptions" in verdict:
-            raise Failure(f"veripb does not accept the proof of {optimum}: {verdict.strip()}")
-        return Certificate(optimum, made, (folder / "proof.pbp").stat().st_size / 1e6, ours, theirs)
+        if "s VERIFIED" not in verdict or "assumptions" in verdict:
+            raise Failure(f"veripb does not accept the proof of {claim}: {verdict.strip()}")
+        return Certificate(claim, made, (folder / "proof.pbp").stat().st_size / 1e6, ours, theirs)
 
 
-def prove_alone(bench: Bench, optimum: Optimum) -> Run:
+def prove_alone(bench: Bench, claim: Claim) -> Run:
     with tempfile.TemporaryDirectory() as folder:
-        return median(lambda: prove(bench, optimum, Path(folder), 1))
+        return median(lambda: prove(bench, claim, Path(folder), 1))
 
 
-def beside_release(bench: Bench) -> Iterator[tuple[Optimum, Run, Run]]:
+def beside_release(bench: Bench) -> Iterator[tuple[Claim, Run, Run]]:
     """Our run and the release's, on one thread."""
     release = replace(released(bench), limit=min(bench.limit, RELEASE_SECONDS))
-    for optimum in COMPARED:
-        yield optimum, prove_alone(bench, optimum), prove_alone(release, optimum)
+    for claim in COMPARED:
+        yield claim, prove_alone(bench, claim), prove_alone(release, claim)

@@ -187,8 +187,8 @@ def arguments(bench: Bench) -> Iterator[Line]:
 
 
 def proofs(bench: Bench) -> Iterator[Line]:
-    for certificate in (certify(bench, optimum) for optimum in LARGE):
-        name = str(certificate.optimum)
+    for certificate in (certify(bench, claim) for claim in LARGE):
+        name = str(certificate.claim)
         for work, run, seconds in [
             (f"`prove`, {certificate.megabytes:.1f} MB", certificate.prove, 60),
             ("`verify`", certificate.verify, 180),
