@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use clap::Args;
@@ -12,7 +13,8 @@ use super::options::{OutputArgs, PictureArgs, PuzzleArgs, seconds};
 use super::{Exit, Session};
 use crate::error::{Error, Result};
 use crate::render::json::Record;
-use crate::render::quantity;
+use crate::render::{duration, quantity};
+use crate::scratch::locked;
 use crate::{Model, Options, Picture, Puzzle, Row, Status};
 
 /// The most boards on one sheet.
@@ -41,13 +43,15 @@ pub struct Line {
 pub enum Text {
     Words(String),
     Json(Record),
+    /// The grid as it is set, when nothing is asked.
+    Grid(String),
 }
 
 /// Answers for one grid. It is told when it began.
 pub type Question<'a> = &'a (dyn Fn(&Puzzle, &Options, Instant) -> Result<Line> + Sync);
 
 pub struct Batch<'a> {
-    grids: crate::Batch,
+    grids: Arc<crate::Batch>,
     model: &'a str,
     options: &'a Options,
     each_limit: Option<Duration>,
@@ -63,17 +67,20 @@ impl BatchArgs {
         options: &'a Options,
     ) -> Result<Option<Batch<'a>>> {
         let (variant, grids) = puzzle.with_grids();
-        let is_asked = self.batch || self.each_limit.is_some() || puzzle.variant().is_err();
+        let has_folder = puzzle.variant().is_err();
+        let is_asked = self.batch || self.each_limit.is_some() || has_folder;
         if grids.is_empty() && is_asked {
             return Err(Error::Input("a batch needs grids: give them as `-p grid=@FILE`".into()));
         } else if grids.is_empty() {
             return Ok(None);
         }
-        let found = session.guard_all_or_nothing(|| model.batch_under(variant, &grids, self.batch, options));
-        match found {
-            Ok(grids) if is_asked || grids.len() > 1 => {
-                Ok(Some(Batch { grids, model: model.name(), options, each_limit: self.each_limit }))
-            }
+        match session.guard_all_or_nothing(|| model.batch_under(variant, &grids, self.batch, options)) {
+            Ok(grids) if is_asked || grids.len() > 1 => Ok(Some(Batch {
+                grids: grids.into(),
+                model: model.name(),
+                options,
+                each_limit: self.each_limit,
+            })),
             Ok(_) => Ok(None),
             Err(Error::Stopped) if !is_asked => Ok(None),
             Err(error) => Err(error),
@@ -89,146 +96,132 @@ impl Batch<'_> {
         picture: &PictureArgs,
         ask: Question,
     ) -> Result<Exit> {
-        let answer_sheet = picture.for_answers();
-        [picture, &answer_sheet].into_iter().try_for_each(PictureArgs::check)?;
-        let (mut puzzles, mut answers, mut tally) = (Vec::new(), Vec::new(), Tally::default());
-        self.each(session, picture, ask, |row| {
-            tally.add(&row.outcome);
-            if picture.is_wanted() && tally.rows <= MOST_DRAWN {
-                let caption = caption(&row, tally.rows);
-                puzzles.extend(row.puzzle.as_ref().map(|puzzle| (caption.clone(), puzzle.unsolved())));
-                answers
-                    .extend(row.outcome.as_ref().ok().and_then(|line| Some((caption, line.answer.clone()?))));
-            }
-            self.print(session, row, output)
-        })?;
-        session.note(tally.summary(session.seconds()));
-        self.draw(session, picture, &puzzles)?;
-        answer_sheet.save(session, &Picture::scenes(&answers))?;
-        Ok(tally.exit)
+        self.print(session, output, [picture.clone(), picture.for_answers()], ask)
     }
 
     /// Prints and draws each grid as it is set.
     pub fn run_unsolved(&self, session: &Session, picture: &PictureArgs) -> Result<Exit> {
-        picture.check()?;
-        let (mut puzzles, mut number, mut exit) = (Vec::new(), 0, Exit::Answered);
-        self.each(session, picture, &|puzzle, _, _| Ok(puzzle.unsolved()), |row| {
-            number += 1;
-            match &row.outcome {
-                Ok(grid) => {
-                    puzzles.extend((number <= MOST_DRAWN).then(|| (caption(&row, number), grid.clone())));
-                    session.print(format!("{}\n{grid}\n", name(&row)))
-                }
-                Err(error) => {
-                    exit = exit.max(Exit::from(error));
-                    session.note(format!("{}: {}", row.source, complaint(error)));
-                    Ok(())
-                }
-            }
-        })?;
-        self.draw(session, picture, &puzzles).map(|()| exit)
+        let sheets = [picture.clone(), PictureArgs::default()];
+        self.print(session, OutputArgs { json: false }, sheets, &|puzzle, _, _| {
+            let text = Text::Grid(puzzle.unsolved().to_string());
+            Ok(Line { status: Status::Proved, is_ambiguous: false, text, answer: None })
+        })
     }
 
-    fn each<T: Send>(
+    fn print(
         &self,
         session: &Session,
-        picture: &PictureArgs,
-        ask: &(dyn Fn(&Puzzle, &Options, Instant) -> Result<T> + Sync),
-        mut take: impl FnMut(Row<T>) -> Result<()>,
-    ) -> Result<()> {
+        output: OutputArgs,
+        sheets: [PictureArgs; 2],
+        ask: Question,
+    ) -> Result<Exit> {
+        sheets.iter().try_for_each(PictureArgs::check)?;
+        let (model, is_drawn) = (self.model.to_owned(), sheets[0].is_wanted());
+        let table = Table {
+            model,
+            output,
+            sheets,
+            rows: 0,
+            outcomes: BTreeMap::new(),
+            exit: Exit::Answered,
+            drawn: Default::default(),
+        };
+        let table = Arc::new(Mutex::new(table));
+        let last_report = {
+            let (table, grids) = (table.clone(), self.grids.clone());
+            move |session: &Session| {
+                let mut table = locked(&table);
+                grids.stopped_rows(table.rows).try_for_each(|row| table.add(session, row))?;
+                table.finish(session)
+            }
+        };
         let ask = |puzzle: &Puzzle, options: &Options| match self.each_limit {
             Some(limit) => ask(puzzle, &options.within(limit), Instant::now()),
             None => ask(puzzle, options, Instant::now()),
         };
         let mut outcome = Ok(());
-        session.guard_all_or_nothing(|| {
+        session.guard(last_report, || {
             self.grids.each(self.options, ask, |row| {
-                outcome = session.unguarded(|| take(row));
-                let is_wanted = !session.is_unheard() || picture.is_wanted();
+                outcome = session.unguarded(|| locked(&table).add(session, row));
+                let is_wanted = is_drawn || !session.is_unheard();
                 if outcome.is_ok() && is_wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             })
         });
-        outcome
-    }
-
-    fn print(&self, session: &Session, row: Row<Line>, output: OutputArgs) -> Result<()> {
-        let start = Record::default().with("source", &row.source).maybe("title", row.title.as_ref());
-        let name = name(&row);
-        match row.outcome {
-            Ok(Line { text: Text::Json(record), .. }) => session.print(start.followed_by(record)),
-            Ok(Line { text: Text::Words(words), status, .. }) => {
-                session.print(format!("{name}  {}  {words}", word(status)).trim_end())
-            }
-            Err(Error::Stopped) if output.json => {
-                session.print(start.with("model", self.model).with("status", word(Status::Stopped)))
-            }
-            Err(Error::Stopped) => session.print(format!("{name}  {}", word(Status::Stopped))),
-            Err(error) if output.json => {
-                session.print(start.with("model", self.model).with("error", error.to_string()))
-            }
-            Err(error) => session.print(format!("{name}  {}", on_one_line(&error))),
-        }
-    }
-
-    fn draw(&self, session: &Session, picture: &PictureArgs, puzzles: &[(String, Picture)]) -> Result<()> {
-        if picture.is_wanted() && self.grids.len() > MOST_DRAWN {
-            session.note(format!("a sheet holds only the first {MOST_DRAWN} grids"));
-        }
-        picture.save(session, &Picture::scenes(puzzles))
+        outcome.and_then(|()| locked(&table).finish(session))
     }
 }
 
-fn name<T>(row: &Row<T>) -> String {
-    format!("{}{}", row.source, row.title.as_ref().map(|title| format!(" ({title})")).unwrap_or_default())
-}
-
-/// The number pairs a puzzle with its answer.
-fn caption<T>(row: &Row<T>, number: usize) -> String {
-    format!("{number}{}", row.title.as_ref().map(|title| format!(". {title}")).unwrap_or_default())
-}
-
-fn word(status: Status) -> &'static str {
-    match status {
-        Status::Proved => "proved",
-        Status::Impossible => "impossible",
-        Status::Stopped => "stopped",
-    }
-}
-
-/// A diagnostic's message and notes, without its drawing of the model's line.
-fn on_one_line(error: &Error) -> String {
-    let drawn = complaint(error);
-    let notes = drawn.lines().filter_map(|line| line.trim_start().strip_prefix("= "));
-    drawn.lines().take(1).chain(notes).join("; ")
-}
-
-struct Tally {
+/// The rows so far.
+struct Table {
+    model: String,
+    output: OutputArgs,
     rows: usize,
-    by_outcome: BTreeMap<(u8, &'static str), usize>,
+    /// How many rows each word sums up. The number puts the words in order.
+    outcomes: BTreeMap<(u8, &'static str), usize>,
     exit: Exit,
+    /// Where the puzzles go, and where the answers do.
+    sheets: [PictureArgs; 2],
+    /// The boards of each sheet, with their captions.
+    drawn: [Vec<(String, Picture)>; 2],
 }
 
-impl Default for Tally {
-    fn default() -> Tally {
-        Tally { rows: 0, by_outcome: BTreeMap::new(), exit: Exit::Answered }
-    }
-}
-
-impl Tally {
-    fn add(&mut self, outcome: &Result<Line>) {
-        let (sort, exit) = match outcome {
-            Ok(line) if line.is_ambiguous => ((1, "not unique"), Exit::Answered),
+impl Table {
+    fn add(&mut self, session: &Session, Row { source, title, puzzle, outcome }: Row<Line>) -> Result<()> {
+        let (summary, exit) = match &outcome {
+            Ok(Line { text: Text::Grid(_), .. }) => ((0, "read"), Exit::Answered),
+            Ok(Line { is_ambiguous: true, .. }) => ((1, "not unique"), Exit::Answered),
             Ok(Line { status: Status::Proved, .. }) => ((0, "proved"), Exit::Answered),
             Ok(Line { status: Status::Impossible, .. }) => ((2, "impossible"), Exit::Answered),
             Ok(_) | Err(Error::Stopped) => ((3, "stopped"), Exit::Stopped),
             Err(error) => ((4, "failed"), Exit::from(error)),
         };
-        *self.by_outcome.entry(sort).or_default() += 1;
+        *self.outcomes.entry(summary).or_default() += 1;
         (self.rows, self.exit) = (self.rows + 1, self.exit.max(exit));
+        if self.sheets[0].is_wanted() && self.rows <= MOST_DRAWN {
+            // The number pairs a puzzle with its answer.
+            let caption = [self.rows.to_string()].iter().chain(&title).join(". ");
+            let boards =
+                [puzzle.map(|it| it.unsolved()), outcome.as_ref().ok().and_then(|it| it.answer.clone())];
+            for (sheet, board) in self.drawn.iter_mut().zip(boards) {
+                sheet.extend(board.map(|board| (caption.clone(), board)));
+            }
+        }
+        let start = || Record::default().with("source", &source).maybe("title", title.as_ref());
+        let name = format!("{source}{}", title.as_ref().map(|it| format!(" ({it})")).unwrap_or_default());
+        match outcome {
+            Ok(Line { text: Text::Json(record), .. }) => session.print(start().followed_by(record)),
+            Ok(Line { text: Text::Grid(grid), .. }) => session.print(format!("{name}\n{grid}\n")),
+            Ok(Line { text: Text::Words(words), is_ambiguous, .. }) => {
+                let status = if is_ambiguous { "proved" } else { summary.1 };
+                session.print(format!("{name}  {status}  {words}").trim_end())
+            }
+            Err(error) if self.output.json => session.print(match error {
+                Error::Stopped => start().with("model", &self.model).with("status", summary.1),
+                error => start().with("model", &self.model).with("error", error.to_string()),
+            }),
+            Err(Error::Stopped) => session.print(format!("{name}  {}", summary.1)),
+            Err(error) => session.print(format!("{name}  {}", on_one_line(&error))),
+        }
     }
 
-    fn summary(&self, seconds: f64) -> String {
-        let outcomes = self.by_outcome.iter().map(|((_, word), rows)| format!("{rows} {word}")).join(", ");
-        format!("{}: {outcomes} ({})", quantity(self.rows, "grid", "grids"), crate::render::duration(seconds))
+    fn finish(&self, session: &Session) -> Result<Exit> {
+        let outcomes = self.outcomes.iter().map(|((_, word), rows)| format!("{rows} {word}")).join(", ");
+        let (grids, time) = (quantity(self.rows, "grid", "grids"), duration(session.seconds()));
+        session.note(format!("{grids}: {outcomes} ({time})"));
+        if self.sheets[0].is_wanted() && self.rows > MOST_DRAWN {
+            session.note(format!("a sheet holds only the first {MOST_DRAWN} grids"));
+        }
+        for (sheet, boards) in self.sheets.iter().zip(&self.drawn) {
+            sheet.save(session, &Picture::scenes(boards))?;
+        }
+        Ok(self.exit)
     }
+}
+
+/// A diagnostic's message, notes and place, without its drawing of the model's line.
+fn on_one_line(error: &Error) -> String {
+    let drawn = complaint(error);
+    let after = |start| drawn.lines().filter_map(move |line| line.trim_start().strip_prefix(start));
+    let words = drawn.lines().take(1).chain(after("= ")).join("; ");
+    after("--> ").fold(words, |words, place| format!("{words} ({place})"))
 }

@@ -145,6 +145,17 @@ impl Batch {
         });
     }
 
+    /// The rows from this one on, for a caller that will wait for them no longer.
+    pub(crate) fn stopped_rows<T>(&self, first: usize) -> impl Iterator<Item = Row<T>> {
+        let entries = self.columns[0].1.iter().skip(first).cloned();
+        entries.map(|Entry { source, title, .. }| Row {
+            source,
+            title,
+            puzzle: None,
+            outcome: Err(Error::Stopped),
+        })
+    }
+
     fn puzzle(&self, number: usize, options: &Options) -> Result<Puzzle> {
         let mut variant = self.variant.clone();
         for (name, entries) in &self.columns {

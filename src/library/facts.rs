@@ -47,7 +47,7 @@ impl Facts {
         &self.full.steps
     }
 
-    /// What is certain, with the open squares shaded.
+    /// What is certain, with the open squares pencilled in or shaded.
     pub fn picture(&self) -> Option<Picture> {
         let subject = Subject::Facts(self.full.clone());
         (self.status == Status::Proved).then(|| Picture { puzzle: self.puzzle.clone(), subject })

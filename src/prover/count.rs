@@ -62,7 +62,9 @@ pub fn certify_count(
     }
     let diagram_flaw = match attempt(contents, MOST_STATES) {
         Err(Error::Declined(why) | Error::TooLarge(why)) => why,
-        Err(Error::OutOfWork) => format!("a decision diagram is likely to need more than {MOST_STATES} states"),
+        Err(Error::OutOfWork) => {
+            format!("a decision diagram is likely to need more than {MOST_STATES} states")
+        }
         outcome => return outcome.map(|()| Counted::ByDiagrams),
     };
     let list_flaw = list_flaw.or_else(|| expect_few(&at_least).err().map(|error| error.to_string()));

@@ -203,7 +203,9 @@ fn each_argument_agrees_with_brute_force() {
             iproduct!([EngineChoice::Auto, EngineChoice::Cdcl], [Query::Solve, Query::Count, Query::List]);
         let own = engines.map(|(engine, query)| Way::Engine { engine, symmetry: true, threads: 1, query });
         let is_quick = |way: &Way| !matches!(way, Way::Engine { engine: EngineChoice::Mip, .. });
-        for way in own.chain([Way::Clausal, Way::Provers]).chain(ways(Some(seed / 10)).into_iter().filter(is_quick)) {
+        for way in
+            own.chain([Way::Clausal, Way::Provers]).chain(ways(Some(seed / 10)).into_iter().filter(is_quick))
+        {
             assert_eq!(trial.fault(&way), None, "seed {seed}, {way:?}\n{text}");
         }
         let is_by_parity = trial.certified_by.take().iter().any(|prover| prover == "Parity");

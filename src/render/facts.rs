@@ -140,22 +140,24 @@ impl Facts {
         stretches.into_iter().sorted().collect()
     }
 
-    /// What is certain, with the open squares shaded and, where there is a choice of kinds, their marks pencilled in.
+    /// What is certain, with marks pencilled in where there is a choice of kinds, and the other open squares shaded.
     pub fn scene<'a>(&self, puzzle: &'a Puzzle) -> Scene<'a> {
         let mut scene = Scene::unsolved(puzzle);
         (scene.placement, scene.is_unsolved) = (self.certain.clone(), false);
-        let open = puzzle.layout.board.squares().filter(|at| self.squares[at.index()].open).collect_vec();
         let pencilled = self.unfilled.iter().filter_map(|&square| {
             let marks = marks(puzzle, &self.squares[square.index()]).collect_vec();
             let text = marks.join(if marks.iter().all(|mark| mark.chars().count() == 1) { "" } else { "," });
             (marks.len() > 1 && text.chars().count() <= MOST_PENCILLED).then_some((square, text))
         });
         let pencilled = pencilled.collect_vec();
+        let is_bare = |at: &Square| pencilled.binary_search_by_key(at, |it| it.0).is_err();
+        let open = puzzle.layout.board.squares().filter(|at| self.squares[at.index()].open).filter(is_bare);
+        let open = open.collect_vec();
         if !open.is_empty() {
             scene.shows.push(Show { label: Some("open".into()), overlay: Overlay::Marks(open) });
         }
         if !pencilled.is_empty() {
-            scene.shows.push(Show { label: Some("may hold".into()), overlay: Overlay::Clues(pencilled) });
+            scene.shows.push(Show { label: Some("may hold".into()), overlay: Overlay::Corners(pencilled) });
         }
         scene
     }

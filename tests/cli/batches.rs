@@ -69,6 +69,8 @@ fn a_folder_gives_its_files_in_order_and_sheets_of_any_sizes() {
                 && answers.len() > puzzles.len()
         );
     }
+    desk.run("solve sudoku -p grid=@in/b.txt --unsolved --svg set.svg").exits(0).complains("2 grids: 2 read");
+    assert!(desk.read("set.svg").contains("2. Monday 2") && !desk.path("set-answers.svg").exists());
     desk.run("list sudoku -p grid=@in").exits(2).complains("in is a folder");
 }
 
