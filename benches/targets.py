@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from grids import races
 from local import comparisons
 from measure import HERE, Bench, Failure, Run, build_special, median, timed
 from proofs import LARGE, beside_release, certify
@@ -186,6 +187,11 @@ def arguments(bench: Bench) -> Iterator[Line]:
         yield against(f"{model}, n = {order}", run, natural_model(bench, problem, order), "CP-SAT", 0.5)
 
 
+def grids(bench: Bench) -> Iterator[Line]:
+    for name, ours, theirs in races(bench):
+        yield against(name, ours, theirs, "puzzlekit", 0.5)
+
+
 def proofs(bench: Bench) -> Iterator[Line]:
     for certificate in (certify(bench, claim) for claim in LARGE):
         name = str(certificate.claim)
@@ -227,6 +233,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Line]]] = {
         hard,
         record,
         arguments,
+        grids,
         proofs,
         release,
     )
