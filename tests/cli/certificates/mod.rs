@@ -387,12 +387,15 @@ fn a_later_version_and_a_missing_folder_are_bad_input() {
 #[test]
 fn too_many_solutions_are_refused_and_nothing_is_lost() {
     let desk = proved(KINGS, "m.puzzle");
-    desk.write("many.puzzle", "board 5 by 4 piece A piece B require count(B) <= 1 distinct by [A]");
+    desk.write(
+        "many.puzzle",
+        "board 3 by 3 piece L[1..9] require count(P) == 1 for P in L interchangeable L",
+    );
     desk.run("prove 309 --count --format drat -o d").exits(2).complains("the limit is 200000");
     assert!(!desk.path("d").exists());
     desk.run("prove many.puzzle -o many").exits(0);
     let refused = desk.run("prove many.puzzle --count -o many").exits(2);
-    refused.complains("the limit is 200000").complains("cannot certify a count with `distinct by`");
+    refused.complains("the limit is 200000").complains("so many symmetries and interchanges");
     desk.run("verify many").exits(0);
 }
 
