@@ -96,7 +96,7 @@ def _setting(name: str, value: Any) -> Any:  # noqa: ANN401
     """Takes the integers and the arrays of NumPy and Sage too."""
     if isinstance(value, str | os.PathLike):
         return value
-    if isinstance(value, Sequence) and not isinstance(value, bytes) or getattr(value, "ndim", 0):
+    if isinstance(value, Sequence) and not isinstance(value, bytes) or getattr(value, "ndim", 0) > 0:
         return [_setting(name, item) for item in value]
     try:
         return operator.index(value)
