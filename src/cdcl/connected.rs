@@ -49,17 +49,24 @@ enum Side {
     Outside,
 }
 
+/// The neighbours of each vertex in turn, and where those of each start.
+pub fn adjacency(graph: &Graph) -> (Vec<u32>, Vec<u32>) {
+    let vertices = graph.vertices().len();
+    let mut starts = vec![0; vertices + 1];
+    graph.edges().iter().flatten().for_each(|&end| starts[end] += 1);
+    (0..vertices).for_each(|vertex| starts[vertex + 1] += starts[vertex]);
+    let mut neighbours = vec![0; 2 * graph.edges().len()];
+    for [from, to] in graph.edges().iter().flat_map(|&[a, b]| [[a, b], [b, a]]) {
+        starts[from] -= 1;
+        neighbours[starts[from] as usize] = to as u32;
+    }
+    (neighbours, starts)
+}
+
 impl Connected {
     pub fn new(guard: Literal, graph: &Graph) -> Connected {
         let vertices = graph.vertices().len();
-        let mut starts = vec![0; vertices + 1];
-        graph.edges().iter().flatten().for_each(|&end| starts[end] += 1);
-        (0..vertices).for_each(|vertex| starts[vertex + 1] += starts[vertex]);
-        let mut neighbours = vec![0; 2 * graph.edges().len()];
-        for [from, to] in graph.edges().iter().flat_map(|&[a, b]| [[a, b], [b, a]]) {
-            starts[from] -= 1;
-            neighbours[starts[from] as usize] = to as u32;
-        }
+        let (neighbours, starts) = adjacency(graph);
         let literals =
             graph.vertices().iter().map(|&own| if own == Literal::TRUE { guard } else { own }).collect();
         let (possible, numbers) = ((0..vertices as u32).collect(), vec![UNSEEN; vertices]);

@@ -30,6 +30,10 @@ impl Core<'_> {
         clause.push(literal);
         let id = match constraint {
             Constraint::Row(index) => self.rows.explain(index, clause, trail, ticks),
+            Constraint::Quota(index) => {
+                self.quotas.explain(index, clause, trail, ticks);
+                ClauseId::default()
+            }
             Constraint::Connected(index) => {
                 self.graphs.get(index).explain(clause, trail, ticks);
                 ClauseId::default()

@@ -1,7 +1,8 @@
 //! Conflict-driven clause learning: a solver that can be paused, is metered in ticks, takes more constraints
 //! between calls, and can tell a [`Tracer`] why each clause that it derives holds.
 //!
-//! Besides clauses it takes linear rows, sums of integers and graphs that must be connected, whose propagators give reasons.
+//! Besides clauses it takes linear rows, sums of integers and graphs that must be connected or have a component of some
+//! size. Their propagators give reasons.
 //! It reads no clock and starts no thread, and where it is paused has no effect on what it does.
 
 mod analyze;
@@ -13,6 +14,7 @@ mod ladders;
 mod order;
 mod phases;
 mod propagate;
+mod quota;
 mod reduce;
 mod restart;
 mod rows;
@@ -33,6 +35,7 @@ use graphs::Graphs;
 use order::Order;
 use phases::Phases;
 use propagate::Watches;
+use quota::Quotas;
 use reduce::Reductions;
 use restart::Restarts;
 use rows::Rows;
@@ -65,6 +68,7 @@ pub struct Core<'a> {
     watches: Watches,
     rows: Rows,
     graphs: Graphs,
+    quotas: Quotas,
     order: Order,
     phases: Phases,
     analysis: Analysis,
@@ -176,6 +180,18 @@ impl<'a> Core<'a> {
         self.ticks += 60 * (graph.vertices().len() + graph.edges().len()) as u64;
         self.backtrack(0);
         self.graphs.add(Connected::new(guard, graph), self.trail.variables());
+    }
+
+    /// Makes a graph meet its quota, or else miss it, if `guard` holds. A tracer could not follow this.
+    pub fn add_quota(&mut self, graph: &Graph, guard: Literal, is_met: bool) {
+        assert!(self.tracer.is_none(), "a component's size has no proof");
+        self.ticks += 15 * (graph.vertices().len() + graph.edges().len()) as u64;
+        self.backtrack(0);
+        let root = graph.quota().and_then(|quota| quota.root).map(|root| graph.vertices()[root]);
+        if let Some(root) = root.filter(|&root| is_met && root != Literal::TRUE) {
+            self.add_clause(&[!guard, root], ClauseId::default());
+        }
+        self.quotas.add(graph, guard, is_met, self.trail.variables());
     }
 
     /// Puts the two literals to be watched first, and backtracks until the first is not false.

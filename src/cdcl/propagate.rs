@@ -79,6 +79,12 @@ impl Core<'_> {
     fn propagate_all(&mut self) -> Result<(), Conflict> {
         loop {
             self.propagate_cheaply()?;
+            self.quotas
+                .propagate(&mut self.trail, &mut self.ticks)
+                .map_err(|conflict| self.explained(conflict))?;
+            if self.watches.head < self.trail.literals().len() {
+                continue;
+            }
             self.graphs
                 .propagate(&mut self.trail, &mut self.ticks)
                 .map_err(|conflict| self.explained(conflict))?;
@@ -188,6 +194,7 @@ impl Core<'_> {
         self.watches.head = self.watches.head.min(kept);
         self.rows.undo(kept, &self.trail);
         self.graphs.undo(kept);
+        self.quotas.undo(kept);
         self.trail.truncate(level);
     }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use varisat::ExtendFormula;
 
 use super::*;
-use crate::logic::{Sum, Variable};
+use crate::logic::{Circuit, Quota, Sum, Variable};
 
 /// No test needs nearly so much.
 const MOST_TICKS: u64 = 20_000_000_000;
@@ -97,6 +97,26 @@ fn add_graph(rng: &mut Rng, core: &mut Core, truth: &mut BruteForce) {
     truth.require(|holds| !holds(guard) || graph.is_connected(holds));
 }
 
+/// The truth is by the quota's plain gates, which are compared with the gate itself on the way.
+fn add_quota(rng: &mut Rng, core: &mut Core, truth: &mut BruteForce) {
+    let (size, guard, is_met) = (rng.usize(2..12), literals(rng, truth.variables, 1)[0], rng.bool());
+    let mut vertices = literals(rng, truth.variables, size);
+    vertices.iter_mut().filter(|own| own.variable() == guard.variable()).for_each(|own| *own = Literal::TRUE);
+    let quota = Quota { root: Some(rng.usize(..size)), least: rng.usize(1..=size.min(5)) };
+    let edges = (1..size).chain(1..size).map(|end| [rng.usize(..end), end]).collect_vec();
+    let (graph, mut circuit) =
+        (Graph::with_quota(&vertices, edges.clone(), Some(quota)), Circuit::new(truth.variables));
+    let plain = quota.spelt_out(&mut circuit, &vertices, &edges);
+    core.add_quota(&graph, guard, is_met);
+    truth.require(|holds| {
+        assert_eq!(
+            circuit.evaluate(|variable| holds(variable.positive())).holds(plain),
+            graph.is_connected(holds)
+        );
+        !holds(guard) || graph.is_connected(holds) == is_met
+    });
+}
+
 /// Constraints come between calls, paused or not, and at the end all the solutions are listed.
 fn agrees_with_brute_force(adders: &[Adder], constraints: usize) {
     let mut answers = [0, 0];
@@ -139,8 +159,13 @@ fn graphs_agree_with_brute_force() {
 }
 
 #[test]
+fn quotas_agree_with_brute_force() {
+    agrees_with_brute_force(&[add_quota], 8);
+}
+
+#[test]
 fn all_kinds_together_agree_with_brute_force() {
-    agrees_with_brute_force(&[add_clause, add_row, add_graph], 15);
+    agrees_with_brute_force(&[add_clause, add_row, add_graph, add_quota], 15);
 }
 
 /// Checks each derived clause by one pass of unit propagation over its hints.

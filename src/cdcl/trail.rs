@@ -21,6 +21,7 @@ pub enum Reason {
 pub enum Constraint {
     Row(u32),
     Connected(u32),
+    Quota(u32),
 }
 
 impl Reason {

@@ -2,9 +2,12 @@
 
 use std::borrow::Cow;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::logic::{Circuit, Gate, Graph, Inequality, Links, Literal, Sum, elimination_order};
 use crate::problem::{Constraint, Problem, Source};
+
+/// No more quotas are spelt out once a circuit is this large.
+const MOST_GATES: usize = 4_000_000;
 
 impl Problem {
     /// The same placements, with each [`Gate::Connected`] constrained to equal a new gate that is built of plain
@@ -24,8 +27,15 @@ impl Problem {
     }
 }
 
-/// The graph is connected if at most one vertex is the last of its component.
+/// Without a quota, the graph is connected if at most one vertex is the last of its component.
 fn is_connected(circuit: &mut Circuit, graph: &Graph) -> Result<Literal> {
+    if let Some(quota) = graph.quota() {
+        if circuit.variables() > MOST_GATES {
+            let why = format!("spelling out their sizes takes more than the limit of {MOST_GATES} gates");
+            return Err(Error::Input(format!("the regions are too large to write as a formula: {why}")));
+        }
+        return Ok(quota.spelt_out(circuit, graph.vertices(), graph.edges()));
+    }
     let order = elimination_order(graph.edges().iter().copied(), "a set")?;
     let links = Links::new(circuit, graph.vertices(), graph.edges(), &order);
     Ok(circuit.reify(Sum::count(links.is_last).at_most(1)))

@@ -45,9 +45,13 @@ pub fn definition(variable: Variable, gate: &Gate) -> String {
         Gate::And(inputs) if inputs.iter().all(|input| !input.is_positive()) => {
             format!("none of {}", inputs.iter().map(|&input| word(!input)).format(", "))
         }
-        Gate::Connected(_) => {
+        Gate::Connected(graph) => {
+            let how = match graph.quota() {
+                Some(quota) => format!("give one of them a region of {} or more", quota.least),
+                None => "are connected".into(),
+            };
             format!(
-                "the squares of {} are connected, as later constraints define",
+                "the squares of {} {how}, as later constraints define",
                 gate.inputs().map(word).format(", ")
             )
         }

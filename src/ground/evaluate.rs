@@ -235,9 +235,10 @@ impl<'m> Grounder<'m> {
 
     fn chain(&mut self, first: &'m Expr, rest: &'m [(Operator, Expr)]) -> Grounded<Value> {
         if let Operator::Implies | Operator::Or | Operator::And = rest[0].0 {
-            let assumed = self.regions.assumed.len();
+            let (assumed, is_conditional) = (self.regions.assumed.len(), self.regions.is_conditional);
             let holds = self.connective(first, rest);
             self.regions.assumed.truncate(assumed);
+            self.regions.is_conditional = is_conditional;
             return holds.map(Value::Boolean);
         }
         let mut left = self.operand(first)?;
@@ -252,9 +253,13 @@ impl<'m> Grounder<'m> {
 
     /// Each of these is one conjunction, perhaps negated, and ends at its first fixed false part.
     fn connective(&mut self, first: &'m Expr, rest: &'m [(Operator, Expr)]) -> Grounded<Literal> {
-        let operator = rest[0].0;
+        let (operator, is_conditional) = (rest[0].0, self.regions.is_conditional);
         let mut parts = Vec::new();
         for (place, expression) in std::iter::once(first).chain(rest.iter().map(|link| &link.1)).enumerate() {
+            self.regions.is_conditional = match operator {
+                Operator::And => is_conditional && place == rest.len(),
+                _ => is_conditional || !parts.is_empty(),
+            };
             let literal = self.operand(expression)?.boolean()?;
             let is_denied = operator == Operator::Or || operator == Operator::Implies && place == rest.len();
             match if is_denied { !literal } else { literal } {

@@ -3,6 +3,7 @@
 //! - A region of k squares lies within k - 1 steps of its seeds, so comparing its size takes only so many steps.
 //! - So does all that a conjunction says of the region after it has limited its size.
 //! - `region(S, T) == S` says that S is connected, once a hub is joined to T.
+//! - A size that matters only on some condition is left as a quota, since there may be one for each square and size.
 
 use std::cell::RefCell;
 use std::fmt;
@@ -16,10 +17,13 @@ use super::Grounder;
 use super::builder::Grounded;
 use super::number::Number;
 use super::set::Set;
-use super::terrain::{Flood, Patch, Terrain};
+use super::terrain::{Flood, MOST_FLOODED, Patch, Terrain};
 use super::value::{Operand, Value};
 use crate::board::Moves;
 use crate::logic::{Gate, Graph, Literal, Sum};
+
+/// Smaller sizes are always spelt out, which takes few gates, and lets every engine reason about them.
+const LEAST_QUOTA: usize = 5;
 
 pub struct Region {
     terrain: Rc<Terrain>,
@@ -51,6 +55,8 @@ pub struct Regions {
     limited: FxHashMap<Literal, Rc<Limited>>,
     /// What follows from the earlier parts of the conjunctions that are being read.
     pub assumed: Vec<Rc<Limited>>,
+    /// Whether what is being read comes after an open premise, and nothing will be assumed of it.
+    pub is_conditional: bool,
 }
 
 impl fmt::Debug for Region {
@@ -147,6 +153,11 @@ impl Grounder<'_> {
             (_, Ok(0) | Err(_)) => Ok(Literal::TRUE),
             (Tally::Size(region), Ok(size)) if size > region.terrain.len() => Ok(Literal::FALSE),
             (Tally::Size(region), Ok(size)) => {
+                if let Some(root) = self.quota_root(region, size) {
+                    let graph = region.terrain.quota(root, size);
+                    self.builder.spend(12 + graph.vertices().len() + graph.edges().len())?;
+                    return Ok(self.builder.circuit.connected(graph));
+                }
                 let reached = self.within_steps(region, size - 1)?;
                 self.builder.reify(Sum::count(reached.into_values()).at_least(bound))
             }
@@ -159,6 +170,9 @@ impl Grounder<'_> {
             (_, Err(_)) => Ok(Literal::FALSE),
             (Tally::Size(_), Ok(0)) => Ok(!self.tally_reaches(tally, 1)?),
             (Tally::Size(region), Ok(size)) if size >= region.terrain.len() => Ok(Literal::TRUE),
+            (Tally::Size(region), Ok(size)) if self.quota_root(region, size).is_some() => {
+                Ok(!self.tally_reaches(tally, bound + 1)?)
+            }
             (Tally::Size(region), Ok(size)) => {
                 let (reached, has_ended) = self.limit(region, size - 1)?;
                 let is_small = self.builder.reify(Sum::count(reached.literals()).at_most(bound))?;
@@ -173,6 +187,13 @@ impl Grounder<'_> {
                 self.builder.stays_within(&parts, bound)
             }
         }
+    }
+
+    /// The region's one seed, if comparing it with this size is best left as a quota.
+    fn quota_root(&self, region: &Region, size: usize) -> Option<usize> {
+        let (&root, &is_seed) = region.flood.borrow().seeds().iter().exactly_one().ok()?;
+        let is_large = size >= LEAST_QUOTA && region.terrain.len() > MOST_FLOODED;
+        (self.regions.is_conditional && is_large && is_seed == region.terrain.present(root)).then_some(root)
     }
 
     fn within_steps(&mut self, region: &Region, steps: usize) -> Grounded<Patch> {

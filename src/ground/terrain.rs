@@ -3,17 +3,18 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
+use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Grounder;
 use super::builder::{Builder, Grounded};
 use super::set::Set;
 use crate::board::Moves;
-use crate::logic::{Links, Literal, elimination_order};
+use crate::logic::{Graph, Links, Literal, Quota, elimination_order};
 
 /// Up to so many squares, a flood is followed step by step to its end. That is symmetric, but quadratic.
-const MOST_FLOODED: usize = 36;
+pub const MOST_FLOODED: usize = 36;
 
 /// Its vertices are the places of the set's members.
 pub struct Terrain {
@@ -47,6 +48,23 @@ impl Terrain {
 
     pub fn squares(&self, patch: impl IntoIterator<Item = (usize, Literal)>) -> Set {
         Set::sorted(patch.into_iter().map(|(vertex, holds)| (self.set.members()[vertex].0, holds)))
+    }
+
+    /// That the root's part has so many vertices. Only those within one step fewer matter.
+    pub fn quota(&self, root: usize, least: usize) -> Graph {
+        let (mut near, mut wave) = (IndexSet::<usize, FxBuildHasher>::from_iter([root]), 0..1);
+        for _ in 1..least {
+            wave.clone().for_each(|place| near.extend(&self.neighbours[near[place]]));
+            wave = wave.end..near.len();
+        }
+        near.sort_unstable();
+        let onward = |(from, &vertex): (usize, &usize)| {
+            let later = self.neighbours[vertex].iter().filter(move |&&other| other > vertex);
+            later.filter_map(|other| near.get_index_of(other)).map(move |to| [from, to])
+        };
+        let vertices = near.iter().map(|&vertex| self.present(vertex)).collect_vec();
+        let quota = Quota { root: near.get_index_of(&root), least };
+        Graph::with_quota(&vertices, near.iter().enumerate().flat_map(onward), Some(quota))
     }
 
     /// The vertices of each part that has one of `starts`, if all are present.

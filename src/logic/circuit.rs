@@ -16,8 +16,8 @@ pub enum Gate {
     And(Vec<Literal>),
     /// An inequality that is neither a conjunction nor a disjunction.
     AtLeast(Inequality),
-    /// That the present vertices make at most one component. It has no linear form: see
-    /// `Problem::with_connectivity_defined`. Unlike the others, it can fail because an input holds.
+    /// That the present vertices make at most one component or, if the graph has a quota, that they meet it. It has
+    /// no linear form: see `Problem::with_connectivity_defined`. Unlike the others, it can fail because an input holds.
     Connected(Graph),
 }
 
@@ -162,11 +162,7 @@ impl Circuit {
 
     /// The literal that holds exactly when the graph's present vertices are connected.
     pub fn connected(&mut self, graph: Graph) -> Literal {
-        if graph.vertices().len() < 2 || graph.vertices()[0] == Literal::TRUE {
-            Literal::constant(graph.is_connected(|_| true))
-        } else {
-            self.share(Gate::Connected(graph))
-        }
+        graph.as_constant().map_or_else(|| self.share(Gate::Connected(graph)), Literal::constant)
     }
 
     /// Adds another circuit's gate, with each variable that it reads replaced by `images[variable]`.

@@ -9,6 +9,6 @@ mod literal;
 
 pub use circuit::{Assignment, Circuit, Gate};
 pub use elimination::{Elimination, Links, elimination_order};
-pub use graph::{Graph, UnionFind};
+pub use graph::{Graph, Quota, UnionFind};
 pub use linear::{Inequality, Sum, Term};
 pub use literal::{Literal, Variable};

@@ -120,3 +120,19 @@ fn numbers_regions_and_families_of_routes_are_proved_and_judged() {
         }
     }
 }
+
+#[test]
+fn large_regions_on_a_large_board_are_counted_by_every_engine_and_proved() {
+    let desk = Desk::with(
+        "board 8 by 5 piece X require X <= blocks(4, 3)[1]
+        require s in X implies count(region(X, s)) in [2, 6] for s in squares",
+    );
+    desk.run("export m.puzzle --format opb").exits(0).prints("a region of 7 or more");
+    // The total is from brute force in Python.
+    for engine in ["auto", "cdcl", "search", "sat"] {
+        let counted = desk.run(&format!("count m.puzzle --engine {engine} --json")).exits(0).record();
+        assert_eq!(counted["total"], 298, "{engine}");
+    }
+    desk.run("prove m.puzzle --count -o proof").exits(0);
+    assert_eq!(desk.run("verify proof --json").exits(0).record()["total"], 298);
+}

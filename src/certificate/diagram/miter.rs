@@ -104,6 +104,10 @@ fn spell_out(
             continue;
         };
         let vertices = graph.vertices().iter().map(|vertex| vertex.substitute(&images)).collect_vec();
+        if let Some(quota) = graph.quota() {
+            images.push(quota.spelt_out(circuit, &vertices, graph.edges()));
+            continue;
+        }
         let edge = |&ends: &[usize; 2]| Edge {
             ends,
             is_present: circuit.and(ends.map(|end| vertices[end])),

@@ -55,7 +55,7 @@ pub struct Native<'a> {
     /// Each holds unless its literal does.
     pub rows: Vec<(Inequality, Literal)>,
     pub sums: Vec<(IntegerSum, Literal)>,
-    /// Each is connected if its literal holds.
+    /// Each is connected if its literal holds. One with a quota may have a negative literal, and then misses it.
     pub graphs: Vec<(&'a Graph, Literal)>,
 }
 
@@ -191,7 +191,7 @@ impl<'a> Encoder<'a> {
             }
             (Gate::Connected(graph), is_connected) => match &mut self.native {
                 None => Ok(()),
-                Some(native) if is_connected => {
+                Some(native) if is_connected || graph.quota().is_some() => {
                     native.graphs.push((graph, output));
                     Ok(())
                 }

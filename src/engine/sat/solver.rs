@@ -172,7 +172,12 @@ pub async fn load(encoder: &mut Encoder<'_>, core: &mut Core<'_>, context: Conte
         let (ladders, degree) = sum.ladders();
         core.add_sum(ladders, degree, inactive);
     }
-    graphs.iter().for_each(|&(graph, guard)| core.add_connected(graph, guard));
+    for (graph, guard) in graphs {
+        match graph.quota() {
+            Some(_) => core.add_quota(graph, guard, guard.is_positive()),
+            None => core.add_connected(graph, guard),
+        }
+    }
     Ok(())
 }
 

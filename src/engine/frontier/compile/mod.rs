@@ -17,6 +17,7 @@ use order::Order;
 use super::program::{MOST_WORDS, Program};
 use crate::engine::lp::DualBound;
 use crate::error::{Error, Result};
+use crate::logic::Gate;
 use crate::runtime::{Config, Context, Outlook, Ticks};
 
 /// A local gate is inlined by recursion, so deeper circuits are not taken.
@@ -32,6 +33,9 @@ pub async fn compile(
 ) -> Result<Program> {
     let (circuit, rows) = (&network.circuit, network.constraints.iter().map(|row| row.terms().len()));
     let size = circuit.variables() + circuit.wires() + rows.sum::<usize>();
+    if circuit.gates().any(|(_, gate)| matches!(gate, Gate::Connected(graph) if graph.quota().is_some())) {
+        return Err(Error::declined("the frontier engine cannot measure large regions"));
+    }
     context.pay(300 * size as Ticks).await?;
     let order = order::best_order(network);
     let is_deep = circuit.depths().iter().any(|&depth| depth > DEEPEST);
