@@ -166,7 +166,8 @@ fn words(svg: &str) -> Vec<(String, [i64; 2])> {
         let number = |name: &str| element.split(name).nth(1)?.split('"').next()?.parse().ok();
         Some((element.split(['>', '<']).nth(1)?.to_owned(), [number("x=\"")?, number(" y=\"")?]))
     };
-    svg.split("<text ").skip(1).map(|element| word(element).unwrap()).collect()
+    let (_, page) = svg.split_once("</defs>").unwrap_or(("", svg));
+    page.split("<text ").skip(1).map(|element| word(element).unwrap()).collect()
 }
 
 fn drawn(model: &str) -> String {
@@ -215,7 +216,7 @@ fn no_show_hides_another() {
         show diagram \"\"\"2\"\"\" show diagram \"\"\"3\"\"\" as corners show diagram \"\"\"4\"\"\" as corners
         show [squares] as cages show squares as outline show [squares]",
     );
-    let written = words(svg.split("</defs>").nth(1).unwrap());
+    let written = words(&svg);
     let places: std::collections::BTreeSet<_> = written.iter().map(|word| word.1).collect();
     assert_eq!([written.len(), places.len()], [4, 4], "{written:?}");
     let paths = |class: &str| {
