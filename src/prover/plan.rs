@@ -11,7 +11,7 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use itertools::Itertools;
+use itertools::chain;
 use serde::{Deserialize, Serialize};
 
 use super::clauses::Tactic;
@@ -112,6 +112,19 @@ impl Lead {
     fn suggests(self, prover: Prover) -> bool {
         self.prover() == Some(prover) || self.engine == "search" && BOUNDS.contains(&prover)
     }
+
+    /// The trials of a round, in order. The states never go before clause learning, since for the same
+    /// effort their proof is several times as long.
+    fn round(self, effort: f64) -> impl Iterator<Item = (Prover, f64)> {
+        let (suggested, others): (Vec<_>, Vec<_>) = BOUNDS.into_iter().partition(|&it| self.suggests(it));
+        let share = move |prover| match prover {
+            Prover::Clauses => 1.0,
+            _ if self.suggests(prover) => SUGGESTED_SHARE,
+            _ => OTHER_SHARE,
+        };
+        chain!(suggested, [Prover::Clauses], others, [Prover::States, Prover::Parity])
+            .map(move |prover| (prover, effort * share(prover)))
+    }
 }
 
 /// How the parts of a proof are made.
@@ -198,11 +211,7 @@ impl Planner<'_> {
             }
             tried = effort;
             announce_attempt(effort * CLAUSE_BYTES, self.control);
-            let others = BOUNDS.into_iter().chain([Prover::States, Prover::Parity]);
-            let share = |prover| if self.lead.suggests(prover) { SUGGESTED_SHARE } else { OTHER_SHARE };
-            let all =
-                others.map(|prover| (prover, effort * share(prover))).chain([(Prover::Clauses, effort)]);
-            if let Some(steps) = trials.run(all.sorted_by(|a, b| b.1.total_cmp(&a.1)))? {
+            if let Some(steps) = trials.run(self.lead.round(effort))? {
                 return Ok(Plan::Proved(steps));
             }
             // Few paths tend to underestimate a tree, so it is sampled again before more is staked on it.
