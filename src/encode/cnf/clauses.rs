@@ -58,6 +58,11 @@ impl<'a> Clauses<'a> {
         if self.added.is_multiple_of(1 << 12) { self.check() } else { Ok(()) }
     }
 
+    /// How many more clauses may be added.
+    pub fn room(&self) -> usize {
+        MOST_CLAUSES.saturating_sub(self.added)
+    }
+
     /// Adds to a statistic of the run.
     pub fn count(&self, counter: &'static str, amount: usize) {
         if amount > 0 {

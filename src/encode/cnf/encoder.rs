@@ -26,8 +26,9 @@ use crate::runtime::Control;
 const DIRECT_CLAUSES_PER_TERM: usize = 7;
 /// "At least two" takes a clause for each term, with all the others in it.
 const LONGEST_DIRECT_CLAUSE: usize = 64;
-/// A counter with more clauses than this gives way to an adder.
-const MOST_COUNTER_CLAUSES: f64 = 2e6;
+/// A counter gives way to an adder if it needs more than this share of the clauses that may still be added. So no
+/// number of counters can use them up.
+const COUNTER_SHARE: f64 = 1.0 / 8.0;
 /// A counter's helpers let a solver learn about partial sums, which pays for a count that blocks partition or that
 /// spans the board. A propagator takes the rest: short counts, and up to `LONGEST_ROW` terms if they are weighted, or
 /// are fewer than the decisions by the factor `LOCAL_SHARE`.
@@ -291,7 +292,7 @@ impl<'a> Encoder<'a> {
             }
             let counter = *counter.get_or_insert_with(|| self.count(partition));
             let excess = most + 1 - partition.constant;
-            if self.counters.size(counter, excess) <= MOST_COUNTER_CLAUSES {
+            if self.counters.size(counter, excess) <= COUNTER_SHARE * self.clauses.room() as f64 {
                 let id = self.unfold(partition, id);
                 self.counters.imply(&mut self.clauses, counter, excess, inactive, id)?;
                 is_limited |= index == 0;
