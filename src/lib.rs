@@ -37,6 +37,7 @@ mod limits;
 mod logic;
 mod memory;
 mod model;
+mod platform;
 mod position;
 mod presolve;
 mod problem;
@@ -53,6 +54,8 @@ mod scratch;
 mod snapshot;
 mod symmetry;
 mod threads;
+#[cfg(any(all(feature = "web", target_family = "wasm"), test))]
+mod web;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -12,6 +12,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use crate::error::{Error, Result};
+use crate::platform::files;
 
 /// How the names of all our hidden files begin.
 pub const PREFIX: &str = ".dudeney-";
@@ -37,6 +38,14 @@ pub struct Scratch {
 }
 
 impl Scratch {
+    /// In memory, where no other process can see it and nothing outlives this one.
+    #[cfg(target_family = "wasm")]
+    pub fn folder(within: &Path) -> io::Result<Scratch> {
+        let folder = within.join(format!("{NAME}{:x}", fastrand::u64(..)));
+        Ok(Scratch { path: folder.clone(), folder, lock: None })
+    }
+
+    #[cfg(not(target_family = "wasm"))]
     pub fn folder(within: &Path) -> io::Result<Scratch> {
         let private = &mut fs::DirBuilder::new();
         #[cfg(unix)]
@@ -65,11 +74,11 @@ impl Scratch {
     }
 
     /// An empty file that can be renamed to `path` in one step, since it is on the same file system.
-    pub fn draft_of(path: &Path) -> io::Result<(Scratch, File)> {
+    pub fn draft_of(path: &Path) -> io::Result<(Scratch, files::File)> {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
         let mut draft = Scratch::folder(folder.unwrap_or(Path::new(".")))?;
         draft.path.push("draft");
-        let file = File::create_new(&draft.path)?;
+        let file = files::File::create_new(&draft.path)?;
         Ok((draft, file))
     }
 
@@ -83,7 +92,7 @@ impl Scratch {
     }
 
     pub fn rename(self, path: &Path) -> io::Result<()> {
-        fs::rename(&self.path, path)
+        files::rename(&self.path, path)
     }
 }
 
@@ -138,7 +147,7 @@ pub fn exit(status: u8) -> ! {
 }
 
 fn remove(folder: &Path) {
-    let _ = fs::remove_dir_all(folder);
+    let _ = files::remove_dir_all(folder);
 }
 
 /// Locks even after a panic, which must still be cleared up and reported.

@@ -1,6 +1,6 @@
 //! Writes a certificate's folder, whole or not at all, and over nothing but a certificate of the same puzzle.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::Write;
 use std::path::Path;
 
@@ -16,6 +16,7 @@ use crate::error::{Error, Result};
 use crate::lang::{printable, read_text};
 use crate::limits::FILE_SIZE;
 use crate::model::Model;
+use crate::platform::files;
 use crate::puzzle::Puzzle;
 use crate::scratch::{Scratch, expect_writable_folder};
 
@@ -183,26 +184,26 @@ pub fn expect_room(folder: &Path, puzzle: &Puzzle, job: Option<&Path>) -> Result
 
 /// Has the files written in a draft folder, and moves them into place if that succeeds.
 fn replace(folder: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
-    let is_new = !folder.exists();
-    fs::create_dir_all(folder).map_err(Error::file("create", folder))?;
+    let is_new = !files::exists(folder);
+    files::create_dir_all(folder).map_err(Error::file("create", folder))?;
     let draft = Scratch::folder(folder).map_err(Error::file("write in", folder))?;
     let sync = |name: String| {
         let path = draft.path().join(&name);
-        let synced = path.exists().then(|| File::options().write(true).open(&path)?.sync_all());
+        let synced = files::exists(&path).then(|| files::sync(&path));
         synced.unwrap_or(Ok(())).map_err(Error::file("write", &folder.join(name)))
     };
     if let Err(error) = write(draft.path()).and_then(|()| file_names().try_for_each(sync)) {
         drop(draft);
         if is_new {
-            fs::remove_dir(folder).ok();
+            files::remove_dir(folder).ok();
         }
         return Err(error);
     }
     file_names().try_for_each(|name| {
         let (from, to) = (draft.path().join(&name), folder.join(&name));
-        let moved = match from.exists() {
-            true => fs::rename(from, &to),
-            false if to.exists() => fs::remove_file(&to),
+        let moved = match files::exists(&from) {
+            true => files::rename(from, &to),
+            false if files::exists(&to) => files::remove_file(&to),
             false => Ok(()),
         };
         moved.map_err(Error::file("replace", &to))

@@ -41,11 +41,11 @@ pub use sections::{HEADER, footer};
 pub use solution_list::{MOST_BLOCKED, SolutionList, expect_few};
 pub use verify::{check_refutation_in, verify};
 
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use crate::error::{Error, Result};
+use crate::platform::files::File;
 
 const MODEL: &str = "model.puzzle";
 const CLAIM: &str = "claim.json";

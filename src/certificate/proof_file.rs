@@ -3,13 +3,14 @@
 //! Each write is then a *member* of its own. Any reader of gzip takes the members end to end, so there is no stream to
 //! finish, and any number of handles can take turns.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use flate2::Compression;
 use flate2::bufread::MultiGzDecoder;
 use flate2::write::GzEncoder;
+
+use crate::platform::files::File;
 
 /// Harder work would take longer than finding the proof, and save a fifth.
 const LEVEL: Compression = Compression::new(2);
@@ -24,7 +25,7 @@ pub fn compressed_name(name: &str) -> String {
     format!("{name}.gz")
 }
 
-pub fn decompressed(file: BufReader<File>) -> impl BufRead + Send {
+pub fn decompressed(file: impl BufRead + Send) -> impl BufRead + Send {
     BufReader::with_capacity(1 << 16, MultiGzDecoder::new(file))
 }
 

@@ -95,7 +95,7 @@ impl Check {
                 (exit_for(report.checked.as_ref().map(|checked| checked.holds)), locked(&tally));
             tally.exits.push(exit);
             session.print(if self.output.json {
-                self.with_certification(record(&report), certification.as_ref()).to_string()
+                self.with_certification(json::claim(&report), certification.as_ref()).to_string()
             } else {
                 row(&report, width) + certification.as_ref().map(remark).unwrap_or_default().as_str()
             })?;
@@ -218,25 +218,6 @@ pub fn exit_for(holds: Result<bool, &Error>) -> Exit {
         Ok(false) => Exit::Failed,
         Err(error) => Exit::from(error),
     }
-}
-
-fn record(report: &ClaimReport) -> Record {
-    let record = Record::default().with("id", &report.claim.id);
-    let record = match &report.checked {
-        Ok(Checked { value, expected, printed, holds, .. }) => record
-            .with("value", value)
-            .with("expected", expected)
-            .maybe("printed", printed.as_ref())
-            .with("holds", holds)
-            .maybe("differences", Some(value.differences(expected)).filter(|all| !holds && !all.is_empty())),
-        Err(Error::Stopped) => record.with("status", "stopped"),
-        Err(error) => record.with("holds", false).with("error", error.to_string()),
-    };
-    record
-        .with("model", report.model.name())
-        .maybe("case", report.claim.case.as_ref())
-        .with("line", report.claim.line)
-        .with("seconds", json::seconds(report.seconds))
 }
 
 fn row(report: &ClaimReport, width: usize) -> String {

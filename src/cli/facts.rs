@@ -134,8 +134,7 @@ impl Teller {
         seconds: f64,
         write: impl FnOnce(&Report) -> T,
     ) -> T {
-        let answer =
-            &answer::Answer { optimum: facts.optimum, ..answer::Answer::new(facts.status, facts.engine) };
+        let answer = &facts.answer();
         let (puzzle, asked_for) = (puzzle.map(|puzzle| &*puzzle.ground), self.asked_for);
         let variant = puzzle.map_or(&self.variant, |puzzle| &puzzle.variant);
         write(&Report { model: &self.model, variant, puzzle, asked_for, symmetric: &[], answer, seconds })

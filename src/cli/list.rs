@@ -10,8 +10,8 @@ use super::options::{BoundArgs, EngineArgs, OutputArgs, PictureArgs, PuzzleArgs,
 use super::progress::best_and_bound;
 use super::{Exit, Session};
 use crate::error::{Error, Result};
-use crate::render::Look;
 use crate::render::json::{self, Record};
+use crate::render::{Look, caption};
 use crate::scratch::locked;
 use crate::{Model, Options, Progress, Puzzle, Solution};
 
@@ -135,12 +135,5 @@ impl List {
         let gap = if number > 1 { "\n" } else { "" };
         let board = solution.scene().text(Look::of_stdout());
         session.print(format!("{gap}{}\n\n{board}", caption(number, class_size)))
-    }
-}
-
-fn caption(number: usize, class_size: Option<u64>) -> String {
-    match class_size {
-        Some(size) => format!("class {number}, of size {size}"),
-        None => format!("solution {number}"),
     }
 }

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::puzzle::Variant;
 use crate::render::json::Record;
 use crate::render::{Fields, Look, Report, Scene};
-use crate::{Answer, Model, Options, Outsider, Puzzle, Solution, Status};
+use crate::{Answer, Model, Options, Puzzle, Solution, Status};
 
 pub fn solve(
     session: &Session,
@@ -76,15 +76,7 @@ pub fn solve(
 
 /// The report as JSON. `second` is given if it is known whether there is a second solution.
 pub fn record(report: &Report, second: Option<&Option<Solution>>) -> Record {
-    let record = report.json().maybe("unique", second.map(Option::is_none));
-    match (report.puzzle.zip(report.answer.solution.as_ref()), second) {
-        (Some((puzzle, first)), Some(Some(second))) => {
-            let differences = first.differences(&second.placement, &puzzle.layout);
-            record.with("second", second.json()).with("differences", puzzle.layout.board.names(differences))
-        }
-        (_, Some(None)) => record.maybe("on_word_of", Outsider::named(report.answer.engine)),
-        _ => record,
-    }
+    report.json_with_second(second.map(|second| second.as_ref().map(|second| &second.placement)))
 }
 
 /// The report, with the verdict under its other fields.

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
+use crate::platform::files::File;
 use crate::scratch::{self, Scratch};
 
 const OPENING: &str = "{\"sha256\":\"";
@@ -25,7 +26,7 @@ impl Fingerprint {
 
     pub fn of_file(path: &Path) -> io::Result<Fingerprint> {
         let mut hasher = Sha256::new();
-        io::copy(&mut io::BufReader::with_capacity(1 << 16, fs::File::open(path)?), &mut hasher)?;
+        io::copy(&mut io::BufReader::with_capacity(1 << 16, File::open(path)?), &mut hasher)?;
         Ok(Fingerprint(format!("{:x}", hasher.finalize())))
     }
 
@@ -83,7 +84,7 @@ pub fn save(path: &Path, text: &str) -> Result<()> {
     save_with(path, &|file| file.write_all(text.as_bytes()))
 }
 
-pub fn save_with(path: &Path, fill: &dyn Fn(&mut fs::File) -> io::Result<()>) -> Result<()> {
+pub fn save_with(path: &Path, fill: &dyn Fn(&mut File) -> io::Result<()>) -> Result<()> {
     let attempt = || -> io::Result<()> {
         let folder = path.parent().expect("a job's files are in its folder");
         fs::create_dir_all(folder)?;

@@ -3,7 +3,7 @@
 //! Its manifest holds the claim and the boards, and `split.json` the head, the cubes and the cover. So merging needs no
 //! prover, and any prover can write the parts that are left.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Instant;
@@ -23,6 +23,7 @@ use crate::certificate::{self, Claim, Contents, Destination, Format, Formula, Pr
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::model::Model;
+use crate::platform::files;
 use crate::prover::{self, Lead, Parts, Plan, Split, choose_method, with_goal};
 use crate::puzzle::Puzzle;
 use crate::scratch::{Scratch, expect_writable_folder, locked};
@@ -314,7 +315,7 @@ impl ProofJob {
         let (results, path) = (self.folder.join(RESULTS), self.steps_path(part));
         let put_in_place = || {
             fs::create_dir_all(&results)?;
-            File::options().write(true).open(steps.path())?.sync_all()?;
+            files::sync(steps.path())?;
             let digest = Fingerprint::of_file(steps.path())?;
             steps.rename(&path).map(|()| digest)
         };

@@ -27,6 +27,12 @@ const OTHER_KEYWORDS: [&str; 15] = [
     "diagram",
 ];
 
+/// Every word that the language gives a meaning, but for the built-ins.
+#[cfg(any(feature = "web", test))]
+pub fn keywords() -> impl Iterator<Item = &'static str> {
+    STATEMENTS.into_iter().chain(UNRESERVED).chain(OTHER_KEYWORDS)
+}
+
 /// Longer ones first.
 const SYMBOLS: [&str; 24] = [
     "==", "!=", "<=", ">=", "..", "<", ">", "=", "|", "&", "+", "-", "*", "/", "%", "^", "(", ")", "[", "]",

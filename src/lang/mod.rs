@@ -13,3 +13,5 @@ pub use diagnostic::{Diagnostic, Span, alternatives, nearest};
 pub use highlight::highlight;
 pub use statements::parse;
 pub use text::{file_name, printable, read_text};
+#[cfg(any(feature = "web", test))]
+pub use {highlight::Highlight, lexer::keywords};

@@ -10,6 +10,7 @@ use crate::export::{self, Decoded, Format, Request, Writer};
 /// The format of a file for another solver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(any(feature = "web", test), derive(serde::Deserialize))]
 #[non_exhaustive]
 pub enum ExportFormat {
     /// Clauses, for SAT solvers and projected model counters.

@@ -24,7 +24,7 @@ const REPORT_EVERY: Duration = Duration::from_millis(100);
 /// A model with its case and parameters settled.
 #[derive(Clone, Debug)]
 pub struct Puzzle {
-    pub(super) model: model::Model,
+    pub(crate) model: model::Model,
     pub(crate) ground: Arc<crate::puzzle::Puzzle>,
 }
 

@@ -6,6 +6,7 @@ mod file;
 pub mod in_force;
 pub mod names;
 mod param;
+pub mod ranges;
 mod references;
 
 pub use builtin::{Builtin, Function, Given};

@@ -4,7 +4,6 @@
 //! The root's branches, and so the order for `dom`, are known only at the end. So the tree is logged as a part, which
 //! can follow any steps, and the steps for symmetry are then put before it.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Mutex;
@@ -19,6 +18,7 @@ use crate::encode::proof::{ConstraintId, Proof, ProofLog};
 use crate::engine::lp::{Relaxed, TreeTracer};
 use crate::error::{Error, Result};
 use crate::logic::{Literal, Variable};
+use crate::platform::files::File;
 use crate::runtime::{self, Context};
 use crate::scratch::{Scratch, locked};
 use crate::symmetry::{Group, Task};

@@ -1,7 +1,6 @@
 //! From a puzzle to a certificate: an engine finds the answer, and a prover refutes every other.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -22,6 +21,7 @@ use crate::certificate::{
 use crate::encode::proof::solution_literals;
 use crate::error::{Error, Result};
 use crate::model::Model;
+use crate::platform::files::{self, File};
 use crate::problem::Problem;
 use crate::puzzle::{Placement, Puzzle};
 use crate::runtime::{Incumbent, Ticks};
@@ -232,7 +232,7 @@ pub fn write_steps(
             waiting.insert(index + 1);
             while waiting.remove(next) {
                 parts.split.append_part(out, *next, &path(*next)).map_err(unwritable)?;
-                let _ = fs::remove_file(path(*next));
+                let _ = files::remove_file(path(*next));
                 *next += 1;
             }
             control.report_share((*next - 1 + waiting.len()) as f64 / count as f64);

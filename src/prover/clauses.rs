@@ -1,7 +1,5 @@
 //! A refutation by clause learning: the encoder logs a reason for each clause, and the tracer the core's steps.
 
-use std::fs::File;
-
 use itertools::Itertools;
 
 use super::goal::{Goal, has_solution, unwritable};
@@ -14,6 +12,7 @@ use crate::engine::sat::cores::search_cores;
 use crate::engine::sat::solver::{Solved, Solver};
 use crate::error::Result;
 use crate::logic::Literal;
+use crate::platform::files::File;
 use crate::runtime::{self, Context, Control, Incumbent, Meter, Ticks};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,8 +6,6 @@
 //! such cuts with all their images. The proof then derives each cut by `rup`, deletes the rows of the elimination, and
 //! refutes what is left, which is symmetric.
 
-use std::fs::File;
-
 use indexmap::IndexSet;
 use itertools::Itertools;
 
@@ -19,6 +17,7 @@ use crate::cdcl::{ClauseId, Core, Status};
 use crate::encode::proof::{ConstraintId, Proof, ProofLog};
 use crate::error::{Error, Result};
 use crate::logic::{Inequality, Literal, Variable};
+use crate::platform::files::File;
 use crate::problem::{Constraint, Problem, Source};
 use crate::puzzle::Placement;
 use crate::runtime::Control;

@@ -1,7 +1,6 @@
 //! A refutation in the DRAT format: clauses, the VeriPB steps that derive them from the plain translation, and the core's
 //! proof that they are contradictory. So the clauses may be whatever suits the solver.
 
-use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::sync::OnceLock;
 
@@ -16,6 +15,7 @@ use crate::encode::proof::{Name, Proof, ProofLog};
 use crate::error::Result;
 use crate::export::Clausal;
 use crate::lang::printable;
+use crate::platform::files::File;
 use crate::runtime::Control;
 
 /// The ticks between two looks at the stop.

@@ -5,8 +5,6 @@
 //! rules forbid the value between. So all that is known is equations, each of which is two inequalities. A sum of
 //! multiples of either half, divided by the modulus, rounds its constant up; the two roundings contradict each other.
 
-use std::fs::File;
-
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -17,6 +15,7 @@ use super::row::{Linear, Row};
 use crate::encode::proof::{ConstraintId, Proof, ProofLog, Threshold};
 use crate::error::{Error, Result};
 use crate::logic::{Gate, Inequality, Literal, Sum, Variable};
+use crate::platform::files::File;
 use crate::presolve::modular::{Deduction, Gap, Gapped, deduce, eliminate, gapped_sums};
 use crate::presolve::{Propagator, tight_limits};
 use crate::runtime::Context;

@@ -4,8 +4,6 @@
 //! A part refers only to the formula, the head and itself. So parts can be written in any order and on any machine,
 //! and end to end they make one ordinary proof. The same goal, method and number of parts give the same bytes.
 
-use std::fs::File;
-
 use super::clauses;
 use super::goal::{Goal, unwritable};
 use super::plan::{Method, choose_method};
@@ -14,6 +12,7 @@ use super::search::{Prepared, Search, Strategy, refute_alone};
 use super::split::{Head, Split};
 use crate::encode::proof::{ConstraintId, Proof, ProofLog};
 use crate::error::Result;
+use crate::platform::files::File;
 use crate::runtime::Control;
 
 /// Cubes differ widely in size, and a part of several evens that out.

@@ -6,7 +6,6 @@
 //! counted and never timed, so on one thread the same puzzle always gives the same proof.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -21,6 +20,7 @@ use super::lp::{Relaxation, relax};
 use super::search::{Prepared, Strategy, dolls};
 use super::{branch, cuts, parity, states};
 use crate::error::{Error, Result};
+use crate::platform::files::File;
 use crate::runtime::{Context, Control, Meter, Ticks};
 use crate::scratch::Scratch;
 use crate::threads::in_parallel;

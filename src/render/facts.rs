@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::json::Record;
 use super::{Fields, Report, Scene, duration, quantity};
-use crate::answer::{Facts, SquareFacts, Status};
+use crate::answer::{Answer, Facts, SquareFacts, Status};
 use crate::board::{EMPTY, Square};
 use crate::lang::printable;
 use crate::position::cells::Speller;
@@ -16,6 +16,11 @@ use crate::puzzle::{Overlay, Puzzle, Route, Show};
 const MOST_PENCILLED: usize = 9;
 
 impl Facts {
+    /// What a [`Report`] of them takes.
+    pub fn answer(&self) -> Answer {
+        Answer { optimum: self.optimum, ..Answer::new(self.status, self.engine) }
+    }
+
     /// `report` gives the fields that every answer has.
     pub fn json(&self, report: &Report) -> Record {
         if self.status != Status::Proved {
@@ -27,6 +32,14 @@ impl Facts {
     }
 
     pub fn text(&self, report: &Report, notes: &[String], is_started: bool) -> String {
+        let fields = self.fields(report, notes, is_started);
+        match report.puzzle.filter(|_| self.status == Status::Proved) {
+            Some(puzzle) => format!("{fields}\n{}", self.board(puzzle)),
+            None => fields.to_string(),
+        }
+    }
+
+    pub fn fields(&self, report: &Report, notes: &[String], is_started: bool) -> Fields {
         let sort = match report.asked_for {
             Some(bound) => format!("solution of {bound} or better"),
             None if self.optimum.is_some() => "best solution".to_owned(),
@@ -43,19 +56,10 @@ impl Facts {
         let unground = || Fields::default().with("model", report.variant.heading(report.model));
         let fields = report.puzzle.map_or_else(unground, Fields::about);
         let fields = notes.iter().fold(fields, |fields, note| fields.with("note", note));
-        let fields = (fields.with("status", format!("{}: {meaning} ({effort})", report.status())))
-            .maybe("optimum", self.optimum);
-        match report.puzzle.filter(|_| self.status == Status::Proved) {
-            Some(puzzle) => {
-                let open = quantity(self.open.len(), "square", "squares");
-                format!(
-                    "{}\n{}",
-                    fields.with("open", format!("{open} of {}", self.squares.len())),
-                    self.board(puzzle)
-                )
-            }
-            None => fields.to_string(),
-        }
+        let open = || format!("{} of {}", quantity(self.open.len(), "square", "squares"), self.squares.len());
+        (fields.with("status", format!("{}: {meaning} ({effort})", report.status())))
+            .maybe("optimum", self.optimum)
+            .maybe("open", (self.status == Status::Proved).then(open))
     }
 
     /// What is certain on each square, followed by `?` if more may come. With routes alone, which pass there.

@@ -7,6 +7,9 @@ use serde::Serialize;
 use serde_json::{Map, Number, Value};
 
 use super::escapes::steers;
+use crate::answer::ClaimReport;
+use crate::error::Error;
+use crate::model::Checked;
 use crate::puzzle::{GridRead, Origin, Placement, Puzzle, Variant};
 
 /// An object whose fields keep their order.
@@ -127,4 +130,23 @@ pub fn rule(origin: &Origin) -> Record {
         .maybe("label", origin.label.as_deref())
         .maybe("instance", origin.instance.as_ref())
         .with("rule", &*origin.text)
+}
+
+pub fn claim(report: &ClaimReport) -> Record {
+    let record = Record::default().with("id", &report.claim.id);
+    let record = match &report.checked {
+        Ok(Checked { value, expected, printed, holds, .. }) => record
+            .with("value", value)
+            .with("expected", expected)
+            .maybe("printed", printed.as_ref())
+            .with("holds", holds)
+            .maybe("differences", Some(value.differences(expected)).filter(|all| !holds && !all.is_empty())),
+        Err(Error::Stopped) => record.with("status", "stopped"),
+        Err(error) => record.with("holds", false).with("error", error.to_string()),
+    };
+    record
+        .with("model", report.model.name())
+        .maybe("case", report.claim.case.as_ref())
+        .with("line", report.claim.line)
+        .with("seconds", seconds(report.seconds))
 }

@@ -4,6 +4,7 @@
 pub mod book;
 mod canvas;
 mod chessmen;
+mod conflict;
 mod contents;
 mod drawing;
 pub mod escapes;
@@ -23,9 +24,10 @@ pub mod tikz;
 mod weights;
 mod words;
 
+pub use conflict::Conflict;
 pub use paint::Palette;
 pub use poster::Poster;
 pub use report::{Report, statistics};
 pub use scene::Scene;
 pub use terminal::Look;
-pub use words::{Fields, duration, quantity, quote_rule, title};
+pub use words::{Fields, caption, duration, quantity, quote_rule, title};

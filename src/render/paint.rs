@@ -67,7 +67,7 @@ pub fn sheet(scenes: &[Scene], palette: Palette) -> Sheet {
         return super::mixed::joined(&scenes[0].puzzle.name, each.collect());
     }
     let (first, inks) = (&scenes[0], if palette == Palette::Colour { &COLOUR } else { &BLACK_AND_WHITE });
-    let (figures, panels) = (first.figures(), Panels::of(first.board()).widened(margins(first)));
+    let (figures, panels) = (first.figures(), first.panels());
     let painter = |scene| Painter { scene, figures: &figures, panels, inks };
     Sheet {
         title: first.puzzle.heading(),
@@ -75,6 +75,20 @@ pub fn sheet(scenes: &[Scene], palette: Palette) -> Sheet {
         boards: scenes.iter().map(|scene| painter(scene).board()).collect(),
         across: if first.board().levels > 1 { 1 } else { columns(scenes.len()) },
         legend: painter(first).legend(),
+    }
+}
+
+impl Scene<'_> {
+    fn panels(&self) -> Panels {
+        Panels::of(self.board()).widened(margins(self))
+    }
+
+    /// Where each square lies in a picture of this scene alone: its centre, and its outline as an SVG path.
+    #[cfg(any(feature = "web", test))]
+    pub fn outlines(&self) -> Vec<(Square, Point, String)> {
+        let panels = self.panels();
+        let outline = |square| (square, panels.centre(square), panels.cells([square]));
+        self.board().reading_order().map(outline).collect()
     }
 }
 

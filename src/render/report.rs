@@ -8,8 +8,8 @@ use num_bigint::BigUint;
 use super::escapes::style;
 use super::json::{self, Record};
 use super::{Fields, Look, Scene, duration};
-use crate::answer::{Answer, Status};
-use crate::puzzle::{Puzzle, Sense, Variant};
+use crate::answer::{Answer, Outsider, Status};
+use crate::puzzle::{Placement, Puzzle, Sense, Variant};
 use crate::runtime::Counters;
 
 pub struct Report<'a> {
@@ -69,18 +69,38 @@ impl Report<'_> {
             .maybe("solution", solution.map(|(puzzle, placement)| json::solution(puzzle, placement)))
     }
 
-    pub fn text(&self, look: Look) -> String {
+    /// `second` is given if it is known whether there is a second solution.
+    pub fn json_with_second(&self, second: Option<Option<&Placement>>) -> Record {
+        let record = self.json().maybe("unique", second.map(|second| second.is_none()));
+        match (self.puzzle.zip(self.answer.solution.as_ref()), second) {
+            (Some((puzzle, first)), Some(Some(second))) => {
+                let differences = puzzle.layout.board.names(first.differences(second, &puzzle.layout));
+                record.with("second", json::solution(puzzle, second)).with("differences", differences)
+            }
+            (_, Some(None)) => record.maybe("on_word_of", Outsider::named(self.answer.engine)),
+            _ => record,
+        }
+    }
+
+    pub fn fields(&self) -> Fields {
         let answer = self.answer;
         let unground = || Fields::default().with("model", self.variant.heading(self.model));
         let fields = self.puzzle.map_or_else(unground, Fields::about).with("status", self.verdict());
-        let fields = self
-            .objective(fields)
+        self.objective(fields)
             .maybe("total", answer.total.as_ref().map(|total| style(total).bold()))
             .maybe("at least", answer.at_least.as_ref())
             .maybe("fundamental", answer.fundamental())
             .maybe("classes", answer.classes_of.as_ref().filter(|sizes| !sizes.is_empty()).map(class_sizes))
-            .maybe("symmetries", answer.symmetries.filter(|_| answer.classes_of.is_some()));
-        let fields = format!("{fields}{}", answer.totals_by.as_ref().map_or(String::new(), totals_by));
+            .maybe("symmetries", answer.symmetries.filter(|_| answer.classes_of.is_some()))
+    }
+
+    /// A table, if the solutions were counted by a value.
+    pub fn totals_by(&self) -> String {
+        self.answer.totals_by.as_ref().map_or(String::new(), totals_by)
+    }
+
+    pub fn text(&self, look: Look) -> String {
+        let fields = format!("{}{}", self.fields(), self.totals_by());
         match self.scene() {
             Some(scene) => format!("{fields}\n{}", scene.text(look)),
             None => fields,

@@ -3,12 +3,13 @@
 use std::fmt::{self, Display};
 
 use super::escapes::style;
+use crate::fit::Conjecture;
 use crate::lang::printable;
 use crate::model::Model;
 use crate::puzzle::{Origin, Puzzle};
 
 /// Lines of the form `key: value`, with the values in a column.
-#[derive(Default)]
+#[derive(Default, serde::Serialize)]
 pub struct Fields(Vec<(&'static str, String)>);
 
 impl Fields {
@@ -16,6 +17,12 @@ impl Fields {
     pub fn about(puzzle: &Puzzle) -> Fields {
         let fields = Fields::default().with("model", puzzle.heading());
         puzzle.grids.iter().fold(fields, |fields, grid| fields.with("read", grid))
+    }
+
+    pub fn with_conjecture(self, variable: &str, conjecture: &Conjecture) -> Fields {
+        self.with("conjecture", conjecture.formula())
+            .with("for", format!("{variable} >= {}", conjecture.holds_from()))
+            .with("evidence", conjecture.evidence())
     }
 
     pub fn with(self, key: &'static str, value: impl Display) -> Fields {
@@ -43,6 +50,14 @@ impl Display for Fields {
 pub fn title(model: &Model) -> String {
     let statement = model.statement();
     statement.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or(model.name()).to_owned()
+}
+
+/// What a board of a list is called.
+pub fn caption(number: usize, class_size: Option<u64>) -> String {
+    match class_size {
+        Some(size) => format!("class {number}, of size {size}"),
+        None => format!("solution {number}"),
+    }
 }
 
 pub fn quantity(number: impl Display, one: &str, many: &str) -> String {

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
-use std::time::Instant;
+
+use crate::platform::Instant;
 
 /// By stage or engine, then by counter.
 pub type Counters = BTreeMap<&'static str, BTreeMap<&'static str, u64>>;

@@ -1,7 +1,7 @@
 //! The measures of one model, each worked out once, whether a claim or a snapshot asks for it.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -19,6 +19,7 @@ use crate::error::{Error, Result};
 use crate::ground::Measures;
 use crate::logic::{Literal, Sum};
 use crate::model::{Claim, Model, Params};
+use crate::platform::{HAS_CLOCK, Instant};
 use crate::puzzle::{Placement, Puzzle, Variant};
 use crate::referee;
 
@@ -56,8 +57,7 @@ impl<'m> Memory<'m> {
 
     pub fn check(&mut self, claim: Claim, params: &Params) -> ClaimReport<'m> {
         let model = self.model;
-        // WebAssembly has no clock.
-        let start = cfg!(not(target_family = "wasm")).then(Instant::now);
+        let start = HAS_CLOCK.then(Instant::now);
         self.measured.clear();
         let checked = model.check(&claim, params, self);
         let measured = self.measured.drain(..).unique().collect();

@@ -1,7 +1,6 @@
 //! `sweep`: one entry for each value of some parameters, as a table, as a sequence, or fitted by a formula.
 
 mod output;
-mod ranges;
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -14,11 +13,11 @@ use super::checkpoint::{CheckpointArgs, measure};
 use super::options::{EngineArgs, OutputArgs, PuzzleArgs, seconds};
 use super::{Exit, Session};
 use crate::error::{Error, Result};
+use crate::model::ranges::{Range, Ranges, describe, expect_distinct};
 use crate::render::Report;
 use crate::scratch::locked;
 use crate::{Answer, Model, Options, Puzzle, Status};
 use output::{Form, Measure, Output};
-use ranges::{Range, Ranges, describe};
 
 #[derive(Args)]
 pub struct Sweep {
@@ -80,11 +79,7 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn run(self, session: &Session) -> Result<Exit> {
-        if let Some(name) = self.ranges.iter().map(|range| &range.name).duplicates().next() {
-            return Err(Error::Input(format!(
-                "{name} has two ranges; join them with a comma, as in {name}=1..4,8"
-            )));
-        }
+        expect_distinct(&self.ranges)?;
         let model = Model::find(&self.puzzle.model)?;
         let output = Arc::new(Mutex::new(Output::new(self.form(), self.measure())));
         let outcome = self.measure_all(session, &model, &output);

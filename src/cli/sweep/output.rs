@@ -7,11 +7,11 @@ use clap::ValueEnum;
 use itertools::Itertools;
 use num_bigint::BigInt;
 
-use super::ranges::{Point, describe};
 use crate::answer::{Answer, Status};
 use crate::cli::Session;
 use crate::cli::progress::best_and_bound;
 use crate::error::{Error, Result};
+use crate::model::ranges::{Point, describe};
 use crate::render::json::{self, Record};
 use crate::render::{Fields, Report, duration};
 use crate::{Conjecture, fit};
@@ -261,10 +261,7 @@ fn fitted(row: &[Entry], measure: Measure, json: bool) -> String {
         iter::once(measure.name().to_owned()).chain((!fixed.is_empty()).then(|| describe(fixed))).join(", ");
     let fields = Fields::default().with("fit", subject);
     let fields = match conjecture {
-        Some(it) => fields
-            .with("conjecture", it.formula())
-            .with("for", format!("{name} >= {}", it.holds_from()))
-            .with("evidence", it.evidence()),
+        Some(it) => fields.with_conjecture(name, &it),
         None => fields.with("conjecture", "none that other terms confirm; more terms may show one"),
     };
     format!("\n{fields}")

@@ -13,6 +13,7 @@ use itertools::Itertools;
 use super::{DualBound, Row, relaxation};
 use crate::error::Result;
 use crate::logic::Sum;
+use crate::platform::HAS_CLOCK;
 use crate::problem::{Problem, Signed};
 use crate::symmetry::{Colour, ColouredGraph, Spend, colour};
 
@@ -81,8 +82,8 @@ impl Reduced {
 
 /// A dual value for each row.
 fn duals(Reduced { rows, cost, variables, colours, .. }: &Reduced, spend: Spend) -> Result<Option<Vec<f64>>> {
-    // microlp reads the clock, and WebAssembly has none.
-    if cfg!(target_family = "wasm") {
+    // microlp reads the clock.
+    if !HAS_CLOCK {
         return Ok(None);
     }
     let (rows, cost) =

@@ -3,8 +3,6 @@
 //!
 //! A proof cannot shift a lemma along the board, so only the dolls at one end are used, and each is searched in place.
 
-use std::fs::File;
-
 use itertools::Itertools;
 
 use super::dfs::{Dfs, Leaves};
@@ -14,6 +12,7 @@ use super::tree::{Branching, ProofTree, Strategy};
 use crate::encode::proof::{ConstraintId, Proof, ProofLog};
 use crate::error::{Error, Result};
 use crate::logic::{Sum, Term, Variable};
+use crate::platform::files::File;
 use crate::prover::goal::{Goal, has_solution, unwritable};
 use crate::prover::row::{Linear, Row};
 use crate::runtime::{Context, Ticks};

@@ -5,7 +5,7 @@ mod record;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use progress::Watched;
 pub use progress::{Known, Progress};
@@ -13,6 +13,7 @@ use record::Record;
 
 use super::Notebook;
 use crate::error::{Error, Result};
+use crate::platform::Instant;
 
 /// Tells a run when to stop. Clones share their state.
 #[derive(Clone, Debug)]
@@ -50,6 +51,7 @@ impl Control {
 
     /// Fails once the run should stop.
     pub(crate) fn check(&self) -> Result<()> {
+        self.pulse();
         let late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         if late || self.stopped.iter().any(|flag| flag.load(Relaxed)) { Err(Error::Stopped) } else { Ok(()) }
     }

@@ -8,6 +8,7 @@ use crate::runtime::Stats;
 #[derive(Debug, Default)]
 pub(super) struct Record {
     on_warning: OnceLock<fn(&str)>,
+    on_check: OnceLock<fn()>,
     stats: Stats,
     warnings: Mutex<Vec<String>>,
 }
@@ -29,6 +30,16 @@ impl Control {
     /// Has each warning told as it arises.
     pub(crate) fn on_warning(&self, tell: fn(&str)) {
         let _ = self.record.on_warning.set(tell);
+    }
+
+    /// Has `report` called whenever the run checks for a stop, for a caller that has no other thread to watch from.
+    #[cfg(any(feature = "web", test))]
+    pub(crate) fn on_check(&self, report: fn()) {
+        let _ = self.record.on_check.set(report);
+    }
+
+    pub(super) fn pulse(&self) {
+        self.record.on_check.get().inspect(|report| report());
     }
 
     /// What the command line would have printed as warnings, each once and in order: that an engine was left out,

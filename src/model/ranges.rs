@@ -4,12 +4,12 @@ use std::iter;
 
 use itertools::Itertools;
 
+use super::{Param, Params};
 use crate::error::{Error, Result};
-use crate::model::{Param, Params};
 
 const FORM: &str = "expected NAME=A..B, such as n=4..12, n=2..20:2, n=3,5,8 or n=1..m";
 
-/// A value for each parameter that is swept, in the order of the command line.
+/// A value for each parameter that is swept, in the order in which they are given.
 pub type Point = Vec<(String, i64)>;
 
 type Points<'a> = Box<dyn Iterator<Item = Result<Point>> + 'a>;
@@ -110,6 +110,15 @@ impl Ranges<'_> {
             },
         }
     }
+}
+
+pub fn expect_distinct(ranges: &[Range]) -> Result<()> {
+    if let Some(name) = ranges.iter().map(|range| &range.name).duplicates().next() {
+        return Err(Error::Input(format!(
+            "{name} has two ranges; join them with a comma, as in {name}=1..4,8"
+        )));
+    }
+    Ok(())
 }
 
 /// Such as `m = 3, n = 2`.

@@ -3,6 +3,9 @@
 //! Each call blocks with the GIL released. `python/dudeney` runs them on a thread, so that Ctrl-C is heard, and
 //! turns the dictionaries that they give into classes.
 
+mod options;
+mod params;
+
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::ops::ControlFlow;
@@ -13,12 +16,12 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use self::options::Options;
+use self::params::{Setting, params};
 use self::setting::Question;
 use crate::answer::Outsider;
 use crate::render::escapes::for_terminal;
-use crate::{
-    BigInt, Control, EngineChoice, Error, Explanation, ExportFormat, Grids, Palette, Param, ProofFormat,
-};
+use crate::{BigInt, Error, Explanation, ExportFormat, Palette, ProofFormat};
 
 #[global_allocator]
 static ALLOCATOR: crate::Allocator = crate::Allocator;
@@ -94,98 +97,6 @@ fn certificate(py: Python<'_>, it: crate::Certificate) -> Fields<'_> {
 
 fn rules(py: Python<'_>, rules: Vec<crate::Rule>) -> PyResult<Vec<Bound<'_, PyDict>>> {
     rules.into_iter().map(|it| fields!(py, it: line, label, instance, text, squares)).collect()
-}
-
-#[derive(FromPyObject)]
-enum Setting {
-    #[pyo3(annotation = "int")]
-    Integer(i64),
-    #[pyo3(annotation = "str")]
-    Diagram(String),
-    #[pyo3(annotation = "os.PathLike")]
-    File(PathBuf),
-    #[pyo3(annotation = "list")]
-    List(Vec<Setting>),
-}
-
-impl Setting {
-    fn param(&self) -> crate::error::Result<Param> {
-        match self {
-            Setting::Integer(integer) => Ok((*integer).into()),
-            Setting::Diagram(text) => Ok(text.as_str().into()),
-            Setting::File(path) => Param::read(path),
-            Setting::List(items) => {
-                items.iter().map(Setting::param).collect::<Result<_, _>>().map(Param::List)
-            }
-        }
-    }
-
-    /// As the grids of a batch, unless it is a number or a list of numbers.
-    fn grids(&self, name: &str) -> Option<crate::error::Result<Grids>> {
-        match self {
-            Setting::Integer(_) => None,
-            Setting::Diagram(text) => Some(Ok(Grids::parse(name, text))),
-            Setting::File(path) => Some(Grids::read(path)),
-            Setting::List(items) => {
-                let each = items.iter().enumerate().map(|(at, item)| item.grids(&format!("{name}[{at}]")));
-                let each = each.collect::<Option<Vec<_>>>().filter(|each| !each.is_empty())?;
-                Some(each.into_iter().collect())
-            }
-        }
-    }
-}
-
-fn params(settings: &BTreeMap<String, Setting>) -> crate::error::Result<Vec<(&str, Param)>> {
-    settings.iter().map(|(name, setting)| Ok((name.as_str(), setting.param()?))).collect()
-}
-
-#[pyclass(frozen)]
-struct Options(crate::Options);
-
-#[pymethods]
-impl Options {
-    #[new]
-    #[allow(clippy::too_many_arguments)]
-    fn new(
-        time_limit: Option<f64>,
-        bound: Option<i64>,
-        engine: &str,
-        threads: Option<usize>,
-        symmetry: bool,
-        classes: bool,
-        memory: Option<usize>,
-        seed: u64,
-    ) -> PyResult<Options> {
-        use EngineChoice::*;
-        let engines = [
-            ("auto", Auto),
-            ("cdcl", Cdcl),
-            ("sat", Sat),
-            ("mip", Mip),
-            ("search", Search),
-            ("frontier", Frontier),
-            ("local", Local),
-        ];
-        let engine = choose("engine", engine, &engines)?;
-        let limit = time_limit.map(Duration::try_from_secs_f64).transpose();
-        let control = Control::with_time_limit(
-            limit.map_err(|_| PyValueError::new_err("time_limit is a number of seconds"))?,
-        );
-        let usual = crate::Options::default().with_seed(seed);
-        if threads == Some(0) {
-            return Err(PyValueError::new_err("threads is 1 or more"));
-        }
-        let threads = threads.unwrap_or(usual.threads);
-        Ok(Options(crate::Options { engine, bound, threads, symmetry, classes, memory, control, ..usual }))
-    }
-
-    fn stop(&self) {
-        self.0.control.stop();
-    }
-
-    fn warnings(&self) -> Vec<String> {
-        self.0.control.warnings()
-    }
 }
 
 #[pyclass(frozen)]
