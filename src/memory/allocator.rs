@@ -138,12 +138,16 @@ unsafe impl GlobalAlloc for Allocator {
         counting(layout.size(), 0, || unsafe { System.alloc_zeroed(layout) })
     }
 
-    #[inline]
+    // In WebAssembly `System` is Rust code, which reads a header before the block. Inlined beside the allocation,
+    // that looks out of bounds to the optimiser, which then breaks the program. The same goes for `dealloc`.
+    #[cfg_attr(not(target_family = "wasm"), inline)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         counting(size, counted_size(block, layout.size()), || unsafe { System.realloc(block, layout, size) })
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         add(-(counted_size(block, layout.size()) as isize));
         unsafe { System.dealloc(block, layout) }

@@ -1,18 +1,22 @@
-//! What the editor and the fields need. Only `cells` evaluates anything, so a stranger's text can be read safely.
+//! What the editor and the fields need. `read` evaluates nothing, so it is safe on a stranger's text.
 
 use serde::Serialize;
 
 use super::host::send;
-use super::message::Message;
+use super::message::{Figure, Message, View};
 use super::mistake::Mistake;
 use super::request::Subject;
 use crate::error::{Error, Result};
 use crate::lang::syntax::{Form, StatementKind};
 use crate::lang::{Highlight, highlight, keywords};
 use crate::model::Model;
+use crate::render::Fields;
 
 /// A line for each way of using a built-in: that use, a tab, and what it means.
 const HELP: &str = include_str!("help.tsv");
+
+/// A larger picture that nobody asked for would hold up the typing.
+const MOST_SQUARES_DRAWN: usize = 2500;
 
 /// A word that can be completed.
 #[derive(Serialize)]
@@ -113,6 +117,13 @@ pub fn params(model: &Model, case: Option<&str>) -> Result<Vec<ParamField>> {
         Some(ParamField { name: model.word(*name).into(), sort, own: model.text()[span.range()].into() })
     });
     Ok(fields.collect())
+}
+
+pub fn draw(puzzle: &crate::Puzzle) -> Result<()> {
+    let is_small = puzzle.ground.layout.board.squares().count() <= MOST_SQUARES_DRAWN;
+    let figures = if is_small { vec![Figure::of_picture(&puzzle.unsolved())] } else { Vec::new() };
+    send(Message::Answer(View { fields: Fields::about(&puzzle.ground), figures, ..View::default() }));
+    Ok(())
 }
 
 /// The cells of a diagram parameter, as the model reads them.

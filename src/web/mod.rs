@@ -39,6 +39,7 @@ fn carry_out(request: &Request) -> Result<()> {
     match task {
         Task::Words => editing::words(),
         Task::Read => editing::read(subject),
+        Task::Draw => editing::draw(&subject.puzzle(options)?),
         Task::Cells(param) => editing::cells(subject, param),
         Task::Gallery => gallery::all(),
         Task::Play(turn) => play::turn(&subject.puzzle(options)?, turn),

@@ -170,7 +170,7 @@ impl Asking {
     /// Its optimum is only that of the position, so it is not called one.
     fn completion(&self, puzzle: &Puzzle, answer: &Answer) -> View {
         let standing = match (answer.status, &answer.solution) {
-            (_, Some(_)) => "can be finished, as below",
+            (_, Some(_)) => "can be finished",
             (Status::Impossible, _) => "cannot be finished",
             _ => "it is not known whether it can be finished",
         };

@@ -43,6 +43,8 @@ pub struct Subject {
 pub enum Task {
     Words,
     Read,
+    /// Grounds the model, which finds the mistakes that reading cannot, and draws its board.
+    Draw,
     /// Those of a diagram parameter.
     Cells(String),
     Gallery,

@@ -28,7 +28,8 @@ pub struct Table {
     brushes: Vec<Brush>,
     pending: Vec<String>,
     is_valid: bool,
-    score: Option<i64>,
+    /// In digits, since JavaScript would round a large number.
+    score: Option<String>,
     faults: Vec<Fault>,
     notes: Vec<String>,
 }
@@ -105,7 +106,7 @@ pub fn turn(crate::Puzzle { ground: puzzle, .. }: &crate::Puzzle, turn: &Turn) -
         brushes: brushes(puzzle),
         pending: pending.into_iter().map(|square| board.name(square)).collect(),
         is_valid: breaches.is_empty(),
-        score,
+        score: score.map(|score| score.to_string()),
         faults: faults(puzzle, &breaches),
         notes,
     }));

@@ -1,0 +1,42 @@
+// The built-in models. The site's build has asked the library for them, and for their pictures.
+
+import { fill, html, part } from "../dom.ts";
+import type { Entry } from "../library/protocol.ts";
+import type { Desk } from "../state/desk.ts";
+import { draftOf } from "../state/draft.ts";
+
+async function entries(): Promise<Entry[]> {
+  return (await import("../../generated/gallery.json")).default;
+}
+
+export async function openBuiltIn(desk: Desk, name: string): Promise<void> {
+  const entry = (await entries()).find((entry) => entry.name === name);
+  if (!entry) throw new Error(`no built-in model is called “${name}”`);
+  desk.open(draftOf(entry.name, entry.text, entry.case), true);
+}
+
+export async function showGallery(desk: Desk): Promise<void> {
+  const dialog = part("gallery", HTMLDialogElement);
+  const search = part("gallery-search", HTMLInputElement);
+  const cards = (await entries()).map(({ name, title, isSolved }) => {
+    const onclick = (): void => {
+      dialog.close();
+      openBuiltIn(desk, name);
+    };
+    const image = html("img", {
+      loading: "lazy",
+      src: `gallery/${name}.svg`,
+      alt: "",
+      className: isSolved ? "solved" : "",
+    });
+    const card = html("button", { type: "button", onclick }, html("div", { className: "paper" }, image), title);
+    return { words: `${name} ${title}`.toLowerCase(), item: html("li", {}, card) };
+  });
+  const filter = (): void => {
+    const found = cards.filter(({ words }) => words.includes(search.value.trim().toLowerCase()));
+    fill(part("gallery-cards", HTMLElement), ...found.map(({ item }) => item));
+  };
+  search.oninput = filter;
+  filter();
+  dialog.showModal();
+}
