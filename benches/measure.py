@@ -13,6 +13,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from cases import Case
+
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
@@ -99,7 +101,8 @@ class Bench:
     limit: float
     binary: Path | None = None
     python: Path | None = None
-    release: Path | None = None
+    module: Path | None = None
+    has_site: bool = False
 
     def dudeney(self, features: str = "") -> Path:
         return self.binary or build(features)
@@ -108,6 +111,13 @@ class Bench:
         """Time a command line, in which a `.puzzle` file is one of those in `models/`."""
         arguments = [HERE / "models" / word if word.endswith(".puzzle") else word for word in words.split()]
         return median(lambda: self.once(arguments, expected, features))
+
+    def case(self, case: Case, engine: str = "auto") -> Run:
+        command, key = ("count", "total") if case.task == "count" else ("solve", "optimum")
+        params = " ".join(f"-p {name}={value}" for name, value in case.params.items())
+        return self.ours(
+            f"{command} {case.model}.puzzle {params} --threads 1 --engine {engine}", {key: case.value}
+        )
 
     def once(
         self, arguments: Sequence[str | Path], expected: Mapping[str, object], features: str = ""

@@ -1,16 +1,13 @@
-"""Makes and checks certificates: the large ones on two threads, and others beside the first release."""
+"""Makes and checks large certificates, on two threads."""
 
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from measure import HERE, WORKSHOP, Bench, Failure, Run, median, prepare, timed
-from release import released
-
-RELEASE_SECONDS = 40
+from measure import HERE, WORKSHOP, Bench, Failure, Run, prepare, timed
 
 TRIANGLE = str(HERE / "models" / "research" / "triangle-queens.puzzle")
 GRID = str(HERE / "models" / "local" / "grid-domination.puzzle")
@@ -50,12 +47,6 @@ LARGE = [
     Claim(str(HERE / "models" / "local" / "grid-dominating-sets.puzzle"), 9, 155026375803222057878889, True),
     Claim(str(HERE / "models" / "local" / "domino-tilings.puzzle"), 6, 53060477521960000, True),
 ]
-COMPARED = [
-    Claim("queen-domination", 12, 6),
-    Claim("peaceable-queens", 8, 9),
-    Claim("316", 9, 18),
-    Claim(TRIANGLE, 20, 13),
-]
 
 
 @dataclass(frozen=True)
@@ -75,15 +66,15 @@ def install_veripb() -> Path:
     return WORKSHOP / "bin" / "veripb"
 
 
-def prove(bench: Bench, claim: Claim, folder: Path, threads: int) -> Run:
-    arguments: Sequence[str | Path] = ["prove", *claim.arguments(), "-o", folder, "--threads", str(threads)]
+def prove(bench: Bench, claim: Claim, folder: Path) -> Run:
+    arguments: Sequence[str | Path] = ["prove", *claim.arguments(), "-o", folder, "--threads", "2"]
     return bench.once(arguments, {"total" if claim.is_count else "optimum": claim.value})
 
 
 def certify(bench: Bench, claim: Claim) -> Certificate:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        made = prove(bench, claim, folder, 2)
+        made = prove(bench, claim, folder)
         if not made.finished:
             return Certificate(claim, made)
         ours, _ = timed([bench.dudeney(), "verify", folder, "--threads", "2"])
@@ -91,15 +82,3 @@ def certify(bench: Bench, claim: Claim) -> Certificate:
         if "s VERIFIED" not in verdict or "assumptions" in verdict:
             raise Failure(f"veripb does not accept the proof of {claim}: {verdict.strip()}")
         return Certificate(claim, made, (folder / "proof.pbp").stat().st_size / 1e6, ours, theirs)
-
-
-def prove_alone(bench: Bench, claim: Claim) -> Run:
-    with tempfile.TemporaryDirectory() as folder:
-        return median(lambda: prove(bench, claim, Path(folder), 1))
-
-
-def beside_release(bench: Bench) -> Iterator[tuple[Claim, Run, Run]]:
-    """Our run and the release's, on one thread."""
-    release = replace(released(bench), limit=min(bench.limit, RELEASE_SECONDS))
-    for claim in COMPARED:
-        yield claim, prove_alone(bench, claim), prove_alone(release, claim)

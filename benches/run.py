@@ -15,7 +15,6 @@ sys.path.insert(0, str(Path(__file__).resolve().parent / "peers"))
 
 from cases import PEERS, Case, load_cases
 from measure import Bench, Failure, Run
-from release import run_case
 from targets import GROUPS
 
 STARTING_SECONDS = 0.010
@@ -40,7 +39,7 @@ def time_case(bench: Bench, case: Case, peers: Sequence[str], engine: str) -> tu
     able = [peer for peer in peers or [case.fastest] if (peer, case.task) != ("highs", "count")]
     if not able:
         return None
-    ours = run_case(bench, case, engine)
+    ours = bench.case(case, engine)
     runs = [bench.peer(peer, case.name) for peer in able]
     return ours, min(runs, key=lambda run: (not run.finished, run.seconds))
 
@@ -97,7 +96,8 @@ def parse(cases: Sequence[str]) -> argparse.Namespace:
     add("--limit", type=float, default=600, metavar="SECONDS", help="for each run (default: 600)")
     add("--binary", type=Path, metavar="FILE", help="time this dudeney, and build none")
     add("--python", type=Path, metavar="FILE", help="a Python that has the peers already")
-    add("--release", type=Path, metavar="FILE", help="a dudeney of release 4a44678")
+    add("--module", type=Path, metavar="FILE", help="a Python that has dudeney already")
+    add("--built-site", action="store_true", help="time web/dist as it is")
     arguments = parser.parse_args()
     if unknown := set(arguments.groups) - {"all", *groups}:
         parser.error(f"no such group: {', '.join(sorted(unknown))}")
@@ -108,7 +108,7 @@ def parse(cases: Sequence[str]) -> argparse.Namespace:
 def main() -> None:
     cases = load_cases()
     arguments = parse(list(cases))
-    bench = Bench(arguments.limit, arguments.binary, arguments.python, arguments.release)
+    bench = Bench(arguments.limit, arguments.binary, arguments.python, arguments.module, arguments.built_site)
     try:
         bench.dudeney()
         if "cases" in arguments.groups:

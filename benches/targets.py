@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grids import races
+from interfaces import cases_on_the_page, commands
 from local import comparisons
 from measure import HERE, Bench, Failure, Run, build_special, median, timed
-from proofs import LARGE, beside_release, certify
-from release import RELEASE, cases_beside_release
+from proofs import LARGE, certify
 from research import SECONDS, attempts, is_no_worse, natural_model, rivals
 
 QUEENS = {15: 2_279_184, 16: 14_772_512, 17: 95_815_104}  # OEIS A000170
 GIBIBYTE = 1024
 PARTS = 256
+UNNOTICED_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -204,17 +205,25 @@ def proofs(bench: Bench) -> Iterator[Line]:
                 yield Line(f"{name}: {work}", f"within {seconds} s and 2 GiB", describe(run), met)
         if certificate.veripb is not None:
             yield Line(f"{name}: `veripb`", "accepts it", describe(certificate.veripb), True)
-    for optimum, ours, theirs in beside_release(bench):
-        yield against(f"{optimum}: `prove`, one thread", ours, theirs, f"release {RELEASE}", 1 / 5)
 
 
-def release(bench: Bench) -> Iterator[Line]:
-    ratios = []
-    for case, ours, theirs in cases_beside_release(bench):
-        ratios.append(ours.seconds / theirs.seconds)
-        yield against(case.name, ours, theirs, f"release {RELEASE}", 1.5)
-    mean = statistics.geometric_mean(ratios)
-    yield Line("their geometric mean", "at most 1", f"{mean:.3f} times", mean <= 1)
+def page(bench: Bench) -> Iterator[Line]:
+    ratios, first_ratios = [], []
+    for case, command, shown in cases_on_the_page(bench):
+        ratios.append(shown.seconds / command.seconds)
+        first_ratios.append(shown.first / command.seconds)
+        measured = f"{shown.seconds:.3f} s, and at first {shown.first:.3f} s; against {command.seconds:.3f} s"
+        yield Line(case.name, "", f"{ratios[-1]:.2f} times ({measured})", ratios[-1] <= 2)
+    for name, each in [("their geometric mean", ratios), ("that of a page's first runs", first_ratios)]:
+        mean = statistics.geometric_mean(each)
+        yield Line(name, "at most 2 times the command", f"{mean:.2f} times", mean <= 2)
+
+
+def interfaces(bench: Bench) -> Iterator[Line]:
+    for work, seconds in commands(bench):
+        measured = ", ".join(f"{name} {each:.3f} s" for name, each in seconds.items())
+        met = max(seconds.values()) <= 2 * min(seconds.values()) + UNNOTICED_SECONDS
+        yield Line(str(work), f"within 2 times and {UNNOTICED_SECONDS} s of each other", measured, met)
 
 
 GROUPS: dict[str, Callable[[Bench], Iterator[Line]]] = {
@@ -235,6 +244,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Line]]] = {
         arguments,
         grids,
         proofs,
-        release,
+        page,
+        interfaces,
     )
 }
