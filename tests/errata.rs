@@ -16,12 +16,12 @@ impl Erratum {
         Erratum { id: id.into(), printed: printed.into(), value: value.into() }
     }
 
-    /// From a table row such as ``| `302.tiles` | 32 | 62 | why |``.
-    fn of_row(row: &str) -> Option<Erratum> {
-        let cells: Vec<&str> = row.strip_prefix("| `")?.split('|').map(str::trim).collect();
-        let [id, printed, value, why, ""] = cells[..] else { panic!("not four cells: {row}") };
-        assert!(!why.is_empty(), "no explanation: {row}");
-        Some(Erratum::new(id.trim_end_matches('`'), printed, value))
+    /// From an item's first line, such as ``- `302.tiles` is 62, printed as 32.``, and its second, which says why.
+    fn of_item(line: &str, why: &str) -> Option<Erratum> {
+        let (id, figures) = line.strip_prefix("- `")?.split_once("` is ")?;
+        let (value, printed) = figures.strip_suffix('.')?.split_once(", printed as ")?;
+        assert!(why.starts_with("  "), "no explanation: {line}");
+        Some(Erratum::new(id, printed, value))
     }
 
     /// From a snapshot's line such as `302.tiles = 62 (printed as 32)`.
@@ -52,7 +52,8 @@ fn the_page_lists_exactly_the_misprints() {
         }
     }
     let page = fs::read_to_string(root.join("docs/errata.md")).unwrap();
-    let listed: BTreeSet<Erratum> = page.lines().filter_map(Erratum::of_row).collect();
+    let pairs = page.lines().zip(page.lines().skip(1));
+    let listed: BTreeSet<Erratum> = pairs.filter_map(|(line, why)| Erratum::of_item(line, why)).collect();
     assert_eq!(Vec::from_iter(known.difference(&listed)), [] as [&Erratum; 0], "missing from docs/errata.md");
     assert_eq!(Vec::from_iter(listed.difference(&known)), [] as [&Erratum; 0], "in no snapshot");
 }

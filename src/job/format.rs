@@ -1,4 +1,4 @@
-//! The records in a job's files, as `docs/long-runs.md` gives them. Every version must be read for ever.
+//! The records in a job's files, as `docs/inside-jobs.md` gives them. Every version must be read for ever.
 //!
 //! Nothing here depends on how an engine works: cubes and boards are on the variables of the exports.
 

@@ -1,4 +1,4 @@
-//! The records in the files of a proof's job, as `docs/long-runs.md` gives them. Every version must be read for ever.
+//! The records in the files of a proof's job, as `docs/inside-jobs.md` gives them. Every version must be read for ever.
 //!
 //! Version 1 has no `split.json`. Its results hold if a split with the same digest can be made again.
 

@@ -1,6 +1,6 @@
 //! The built-in models: their claims hold, and their snapshots are those in `snapshots/`, where `insta` keeps them.
 //!
-//! `docs/snapshots.md` tells how to review a change.
+//! `docs/reliability.md` tells how to review a change.
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;

@@ -1,12 +1,12 @@
 //! Drives the binary as a user would. Figures for the queens are from OEIS A000170 and A002562.
 
-mod additions;
 mod answers;
 mod arguments;
 mod batches;
 mod book;
 mod certificates;
 mod check;
+mod constructs;
 mod counts;
 mod desk;
 mod explain;

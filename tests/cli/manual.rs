@@ -1,8 +1,9 @@
 //! Runs what the README and the manual show.
 //!
 //! A block fenced as `puzzle NAME` or `text NAME` is saved under that name. In a `console` block, each `$ dudeney ...` (or
-//! `$ echo ... | dudeney ...`) must print what follows it, times and the engine's name aside. In an `sh` block, each
-//! `dudeney ...` must answer. Lines that need another program are left to the tests of that program.
+//! `$ echo ... | dudeney ...`) must print what follows it, but for times, the engine's name and the amounts of
+//! `--stats`. In an `sh` block, each `dudeney ...` must answer. Lines that need another program are left to the tests of
+//! that program. Every link must lead to a file, and to a heading in it.
 
 use std::fs;
 use std::path::Path;
@@ -67,7 +68,10 @@ fn steady(output: &str) -> Vec<String> {
         } else {
             line
         };
-        let words = line.split_whitespace().collect_vec();
+        let is_counter = line.split_at_checked(15).is_some_and(|(amount, name)| {
+            amount.trim_start().parse::<u64>().is_ok() && name.starts_with("  ")
+        });
+        let words = line.split_whitespace().skip(usize::from(is_counter)).collect_vec();
         words[..words.len() - if words.last() == Some(&"s") { 2 } else { 0 }].join(" ")
     };
     output.trim_end().lines().map(line).collect()
@@ -83,4 +87,36 @@ fn every_page_of_the_manual_is_true() {
     let pages = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs")).unwrap();
     let commands: usize = pages.map(|page| follow(&fs::read_to_string(page.unwrap().path()).unwrap())).sum();
     assert!(commands > 20, "only {commands} commands were found");
+}
+
+/// The text outside fenced blocks.
+fn prose(page: &Path) -> String {
+    fs::read_to_string(page).unwrap().split("```").step_by(2).collect()
+}
+
+/// The anchor that GitHub gives a heading.
+fn anchor(line: &str) -> Option<String> {
+    let title = line.strip_prefix('#')?.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    Some(title.chars().filter(|&letter| letter.is_alphanumeric() || "-_".contains(letter)).collect())
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = fs::read_dir(root.join("docs")).unwrap().map(|page| page.unwrap().path());
+    let others = ["README.md", "CHANGELOG.md", "benches/README.md"].map(|page| root.join(page));
+    let mut broken = Vec::new();
+    for page in pages.filter(|page| page.extension().is_some_and(|end| end == "md")).chain(others) {
+        let text = prose(&page);
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading = || prose(&target).lines().filter_map(anchor).any(|found| found == heading);
+            if !(target.exists() && (heading.is_empty() || has_heading())) {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{}", broken.join("\n"));
 }
