@@ -1,4 +1,4 @@
-"""The same questions through the command line, Python and the web page, on one thread."""
+"""The same questions through the command line, Python and the web page, on one thread but for `verify`."""
 
 import json
 import re
@@ -57,7 +57,7 @@ COMMANDS = {
         "Prove",
         r"proved\D+(\d+)",
     ),
-    "verify": Command("verify {folder}/proof {one} --json", r'"optimum":(\d+)'),
+    "verify": Command("verify {folder}/proof --json", r'"optimum":(\d+)'),
 }
 POSITION = "Xa1"
 
@@ -71,7 +71,7 @@ class Work:
 
     def text(self) -> str:
         text = (HERE / "models" / "research" / f"{self.model}.puzzle").read_text()
-        claim = f'claim "total" with n = {self.n}: total is {self.published}\n'
+        claim = f'claim "total": total(n = {self.n}) is {self.published}\n'
         return text + claim if self.command == "check" else text
 
     def __str__(self) -> str:

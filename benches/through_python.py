@@ -26,14 +26,14 @@ QUESTIONS: dict[str, Callable[[dudeney.Model], object]] = {
     "count": lambda model: model.count(n=n, threads=1).total,
     "list": lambda model: len(list(islice(model.solutions(n=n, threads=1), 12))),
     "unique": unique,
-    "facts": lambda model: len(model.facts(n=n, threads=1).open),
+    "facts": lambda model: len(model.facts(n=n, threads=1).open or []),
     "explain": lambda model: len(model.explain(n=n, threads=1).rules),
     "check": lambda model: model.check(threads=1)[0].value,
     "sweep": lambda model: [model.count(n=size, threads=1).total for size in range(1, n + 1)][-1],
     "finish": lambda model: "can" if model.finish(position, n=n, threads=1) else "cannot",
     "export": lambda model: len(model.export("dimacs", n=n)),
     "prove": lambda model: model.prove(proof, n=n, threads=1).optimum,
-    "verify": lambda _: dudeney.verify(proof, threads=1).optimum,
+    "verify": lambda _: dudeney.verify(proof).optimum,
 }
 
 

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
 import { preview } from "vite";
+import { executablePath } from "./chromium.mjs";
 
 /** @typedef {import("@playwright/test").Page} Page */
 /** @typedef {{draft: import("./src/state/draft.ts").Draft, tab: string, button: string, ranges?: string}} Job */
@@ -34,7 +35,7 @@ async function time(page, { button }) {
 }
 
 const server = await preview({ root: import.meta.dirname, preview: { host: "127.0.0.1" } });
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
+const browser = await chromium.launch({ executablePath });
 /** @type {Job[]} */
 const jobs = JSON.parse(readFileSync(0, "utf8"));
 for (const job of jobs) {
@@ -49,7 +50,8 @@ for (const job of jobs) {
   // As long as a quick user would take, in which the page draws the empty board.
   await page.waitForTimeout(1000);
   const times = [await time(page, job)];
-  while (times.length < MOST_REPEATS && times.reduce((a, b) => a + b) < ENOUGH_SECONDS) times.push(await time(page, job));
+  while (times.length < MOST_REPEATS && times.reduce((a, b) => a + b) < ENOUGH_SECONDS)
+    times.push(await time(page, job));
   const shown = await page.getByRole("tabpanel").locator(".output").innerText();
   const first = times[0];
   console.log(JSON.stringify({ first, seconds: times.sort((a, b) => a - b)[times.length >> 1], shown }));

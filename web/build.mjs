@@ -27,7 +27,13 @@ cargo("install", "--debug", "--root", tools, "--bin", "wasm-bindgen", `wasm-bind
 
 cargo(
   ...["rustc", "--locked", "--profile=web", "--lib", "--crate-type=cdylib", `--target=${TARGET}`],
-  ...["--no-default-features", "--features=web", "--", "-Ctarget-feature=+simd128", `-Clink-arg=-zstack-size=${STACK_BYTES}`],
+  ...[
+    "--no-default-features",
+    "--features=web",
+    "--",
+    "-Ctarget-feature=+simd128",
+    `-Clink-arg=-zstack-size=${STACK_BYTES}`,
+  ],
 );
 rmSync(GENERATED, { recursive: true, force: true });
 const module = join(targetFolder, TARGET, "web", "dudeney.wasm");

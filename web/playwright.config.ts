@@ -1,4 +1,5 @@
 import { defineConfig } from "@playwright/test";
+import { executablePath } from "./chromium.mjs";
 
 const PORT = 4174;
 
@@ -11,6 +12,6 @@ export default defineConfig({
   webServer: { command: `vite preview --host 127.0.0.1 --port ${PORT} --strictPort`, port: PORT },
   use: {
     baseURL: `http://127.0.0.1:${PORT}`,
-    launchOptions: { executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" },
+    launchOptions: { executablePath },
   },
 });
