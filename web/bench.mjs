@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
 import { preview } from "vite";
-import { executablePath } from "./chromium.mjs";
+import { launchOptions } from "./chromium.mjs";
 
 /** @typedef {import("@playwright/test").Page} Page */
 /** @typedef {{draft: import("./src/state/draft.ts").Draft, tab: string, button: string, ranges?: string}} Job */
@@ -35,7 +35,7 @@ async function time(page, { button }) {
 }
 
 const server = await preview({ root: import.meta.dirname, preview: { host: "127.0.0.1" } });
-const browser = await chromium.launch({ executablePath });
+const browser = await chromium.launch(launchOptions);
 /** @type {Job[]} */
 const jobs = JSON.parse(readFileSync(0, "utf8"));
 for (const job of jobs) {

@@ -3,5 +3,7 @@ import { delimiter, join } from "node:path";
 
 const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
 
-/** With none, Playwright takes the one that it installs. */
-export const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+
+/** With no path, Playwright takes the browser that it installs. */
+export const launchOptions = executablePath ? { executablePath } : {};

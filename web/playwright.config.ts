@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { executablePath } from "./chromium.mjs";
+import { launchOptions } from "./chromium.mjs";
 
 const PORT = 4174;
 
@@ -12,6 +12,6 @@ export default defineConfig({
   webServer: { command: `vite preview --host 127.0.0.1 --port ${PORT} --strictPort`, port: PORT },
   use: {
     baseURL: `http://127.0.0.1:${PORT}`,
-    launchOptions: { executablePath },
+    launchOptions,
   },
 });

@@ -13,7 +13,7 @@ import { setUpDrafts } from "./write/drafts.ts";
 import { openBuiltIn, showGallery } from "./write/gallery.ts";
 import { Writing } from "./write/writing.ts";
 
-const FIRST_MODEL = "306";
+const FIRST_MODEL = "306-crowded-chessboard";
 
 const desk = new Desk();
 const writing = new Writing(desk);

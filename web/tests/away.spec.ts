@@ -16,7 +16,7 @@ async function verifyDownload(page: Page, folder: string): Promise<unknown> {
 }
 
 test("a downloaded certificate of an optimum verifies", async ({ page }, { outputDir }) => {
-  await openBuiltIn(page, "306");
+  await openBuiltIn(page, "306-crowded-chessboard");
   await showTab(page, "Take away");
   expect(await verifyDownload(page, outputDir)).toMatchObject({ optimum: 21 });
 });
