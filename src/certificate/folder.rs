@@ -130,6 +130,10 @@ fn file_names() -> impl Iterator<Item = String> {
 /// The folder must be new, or empty, or hold just a certificate of this puzzle. Hidden files are let be, and so are
 /// those of the `job` that makes the certificate.
 pub fn expect_room(folder: &Path, puzzle: &Puzzle, job: Option<&Path>) -> Result<()> {
+    // In WebAssembly no user's file can be in the way, and the tables for reading one would add to the page's download.
+    if cfg!(target_family = "wasm") {
+        return Ok(());
+    }
     if let Some(file) = folder.ancestors().find(|path| path.exists()).filter(|path| !path.is_dir()) {
         return Err(Error::Input(format!("{} is a file, and a certificate is a folder", file.display())));
     }

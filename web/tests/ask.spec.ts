@@ -5,7 +5,7 @@ test("No. 306 gives 21", async ({ page }) => {
   await page.goto("/");
   await expect(editor(page)).toContainText("Crowded Chessboard");
   await editor(page).press("Control+Enter");
-  await expect(value(page, "optimum")).toHaveText("21");
+  await expect(value(page, "optimum")).toHaveText("21 (the maximum)");
   await expect(value(page, "status")).toContainText("proved");
   await expect(panel(page).locator(".view img")).toHaveAttribute("alt", /^([^N]*N){21}[^N]*$/);
 });
@@ -79,7 +79,7 @@ test("a long run is stopped and keeps its board", async ({ page }) => {
 
   await page.getByLabel("n", { exact: true }).fill("5");
   await ask(page, "Solve");
-  await expect(value(page, "optimum")).toHaveText("4"); // OEIS A250000
+  await expect(value(page, "optimum")).toHaveText("4 (the maximum)"); // OEIS A250000
 });
 
 test("running out of memory is a message, and the text stays", async ({ page }) => {

@@ -32,10 +32,12 @@ test("each export is that of the command", async ({ page }) => {
   await openBuiltIn(page, "queen-domination");
   await showTab(page, "Take away");
   await page.getByRole("tabpanel").getByLabel("a score at least as good as").fill("5");
+  // Cubes are cut by a random estimate, which differs with the width of a word.
+  const butCubes = (text: string): string => text.replace(/(^a .*\n)+/m, "cubes\n");
   for (const format of ["Dimacs", "Wcnf", "Opb", "Lp", "Icnf"]) {
     await page.getByLabel("format").selectOption(format);
     const expected = dudeney("export", "queen-domination", "--bound", "5", "--format", format.toLowerCase());
-    expect(await downloadedText(page, "Export")).toBe(expected);
+    expect(butCubes(await downloadedText(page, "Export"))).toBe(butCubes(expected));
   }
 });
 

@@ -33,7 +33,7 @@ test("the gallery shows pictures, and opens a model", async ({ page }) => {
 });
 
 const CLUED =
-  'param grid = """\n. .\n. .\n"""\nboard grid\npiece X\nrequire X == where(grid, "x")\nmaximize count(X)\n';
+  'param grid = diagram """\n. .\n. .\n"""\nboard grid\npiece X\nrequire X == where(grid, "x")\nmaximize count(X)\n';
 
 test("a grid is pasted, and typed into a board", async ({ page }) => {
   await write(page, CLUED);
@@ -44,7 +44,7 @@ test("a grid is pasted, and typed into a board", async ({ page }) => {
   await page.keyboard.type("x");
   await expect(page.getByLabel("grid: paste one here")).toHaveValue("x . .\nx x .");
   await ask(page, "Solve");
-  await expect(value(page, "optimum")).toHaveText("3");
+  await expect(value(page, "optimum")).toHaveText("3 (the maximum)");
 });
 
 test("a case is chosen from a list", async ({ page }) => {
