@@ -27,13 +27,11 @@ cargo("install", "--debug", "--root", tools, "--bin", "wasm-bindgen", `wasm-bind
 
 cargo(
   ...["rustc", "--locked", "--profile=web", "--lib", "--crate-type=cdylib", `--target=${TARGET}`],
-  ...[
-    "--no-default-features",
-    "--features=web",
-    "--",
-    "-Ctarget-feature=+simd128",
-    `-Clink-arg=-zstack-size=${STACK_BYTES}`,
-  ],
+  ...["--no-default-features", "--features=web", "--"],
+  "-Ctarget-feature=+simd128",
+  `-Clink-arg=-zstack-size=${STACK_BYTES}`,
+  // Inlining only the smaller `#[inline]` functions saves 7% of the download, and costs no time.
+  "-Cllvm-args=--inlinehint-threshold=100",
 );
 rmSync(GENERATED, { recursive: true, force: true });
 const module = join(targetFolder, TARGET, "web", "dudeney.wasm");
@@ -45,10 +43,14 @@ function writeGallery(json) {
   /** @type {import("./src/library/protocol.ts").Message} */
   const message = JSON.parse(json);
   if (message.type !== "gallery") throw new Error(json);
-  const pictures = join(GENERATED, "public", "gallery");
-  mkdirSync(pictures, { recursive: true });
-  for (const { name, svg } of message.entries) writeFileSync(join(pictures, `${name}.svg`), svg);
-  writeFileSync(join(GENERATED, "gallery.json"), JSON.stringify(message.entries.map(({ svg, ...entry }) => entry)));
+  const folder = join(GENERATED, "public", "gallery");
+  mkdirSync(folder, { recursive: true });
+  for (const { name, text, svg } of message.entries) {
+    writeFileSync(join(folder, `${name}.puzzle`), text);
+    writeFileSync(join(folder, `${name}.svg`), svg);
+  }
+  const entries = message.entries.map(({ text, svg, ...entry }) => entry);
+  writeFileSync(join(GENERATED, "gallery.json"), JSON.stringify(entries));
 }
 
 Object.assign(globalThis, { dudeneyHost: { message: writeGallery, panicked: console.error } });

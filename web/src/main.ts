@@ -35,7 +35,7 @@ setUpDrafts(desk);
 
 writing.onPreview = (outline, board): void => ask.preview(outline, board);
 desk.on(["opened"], () => showTab("ask"));
-part("show-gallery", HTMLElement).onclick = (): Promise<void> => showGallery(desk);
+part("show-gallery", HTMLElement).onclick = showGallery;
 addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
   if (key !== "Enter" || !(ctrlKey || metaKey)) return;
   showTab("ask");

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import gallery from "../generated/gallery.json" with { type: "json" };
 import { ask, downloadedText, dudeney, openBuiltIn, standing, test } from "./page.ts";
@@ -13,7 +14,8 @@ function values(lines: string): unknown[] {
 test("every built-in claim has the value that the command gives", async ({ page }) => {
   test.setTimeout(600_000);
   const lines = [];
-  for (const { name } of gallery.filter(({ text }) => /^\s*claim /m.test(text))) {
+  for (const { name } of gallery) {
+    if (!/^\s*claim /m.test(readFileSync(`dist/gallery/${name}.puzzle`, "utf8"))) continue;
     await openBuiltIn(page, name);
     await ask(page, "Check");
     await expect(standing(page)).toContainText("Finished", { timeout: 120_000 });

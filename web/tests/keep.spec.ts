@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
-import { ask, editor, press, QUEENS, showTab, test, value, write } from "./page.ts";
+import { ask, editor, press, QUEENS, retype, showTab, test, value, write } from "./page.ts";
 
 const sample = (name: string): string => readFileSync(new URL(`released/${name}`, import.meta.url), "utf8").trim();
 
@@ -84,7 +84,7 @@ test("two tabs that change one draft both keep their work", async ({ page, conte
   await write(page, "# first\nboard 3 by 3\n");
   const other = await context.newPage();
   await write(other, "# second\nboard 3 by 3\n");
-  await editor(page).fill("# third\nboard 3 by 3\n");
+  await retype(page, "# third\nboard 3 by 3\n");
   await Promise.all([page.reload(), other.reload()]);
   await expect(editor(page)).toContainText("third");
   await expect(editor(other)).toContainText("second");

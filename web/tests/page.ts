@@ -41,7 +41,13 @@ export async function openBuiltIn(page: Page, name: string): Promise<void> {
 export async function write(page: Page, text: string): Promise<void> {
   await page.goto("/");
   await expect(editor(page)).toContainText("board");
-  await editor(page).fill(text);
+  await retype(page, text);
+}
+
+/** `fill` selects the editor's nodes, which new colours may replace. The editor's own selection stays. */
+export async function retype(page: Page, text: string): Promise<void> {
+  await editor(page).press("ControlOrMeta+a");
+  await page.keyboard.insertText(text);
 }
 
 export const press = (page: Page, name: string): Promise<void> =>

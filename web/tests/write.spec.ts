@@ -1,11 +1,11 @@
 import { expect } from "@playwright/test";
-import { ask, editor, openBuiltIn, panel, press, QUEENS, showTab, test, value, write } from "./page.ts";
+import { ask, openBuiltIn, panel, press, QUEENS, retype, showTab, test, value, write } from "./page.ts";
 
 test("a mistake is underlined as it is typed, until it is mended", async ({ page }) => {
   await write(page, QUEENS.replace("peaceful", "peacefull"));
   await expect(page.locator(".cm-lintRange-error")).toHaveText("peacefull");
   await expect(page.locator("#mistake")).toContainText("did you mean `peaceful`?");
-  await editor(page).fill(QUEENS);
+  await retype(page, QUEENS);
   await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
   await expect(page.locator(".keyword").first()).toHaveText("param");
 });
@@ -33,7 +33,7 @@ test("the gallery shows pictures, and opens a model", async ({ page }) => {
 });
 
 const CLUED =
-  'param grid = diagram """\n. .\n. .\n"""\nboard grid\npiece X\nrequire X == where(grid, "x")\nmaximize count(X)\n';
+  'param grid = diagram """\n. .\n. .\n"""\nboard grid\npiece X\nrequire X == marked(grid, "x")\nmaximize count(X)\n';
 
 test("a grid is pasted, and typed into a board", async ({ page }) => {
   await write(page, CLUED);

@@ -67,7 +67,8 @@ export class Ask {
   }
 
   preview(outline: Outline | null, board: View | null): void {
-    const statement = outline?.statement && html("p", { className: "statement" }, outline.statement);
+    const paragraphs = (outline?.statement ?? "").split(/\n\s*\n/).filter((text) => text.trim() !== "");
+    const statement = html("div", { className: "statement" }, ...paragraphs.map((text) => html("p", {}, text)));
     const figures = board?.figures.map((figure) => figureView(this.#page.desk.draft.name, figure)) ?? [];
     fill(this.#preview, statement, html("div", { className: "figures" }, ...figures));
   }

@@ -46,7 +46,7 @@ export type Message =
   | { type: "words"; words: Word[] }
   | ({ type: "reading" } & Reading)
   | { type: "cells"; rows: string[][] }
-  | { type: "gallery"; entries: (Entry & { svg: string })[] }
+  | { type: "gallery"; entries: (Entry & { text: string; svg: string })[] }
   | ({ type: "table" } & Table)
   | { type: "progress"; view: View; share: number | null }
   | ({ type: "answer" } & View)
@@ -95,7 +95,6 @@ export interface Param {
 export interface Entry {
   name: string;
   title: string;
-  text: string;
   case: string;
   /** Whether its picture shows an answer. */
   isSolved: boolean;

@@ -1,27 +1,28 @@
 // The built-in models. The site's build has asked the library for them, and for their pictures.
 
+import gallery from "../../generated/gallery.json";
 import { fill, html, part } from "../dom.ts";
 import type { Entry } from "../library/protocol.ts";
 import type { Desk } from "../state/desk.ts";
 import { draftOf } from "../state/draft.ts";
 
-async function entries(): Promise<Entry[]> {
-  return (await import("../../generated/gallery.json")).default;
-}
+const ENTRIES: Entry[] = gallery;
 
 export async function openBuiltIn(desk: Desk, name: string): Promise<void> {
-  const entry = (await entries()).find((entry) => entry.name === name);
+  const entry = ENTRIES.find((entry) => entry.name === name);
   if (!entry) throw new Error(`no built-in model is called “${name}”`);
-  desk.open(draftOf(entry.name, entry.text, entry.case), true);
+  const response = await fetch(`gallery/${name}.puzzle`);
+  if (!response.ok) throw new Error(`the server has no model “${name}”`);
+  desk.open(draftOf(name, await response.text(), entry.case), true);
 }
 
-export async function showGallery(desk: Desk): Promise<void> {
+export function showGallery(): void {
   const dialog = part("gallery", HTMLDialogElement);
   const search = part("gallery-search", HTMLInputElement);
-  const cards = (await entries()).map(({ name, title, isSolved }) => {
+  const cards = ENTRIES.map(({ name, title, isSolved }) => {
     const onclick = (): void => {
       dialog.close();
-      openBuiltIn(desk, name);
+      location.replace(`#model=${name}`);
     };
     const image = html("img", {
       loading: "lazy",
