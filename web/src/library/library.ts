@@ -1,7 +1,7 @@
 // The page's end of a worker that runs the library.
 
-import wasmUrl from "../../generated/dudeney_bg.wasm?url";
 import type { Message, Request } from "./protocol.ts";
+import { readyASpare, takeWorker, whenLoaded } from "./spare.ts";
 import type { Letter, Reply } from "./worker.ts";
 
 /** A request that fails is first sent a `failure` message. */
@@ -13,11 +13,6 @@ interface Pending {
   hasFailed: boolean;
 }
 
-// It is compiled once for all workers. Streaming would need the server to name its type.
-const compiled: Promise<WebAssembly.Module> = fetch(wasmUrl)
-  .then((response) => response.arrayBuffer())
-  .then((bytes) => WebAssembly.compile(bytes));
-
 export class Library {
   #worker: Worker | undefined;
   /** The first is running. */
@@ -27,8 +22,8 @@ export class Library {
   run(request: Request, hear: (message: Message) => void): Promise<Ending> {
     this.#worker ??= this.#startWorker();
     const worker = this.#worker;
-    compiled.then(
-      (module) => worker.postMessage({ module, request } satisfies Letter),
+    whenLoaded.then(
+      () => worker.postMessage(request satisfies Letter),
       (error) => this.#receive({ type: "crash", text: `The solver could not be loaded: ${error}` }),
     );
     return new Promise((end) => this.#pending.push({ hear, end, hasFailed: false }));
@@ -43,7 +38,7 @@ export class Library {
   }
 
   #startWorker(): Worker {
-    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    const worker = takeWorker();
     worker.onmessage = ({ data }: MessageEvent<Reply>): void => {
       if (worker === this.#worker) this.#receive(data);
     };
@@ -56,6 +51,7 @@ export class Library {
     if (!running) return;
     if (reply.type === "end") {
       this.#pending.shift();
+      readyASpare();
       running.end(running.hasFailed ? "failed" : "finished");
     } else if (reply.type === "crash") {
       this.#receive({ type: "failure", text: reply.text, mistake: null });

@@ -5,10 +5,8 @@ import { initSync, respond } from "../../generated/dudeney.js";
 import { fileStem } from "../away/download.ts";
 import type { Message, Request } from "./protocol.ts";
 
-export interface Letter {
-  module: WebAssembly.Module;
-  request: Request;
-}
+/** The module comes first, and once. */
+export type Letter = WebAssembly.Module | Request | "rehearse";
 
 /** After a crash the library's memory is in no known state, so the worker must not be used again. */
 export type Reply = Message | { type: "end" } | { type: "crash"; text: string };
@@ -17,7 +15,11 @@ const OUT_OF_MEMORY = "The run needed more memory than the page can have.";
 
 class Crash extends Error {}
 
-const reply = (reply: Reply): void => postMessage(reply);
+let isRehearsing = false;
+
+function reply(reply: Reply): void {
+  if (!isRehearsing) postMessage(reply);
+}
 
 let files: [name: string, bytes: Uint8Array<ArrayBuffer>][] = [];
 
@@ -49,15 +51,33 @@ function pack(stem: string): File | undefined {
   return new File([zipSync({ [folder]: Object.fromEntries(files) }, { level: 1 })], `${folder}.zip`);
 }
 
-addEventListener("message", ({ data: { module, request } }: MessageEvent<Letter>) => {
+function answer(request: Request): void {
+  // Rust's strings cannot hold half of a surrogate pair.
+  respond(JSON.stringify(request, (_, value) => (typeof value === "string" ? value.toWellFormed() : value)));
+  const file = pack(fileStem(request.subject?.name ?? ""));
+  files = [];
+  if (file) reply({ type: "download", file });
+  reply({ type: "end" });
+}
+
+/** A browser compiles each function when it is first called, which would be most of a first question's time. */
+function rehearse(): void {
+  const text = "board 5 by 5\npiece K = knight\nrequire peaceful(K)\nmaximize count(K)";
+  const subject = { name: "rehearsal", text, case: "", params: {} };
+  isRehearsing = true;
   try {
-    initSync({ module });
-    // Rust's strings cannot hold half of a surrogate pair.
-    respond(JSON.stringify(request, (_, value) => (typeof value === "string" ? value.toWellFormed() : value)));
-    const file = pack(fileStem(request.subject?.name ?? ""));
-    files = [];
-    if (file) reply({ type: "download", file });
-    reply({ type: "end" });
+    answer({ subject, task: "solve" });
+    answer({ subject, task: { count: { by: "", classes: true } } });
+  } finally {
+    isRehearsing = false;
+  }
+}
+
+addEventListener("message", ({ data }: MessageEvent<Letter>) => {
+  try {
+    if (data instanceof WebAssembly.Module) initSync({ module: data });
+    else if (data === "rehearse") rehearse();
+    else answer(data);
   } catch (error) {
     reply({ type: "crash", text: error instanceof Crash ? error.message : `The browser ended the run: ${error}` });
   }
