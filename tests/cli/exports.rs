@@ -56,6 +56,15 @@ fn round_trip(desk: &Desk, model: &str, options: &str, solver: &str, arguments: 
 }
 
 #[test]
+fn many_large_counters_do_not_use_up_the_clauses_of_an_export() {
+    let desk = desk();
+    let rules = "board 3 by 3 torus  tile D = polyominoes(3)[2]  minimize abs(tiles(D) * count(D) - 1)";
+    desk.write("product.puzzle", rules);
+    succeed(&desk, "export product.puzzle --format dimacs --bound 1 -o product.cnf");
+    assert!(desk.read("product.cnf").lines().any(|line| line.starts_with("p cnf ")));
+}
+
+#[test]
 fn an_export_is_the_same_bytes_each_time() {
     let desk = desk();
     for format in ["dimacs", "wcnf", "opb", "lp", "icnf"] {
