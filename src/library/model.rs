@@ -124,7 +124,7 @@ impl Param {
 
 impl From<&str> for Param {
     fn from(diagram: &str) -> Param {
-        Param::Diagram(diagram.into())
+        Param::Diagram(diagram.trim_start_matches('\u{feff}').into())
     }
 }
 

@@ -27,7 +27,9 @@ use crate::render::escapes::for_terminal;
 fn respond(request: &str) {
     let request: Request = serde_json::from_str(request).expect("the page sends only requests");
     if let Err(error) = carry_out(&request) {
-        let mistake = Mistake::within(&request.subject, &error);
+        // A sweep's error is about its own values of the parameters.
+        let is_sweep = matches!(request.task, Task::Sweep { .. });
+        let mistake = Mistake::within(&request.subject, &error).filter(|_| !is_sweep);
         send(Message::Failure { text: for_terminal(&error.to_string()), mistake });
     }
     watch::end();

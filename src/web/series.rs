@@ -36,6 +36,11 @@ pub fn list(asking: &Asking, &Page { skip, take, classes }: &Page, options: &Opt
         false => puzzle.list(options, |solution| visit(solution, None))?,
     }
     send(Message::PageEnd { has_more: seen > skip + take });
+    if seen == 0 {
+        let bound = options.bound.map(|bound| format!(" of {bound} or better")).unwrap_or_default();
+        let fields = Fields::about(&puzzle.ground).with("status", format!("there is no solution{bound}"));
+        send(Message::Answer(View { fields, ..View::default() }));
+    }
     Ok(())
 }
 
@@ -68,6 +73,10 @@ fn claim_row(report: ClaimReport) -> ClaimRow {
 
 /// Ends with a conjecture, if there is one parameter and its terms suggest a formula.
 pub fn sweep(request: &Request, ranges: &str, measure: Measure) -> Result<()> {
+    if request.bound.is_some() {
+        return Err(Error::Input("a sweep takes no bound, so clear that field".into()));
+    }
+    let ranges = ranges.split('=').map(str::trim).join("=");
     let ranges: Vec<Range> =
         ranges.split_whitespace().map(Range::parse).try_collect().map_err(Error::Input)?;
     if ranges.is_empty() {

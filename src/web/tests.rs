@@ -76,9 +76,56 @@ fn givens_are_placed_and_stay() {
 }
 
 #[test]
+fn a_clue_is_given_but_is_no_part_of_the_position_and_a_deduction_is_not_given() {
+    let filled = |name| {
+        let table = play(Model::find(name).unwrap().text(), &[]);
+        assert_eq!(table["figure"]["position"], "", "{name}");
+        table["squares"].as_array().unwrap().iter().any(|square| square["holds"] != ".")
+    };
+    assert!(filled("sudoku"));
+    for name in ["nonogram", "slitherlink", "akari"] {
+        assert!(!filled(name), "{name}");
+    }
+}
+
+#[test]
+fn a_square_that_is_taken_can_give_no_other_piece() {
+    let text = "board 3 by 1 piece A piece B require count(B) >= 2";
+    assert_eq!(faults(&play(text, &["A a1", "A b1"]))[0][1], true);
+    assert_eq!(faults(&play(text, &["A a1"]))[0][1], false);
+}
+
+#[test]
+fn a_position_that_no_longer_fits_leaves_a_board_to_play_on() {
+    let position = &play(QUEENS, &["Q a1"])["figure"]["position"];
+    let table = &ask(QUEENS, json!({"n": "6"}), json!({"play": {"position": position, "pending": []}}))[0];
+    assert_eq!(table["squares"].as_array().unwrap().len(), 36);
+    assert!(table["notes"][0].as_str().unwrap().starts_with("The position does not fit this board."));
+}
+
+#[test]
+fn a_pasted_grid_may_start_with_a_byte_order_mark() {
+    let text = Model::find("sudoku").unwrap().text().to_owned();
+    let board = |grid: &str| ask(&text, json!({"grid": grid}), json!("solve"))[0]["figures"].clone();
+    let grid = "123.\n34.2\n2.43\n.321";
+    assert!(board(grid).is_array());
+    assert_eq!(board(&format!("\u{feff}{grid}")), board(grid));
+}
+
+#[test]
+fn an_empty_list_names_its_bound() {
+    let text = "board 2 by 2 piece K = king require peaceful(K) maximize count(K)";
+    let subject = json!({"name": "mine", "text": text, "case": "", "params": {}});
+    let task = json!({"list": {"skip": 0, "take": 3, "classes": false}});
+    super::respond(&json!({"subject": subject, "task": task, "bound": 2}).to_string());
+    assert!(SENT.take().last().unwrap().to_string().contains("there is no solution of 2 or better"));
+}
+
+#[test]
 fn tiles_are_laid_square_by_square() {
     let text = "board 2 by 2 tile D = polyominoes(2)[1] require D == squares";
     assert_eq!(play(text, &["D a1", "D b2"])["pending"], json!(["b2"]));
+    assert_eq!(play(text, &["D a1", "D b2"])["notes"], json!(["the tile cannot cover a1 b2"]));
     assert_eq!(play(text, &["D a1", "D a2", "D b2", "D b1"])["isValid"], true);
     assert_eq!(play(text, &["D a1", "D a2", "D a1"])["figure"]["position"], "");
 }
@@ -118,7 +165,7 @@ fn a_list_comes_in_pages() {
 
 #[test]
 fn a_sweep_gives_its_terms_in_order() {
-    let rows = ask(QUEENS, json!({}), json!({"sweep": {"ranges": "n=3..6", "measure": "total"}}));
+    let rows = ask(QUEENS, json!({}), json!({"sweep": {"ranges": "n = 3..6", "measure": "total"}}));
     let terms: Value =
         rows.iter().filter(|row| row["type"] == "term").map(|row| row["term"].clone()).collect();
     assert_eq!(terms, json!(["0", "2", "10", "4"]));

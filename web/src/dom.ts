@@ -51,9 +51,9 @@ export function select(options: [value: string, label: string][]): HTMLSelectEle
 }
 
 /** One of a row of radio buttons that look like keys. */
-export function chip(name: string, label: string, checked: boolean, onchange: () => void): HTMLLabelElement {
+export function chip(name: string, label: Child[], checked: boolean, onchange: () => void): HTMLLabelElement {
   const input = html("input", { type: "radio", name, checked, onchange });
-  return html("label", { className: "chip" }, input, html("span", {}, label));
+  return html("label", { className: "chip" }, input, html("span", {}, ...label));
 }
 
 /** An element of `index.html`. */

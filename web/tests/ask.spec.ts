@@ -24,6 +24,7 @@ test("a count follows the parameter's field", async ({ page }) => {
 test("a list comes in pages", async ({ page }) => {
   await write(page, QUEENS.replace("n = 4", "n = 7"));
   await ask(page, "List");
+  await page.getByLabel("One board of each class").check(); // Too late to change this list.
   const boards = new Set<string>();
   for (const number of [1, 2, 3, 4]) {
     await expect(page.getByText(`Page ${number}`)).toBeVisible();

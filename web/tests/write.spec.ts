@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { ask, openBuiltIn, panel, press, QUEENS, retype, showTab, test, value, write } from "./page.ts";
+import { ask, downloadedText, openBuiltIn, panel, press, QUEENS, retype, showTab, test, value, write } from "./page.ts";
 
 test("a mistake is underlined as it is typed, until it is mended", async ({ page }) => {
   await write(page, QUEENS.replace("peaceful", "peacefull"));
@@ -43,6 +43,11 @@ test("a grid is pasted, and typed into a board", async ({ page }) => {
   await page.keyboard.press("ArrowDown");
   await page.keyboard.type("x");
   await expect(page.getByLabel("grid: paste one here")).toHaveValue("x . .\nx x .");
+  for (const width of ["1", "3"]) {
+    await page.getByLabel("width").fill(width);
+    await page.keyboard.press("Tab");
+  }
+  expect(await downloadedText(page, "Download it")).toBe("x . .\nx x .\n");
   await ask(page, "Solve");
   await expect(value(page, "optimum")).toHaveText("3 (the maximum)");
 });

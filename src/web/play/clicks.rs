@@ -14,17 +14,26 @@ pub struct Hand<'a> {
     puzzle: &'a Puzzle,
     pub placement: Placement,
     pub pending: Vec<Square>,
+    /// Why the last click did not do what was likely meant.
+    pub note: Option<String>,
 }
 
 type Drawn = BTreeSet<Variable>;
 
 impl<'a> Hand<'a> {
     pub fn new(puzzle: &'a Puzzle, placement: Placement, pending: &[String]) -> Hand<'a> {
-        Hand { puzzle, placement, pending: pending.iter().filter_map(|name| locate(puzzle, name)).collect() }
+        let pending = pending.iter().filter_map(|name| locate(puzzle, name)).collect();
+        Hand { puzzle, placement, pending, note: None }
     }
 
-    /// If the click cannot be made, says why, and leaves the board as it was.
-    pub fn click(&mut self, Click { brush, square: name }: &Click, givens: &Placement) -> Result<(), String> {
+    /// A click that cannot be made leaves the board as it was.
+    pub fn click(&mut self, click: &Click, givens: &Placement) {
+        if let Err(why) = self.try_click(click, givens) {
+            self.note = Some(why);
+        }
+    }
+
+    fn try_click(&mut self, Click { brush, square: name }: &Click, givens: &Placement) -> Result<(), String> {
         let puzzle = self.puzzle;
         let square = locate(puzzle, name).ok_or_else(|| format!("the board has no square {name}"))?;
         let mut drawn: Drawn = self.placement.variables().iter().copied().collect();
@@ -60,7 +69,7 @@ impl<'a> Hand<'a> {
     }
 
     /// Gives the squares that wait for the rest of a copy.
-    fn lay(&self, drawn: &mut Drawn, tile: Tile, mut chosen: Vec<Square>, square: Square) -> Vec<Square> {
+    fn lay(&mut self, drawn: &mut Drawn, tile: Tile, mut chosen: Vec<Square>, square: Square) -> Vec<Square> {
         let layout = &self.puzzle.layout;
         let mut copies = layout.copies(tile);
         if let Some((laid, _)) = copies.clone().find(|(it, on)| drawn.contains(it) && on.contains(&square)) {
@@ -71,6 +80,7 @@ impl<'a> Hand<'a> {
         }
         chosen.push(square);
         if !copies.any(|(_, on)| chosen.iter().all(|square| on.contains(square))) {
+            self.note = Some(format!("the tile cannot cover {}", layout.board.names(chosen).join(" ")));
             chosen = vec![square];
         }
         let Some(copy) = layout.copy(tile, &chosen.iter().copied().sorted().collect_vec()) else {
@@ -82,15 +92,21 @@ impl<'a> Hand<'a> {
     }
 
     /// Takes a step, or takes it back. Gives the square to go on from.
-    fn step(&self, drawn: &mut Drawn, route: Route, from: Option<Square>, to: Square) -> Vec<Square> {
+    fn step(&mut self, drawn: &mut Drawn, route: Route, from: Option<Square>, to: Square) -> Vec<Square> {
         let layout = &self.puzzle.layout;
         let Some(from) = from else { return vec![to] };
         if from == to {
             return Vec::new();
         }
         let (onward, back) = (layout.step(route, from, to), layout.step(route, to, from));
-        if !onward.iter().chain(&back).any(|step| drawn.remove(step)) {
-            drawn.extend(onward);
+        if onward.iter().chain(&back).any(|step| drawn.remove(step)) {
+            return vec![to];
+        }
+        drawn.extend(onward);
+        if onward.is_none() {
+            let (from, to) = (layout.board.name(from), layout.board.name(to));
+            self.note =
+                Some(format!("there is no step from {from} to {to}, so a new stretch starts at {to}"));
         }
         vec![to]
     }

@@ -1,11 +1,13 @@
 //! A board to try a puzzle on. After each click the referee says which rules are broken, and where.
 
+mod brushes;
 mod clicks;
 mod settled;
 
 use itertools::Itertools;
 use serde::Serialize;
 
+use self::brushes::{Brush, brushes};
 use self::clicks::Hand;
 use self::settled::{Settled, givens};
 use super::host::send;
@@ -18,6 +20,7 @@ use crate::position::{Partial, read_partial};
 use crate::puzzle::{Origin, Placement, Puzzle};
 use crate::referee::{self, Ruling};
 use crate::render::Scene;
+use crate::render::escapes::for_terminal;
 
 /// All that the page shows of a position.
 #[derive(Serialize)]
@@ -43,14 +46,6 @@ struct Cell {
     outline: String,
 }
 
-/// What a click can put down.
-#[derive(Serialize)]
-struct Brush {
-    name: String,
-    mark: String,
-    sort: &'static str,
-}
-
 /// A statement that the position does not obey.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -71,7 +66,12 @@ struct Breach {
 }
 
 pub fn turn(crate::Puzzle { ground: puzzle, .. }: &crate::Puzzle, turn: &Turn) -> Result<()> {
-    let Partial { drawn, mut notes, .. } = read_position(puzzle, &turn.position)?;
+    // The model may have changed since the position was played. Its text is kept until the next click.
+    let Partial { drawn, mut notes, .. } = read_position(puzzle, &turn.position).unwrap_or_else(|error| {
+        let why = for_terminal(&error.to_string());
+        let note = format!("The position does not fit this board. Click a square to start afresh.\n{why}");
+        Partial { notes: vec![note], ..empty_position() }
+    });
     let (drawn, misstep) = match drawn {
         Ok(drawn) => (drawn.variables().to_vec(), None),
         Err(misstep) => (misstep.so_far.clone(), Some(misstep)),
@@ -80,7 +80,8 @@ pub fn turn(crate::Puzzle { ground: puzzle, .. }: &crate::Puzzle, turn: &Turn) -
     let placement = drawn.into_iter().chain(givens.variables().iter().copied()).collect();
     let mut hand = Hand::new(puzzle, placement, &turn.pending);
     if let Some(click) = &turn.click {
-        notes = hand.click(click, &givens).err().into_iter().collect();
+        hand.click(click, &givens);
+        notes = hand.note.take().into_iter().collect();
     }
     let Hand { placement, pending, .. } = hand;
     let (score, breaches) = match misstep.filter(|_| turn.click.is_none()) {
@@ -99,7 +100,9 @@ pub fn turn(crate::Puzzle { ground: puzzle, .. }: &crate::Puzzle, turn: &Turn) -
         centre,
         outline,
     };
-    let position = Some(write_position(puzzle, &placement));
+    // The givens are left out, or they would stay on the board when the grid is changed.
+    let played = placement.variables().iter().copied().filter(|&variable| !givens.holds(variable));
+    let position = Some(write_position(puzzle, &played.collect()));
     send(Message::Table(Table {
         squares: scene.outlines().into_iter().map(cell).collect(),
         figure: Figure { position, ..Figure::of_scene(scene.marking(marked)) },
@@ -142,23 +145,16 @@ fn faults(puzzle: &Puzzle, breaches: &[Breach]) -> Vec<Fault> {
     breaches.chunk_by(is_one_statement).map(fault).sorted_by_key(|fault| !fault.is_broken).collect()
 }
 
-fn brushes(puzzle: &Puzzle) -> Vec<Brush> {
-    let auxiliary = puzzle.auxiliary_kinds();
-    let kinds = puzzle.layout.kinds().filter(|kind| !auxiliary.contains(kind));
-    let kinds = kinds.map(|kind| &puzzle.kinds[kind.0]).map(|it| (&it.name, &it.mark, "piece"));
-    let tiles = puzzle.tiles.iter().map(|it| (&it.name, &it.mark, "tile"));
-    let routes = puzzle.layout.routes.iter().map(|it| (&it.name, &it.name, "route"));
-    let brush =
-        |(name, mark, sort): (&String, &String, _)| Brush { name: name.clone(), mark: mark.clone(), sort };
-    kinds.chain(tiles).chain(routes).map(brush).collect()
-}
-
 /// A blank text is the empty board.
 fn read_position(puzzle: &Puzzle, text: &str) -> Result<Partial> {
     match text.trim().is_empty() {
-        true => Ok(Partial { drawn: Ok(Placement::default()), finished: Vec::new(), notes: Vec::new() }),
+        true => Ok(empty_position()),
         false => read_partial(puzzle, "position", text),
     }
+}
+
+fn empty_position() -> Partial {
+    Partial { drawn: Ok(Placement::default()), finished: Vec::new(), notes: Vec::new() }
 }
 
 /// As a half-filled board is read: a route is any number of stretches, and a cycle repeats its first square.

@@ -2,17 +2,25 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::logic::{Gate, Literal};
-use crate::puzzle::{Placement, Puzzle};
+use crate::logic::{Gate, Literal, Variable};
+use crate::puzzle::{Decision, Placement, Puzzle, Rule};
 
-/// The circuit in three values: what is drawn holds, and every other decision is open. So a value that it gives
-/// is that of every board that keeps what is drawn.
+/// The circuit in three values: what is drawn holds, no other piece of its layer stands on a piece's square, and
+/// every other decision is open. So a value that it gives is that of every solution that keeps what is drawn.
 pub struct Settled(Vec<Option<bool>>);
 
 impl Settled {
     pub fn by(puzzle: &Puzzle, drawn: &Placement) -> Settled {
-        let decisions = puzzle.layout.variables().map(|variable| drawn.holds(variable).then_some(true));
-        let mut settled = Settled(decisions.collect());
+        let place = |variable| match puzzle.layout.decision(variable) {
+            Decision::Piece(kind, square) => Some((puzzle.kinds[kind.0].layer, square)),
+            _ => None,
+        };
+        let taken: FxHashSet<_> = drawn.variables().iter().filter_map(|&variable| place(variable)).collect();
+        let value = |variable| match drawn.holds(variable) {
+            true => Some(true),
+            false => place(variable).is_some_and(|place| taken.contains(&place)).then_some(false),
+        };
+        let mut settled = Settled(puzzle.layout.variables().map(value).collect());
         for (_, gate) in puzzle.circuit.gates() {
             let value = settled.of_gate(gate);
             settled.0.push(value);
@@ -39,19 +47,33 @@ impl Settled {
     }
 }
 
-/// The decisions that a rule simply demands, such as the digits of a Sudoku's clues.
+/// What a player starts with: the clues that are pieces, such as a Sudoku's digits, and what a single rule names.
+/// A rule for each row or clue may demand more, but that is a deduction, and is left to the player.
 pub fn givens(puzzle: &Puzzle) -> Placement {
-    let mut demands: Vec<Literal> = puzzle.rules.iter().map(|rule| rule.holds).collect();
-    let (mut seen, mut givens) = (FxHashSet::default(), Vec::new());
+    let is_a_clue = |&variable: &Variable| match puzzle.layout.decision(variable) {
+        Decision::Piece(kind, square) => {
+            puzzle.clues.iter().any(|clues| clues[square.index()] == puzzle.kinds[kind.0].mark)
+        }
+        _ => false,
+    };
+    let clues = demanded(puzzle, puzzle.rules.iter()).into_iter().filter(is_a_clue);
+    let single_rules = puzzle.rules.iter().filter(|rule| rule.origin.instance.is_none());
+    clues.chain(demanded(puzzle, single_rules)).collect()
+}
+
+/// The decisions that some rules simply demand.
+fn demanded<'a>(puzzle: &Puzzle, rules: impl Iterator<Item = &'a Rule>) -> Vec<Variable> {
+    let mut demands: Vec<Literal> = rules.map(|rule| rule.holds).collect();
+    let (mut seen, mut decisions) = (FxHashSet::default(), Vec::new());
     while let Some(demand) = demands.pop() {
         if demand.as_constant().is_some() || !demand.is_positive() || !seen.insert(demand) {
             continue;
         }
         match puzzle.circuit.gate(demand.variable()) {
-            None => givens.push(demand.variable()),
+            None => decisions.push(demand.variable()),
             Some(Gate::And(inputs)) => demands.extend(inputs),
             Some(_) => {}
         }
     }
-    givens.into_iter().collect()
+    decisions
 }

@@ -1,11 +1,11 @@
 // The Ask tab. Until something is asked, it shows the puzzle.
 
 import { button, chip, field, fill, html, part } from "../dom.ts";
-import type { Outline, View } from "../library/protocol.ts";
+import type { Outline, Request, View } from "../library/protocol.ts";
 import type { Page } from "../page.ts";
 import { figureView } from "./figure.ts";
 import { Output } from "./output.ts";
-import { type Question, questions } from "./questions.ts";
+import { onPage, type Question, questions } from "./questions.ts";
 
 export function integerOf(input: HTMLInputElement): number | undefined {
   return input.value === "" ? undefined : input.valueAsNumber;
@@ -34,7 +34,7 @@ export class Ask {
     this.#output = new Output(page);
     const all = questions();
     this.#question = all[0];
-    const chips = all.map((it) => chip("question", it.name, it === this.#question, () => this.#choose(it)));
+    const chips = all.map((it) => chip("question", [it.name], it === this.#question, () => this.#choose(it)));
     const limits = html(
       "div",
       { className: "row" },
@@ -51,8 +51,10 @@ export class Ask {
     );
     this.#form.onsubmit = (event): void => {
       event.preventDefault();
-      this.#ask(this.#question, 0);
+      this.#ask({ task: this.#question.task(), bound: integerOf(this.#bound), memory: integerOf(this.#memory) }, 0);
     };
+    // The browser cannot point to a field that is folded away.
+    limits.addEventListener("invalid", () => limits.parentElement?.setAttribute("open", ""), true);
     fill(part("ask", HTMLElement), this.#form, this.#output.element, this.#pager, this.#preview);
     this.#choose(this.#question);
     // The next page would be that of another puzzle.
@@ -80,14 +82,15 @@ export class Ask {
     fill(this.#own, ...question.fields, this.#run);
   }
 
-  #ask(question: Question, page: number): void {
+  /** Every page of a list is of the first request, whatever the fields have come to say. */
+  #ask(first: Omit<Request, "subject">, page: number): void {
     const hadFocus = this.#pager.contains(document.activeElement);
     fill(this.#pager);
-    const request = { task: question.task(page), bound: integerOf(this.#bound), memory: integerOf(this.#memory) };
+    const request = { ...first, task: onPage(first.task, page) };
     this.#output.run(request, (message) => {
       if (message.type !== "pageEnd") return message;
-      const back = page > 0 && button("Previous", () => this.#ask(question, page - 1));
-      const next = message.hasMore && button("Next", () => this.#ask(question, page + 1));
+      const back = page > 0 && button("Previous", () => this.#ask(first, page - 1));
+      const next = message.hasMore && button("Next", () => this.#ask(first, page + 1));
       fill(this.#pager, back, (back || next) && html("span", {}, `Page ${page + 1}`), next);
       if (hadFocus) (next || back || this.#run).focus({ preventScroll: true });
       return message;

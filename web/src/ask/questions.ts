@@ -9,8 +9,12 @@ export interface Question {
   name: string;
   about: string;
   fields: HTMLElement[];
-  /** Only a list has more than one page. */
-  task: (page: number) => Task;
+  task: () => Task;
+}
+
+/** Only a list has more than one page. */
+export function onPage(task: Task, page: number): Task {
+  return typeof task === "object" && "list" in task ? { list: { ...task.list, skip: page * task.list.take } } : task;
 }
 
 export function questions(): [Question, ...Question[]] {
@@ -41,7 +45,7 @@ export function questions(): [Question, ...Question[]] {
       name: "List",
       about: `Shows the solutions, ${BOARDS_PER_PAGE} at a time.`,
       fields: [listClassesField],
-      task: (page) => ({ list: { skip: page * BOARDS_PER_PAGE, take: BOARDS_PER_PAGE, classes: listClasses.checked } }),
+      task: () => ({ list: { skip: 0, take: BOARDS_PER_PAGE, classes: listClasses.checked } }),
     },
     plain("Unique", "unique", "Finds a solution, and then a second one or that there is none."),
     plain("Facts", { facts: null }, "Shows what each square holds in every solution, and what it may hold."),

@@ -9,6 +9,8 @@ import { figureView } from "./figure.ts";
 import { plot } from "./plot.ts";
 import { claimsTable, termsTable } from "./tables.ts";
 
+const UNCHECKED = "The claims that are not listed have not been checked.";
+
 function pair(name: string, value: string): HTMLElement {
   const definition = html("dd", {}, value);
   definition.dataset.name = name;
@@ -60,7 +62,6 @@ export class Results {
         break;
       case "pageEnd":
         this.#showView(undefined);
-        if (!this.#boards.hasChildNodes()) fill(this.#view, html("p", {}, "There is no solution."));
         break;
       case "claim":
         this.#claims.push(message);
@@ -87,7 +88,9 @@ export class Results {
 
   end(ending: Ending): void {
     this.#drawRows();
-    if (ending !== "finished") this.#showView(this.#latest);
+    if (ending === "finished") return;
+    this.#showView(this.#latest);
+    if (this.#claims.length > 0) this.#notes.append(html("p", { className: "notice" }, UNCHECKED));
   }
 
   #figure(figure: Figure): HTMLElement {

@@ -34,7 +34,9 @@ function linkSection(desk: Desk): HTMLElement {
     }
   };
   const save = button("Download the model", () => downloadText(desk.draft.name, "puzzle", desk.draft.text));
-  const about = "A link holds the model, its fields and the position. None of it reaches a server.";
+  const about =
+    "A link holds the model, its fields and the position, and none of it reaches a server. " +
+    "The model’s file holds only its text: a grid has a download beside its field.";
   return section("Share", about, copy, html("button", {}, "Copy a link"), save, said, link);
 }
 

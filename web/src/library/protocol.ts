@@ -156,6 +156,8 @@ export interface Brush {
   name: string;
   mark: string;
   sort: "piece" | "tile" | "route";
+  /** The squares of a tile. */
+  shape: [file: number, rank: number][];
 }
 
 export interface Fault {

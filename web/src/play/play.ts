@@ -9,11 +9,12 @@ import type { Page } from "../page.ts";
 import { areEqual } from "../state/draft.ts";
 import { Board } from "./board.ts";
 import { ruling } from "./ruling.ts";
+import { shape } from "./shape.ts";
 
 /** No kind has this name, so it clears a square. */
 const ERASER = "";
 const HINTS: Record<Brush["sort"], string> = {
-  piece: "Click a square to put a piece on it, and again to take it off. You can also type its mark.",
+  piece: "Click a square to put a piece on it, and again to take it off. You can also type a letter or a digit.",
   tile: "Click each square of a tile to lay it, and any of them to lift it.",
   route:
     "Click the route’s squares in order. Go back over a step to undo it, or click the last square to start afresh.",
@@ -159,7 +160,7 @@ export class Play {
     this.#brushes = brushes;
     choose(brushes[0]);
     const chips = [...brushes, undefined].map((brush) =>
-      chip("brush", brush?.mark ?? "Erase", brush === brushes[0], () => {
+      chip("brush", brush ? [shape(brush), brush.mark] : ["Erase"], brush === brushes[0], () => {
         choose(brush);
         // What was half laid is of another tile or route.
         if (this.#pending.length > 0) this.#redraw();

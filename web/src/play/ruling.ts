@@ -37,6 +37,11 @@ export function ruling({ isValid, score, faults, notes }: Table, goToLine: (line
       broken === 1 ? "A rule is broken." : `${broken} rules are broken.`,
     );
   }
-  const notices = notes.map((note) => html("p", { className: "notice" }, note));
+  const notices = notes.map((note) => {
+    const [first, ...details] = note.split("\n");
+    const why =
+      details.length > 0 && html("details", {}, html("summary", {}, "Why"), html("pre", {}, details.join("\n")));
+    return html("div", { className: "notice" }, first, why);
+  });
   return [verdict, ...notices, html("ul", { className: "faults" }, ...faults.map(item))];
 }

@@ -1,5 +1,6 @@
 // The field of a diagram parameter: text to paste into, or a board to type into.
 
+import { downloadText } from "../away/download.ts";
 import { button, field, fill, html } from "../dom.ts";
 import { Library } from "../library/library.ts";
 import type { Param } from "../library/protocol.ts";
@@ -42,11 +43,14 @@ export function gridField(desk: Desk, param: Param, value: string, set: (text: s
     });
   };
   const label = field(`${param.name}: paste one here`, text);
-  return html("div", { className: "grid-field" }, label, button("Type it into a board", open), board);
+  const save = (): void => downloadText(`${desk.draft.name}-${param.name}`, "txt", `${text.value || placeholder}\n`);
+  const actions = [button("Type it into a board", open), button("Download it", save, "quiet")];
+  return html("div", { className: "grid-field" }, label, html("div", { className: "row" }, ...actions), board);
 }
 
 function showBoard(place: HTMLElement, first: Cells, write: (cells: Cells) => void): void {
   let cells = first;
+  let kept: Cells = [];
   const table = html("div", { className: "cells" });
   const side = (value: number): HTMLInputElement =>
     html("input", {
@@ -59,16 +63,22 @@ function showBoard(place: HTMLElement, first: Cells, write: (cells: Cells) => vo
     });
   const width = side(cells[0]?.length ?? 1);
   const height = side(cells.length);
-  const remake = (cell: (row: number, column: number) => string | undefined): void => {
+  /** Cells that a smaller size has cut off are kept, and come back with a larger one. */
+  const resize = (): void => {
     if (!width.reportValidity() || !height.reportValidity()) return;
+    for (const [row, line] of cells.entries()) kept[row] = Object.assign(kept[row] ?? [], line);
     cells = Array.from({ length: height.valueAsNumber }, (_, row) =>
-      Array.from({ length: width.valueAsNumber }, (_, column) => cell(row, column) ?? BLANK),
+      Array.from({ length: width.valueAsNumber }, (_, column) => kept[row]?.[column] ?? BLANK),
     );
     write(cells);
     showCells(table, cells, write);
   };
-  width.onchange = height.onchange = (): void => remake((row, column) => cells[row]?.[column]);
-  const empty = button("Empty it", () => remake(() => BLANK));
+  width.onchange = height.onchange = resize;
+  const empty = button("Empty it", () => {
+    cells = [];
+    kept = [];
+    resize();
+  });
   fill(place, html("div", { className: "row" }, field("width", width), field("height", height), empty), table);
   showCells(table, cells, write);
 }

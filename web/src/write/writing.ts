@@ -39,9 +39,9 @@ export class Writing {
     this.#editor.goToLine(line);
   }
 
-  /** Underlines a mistake that a run has found, unless the text has changed since. */
+  /** Underlines a mistake that a run has found, unless the model or its fields have changed since. */
   blame(subject: Subject, mistake: Mistake | null): void {
-    if (mistake && subject.text === this.#desk.draft.text) this.#showMistake(mistake);
+    if (mistake && JSON.stringify(subject) === JSON.stringify(this.#desk.subject)) this.#showMistake(mistake);
   }
 
   #read(): void {
