@@ -1,4 +1,4 @@
-"""The same questions through the command line, Python and the web page, on one thread but for `verify`."""
+"""The same questions through the command, Python and the page, on one thread but for `verify` and `judge`."""
 
 import json
 import re

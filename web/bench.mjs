@@ -14,10 +14,10 @@ const MOST_REPEATS = 5;
 const ENOUGH_SECONDS = 1;
 const LIMIT_MILLISECONDS = 600_000;
 
-/** @type {(page: Page, job: Job) => Promise<number>} */
-async function time(page, { button }) {
-  // A new name is a new subject, so that each run grounds the model.
-  await page.getByLabel("Name of the model").pressSequentially("x");
+/** @type {(page: Page, job: Job, run: number) => Promise<number>} */
+async function time(page, { button, draft }, run) {
+  // A new name is a new subject, so that each run grounds the model. An export holds the name, so its length stays.
+  await page.getByLabel("Name of the model").fill(`${draft.name.slice(0, -1)}${run}`);
   return page.getByRole("button", { name: button, exact: true }).evaluate(async (/** @type {HTMLElement} */ it) => {
     const panel = it.closest("[role=tabpanel]") ?? document.body;
     const began = performance.now();
@@ -49,9 +49,9 @@ for (const job of jobs) {
   if (job.ranges) await page.getByLabel("ranges").fill(job.ranges);
   // As long as a quick user would take, in which the page draws the empty board.
   await page.waitForTimeout(1000);
-  const times = [await time(page, job)];
+  const times = [await time(page, job, 0)];
   while (times.length < MOST_REPEATS && times.reduce((a, b) => a + b) < ENOUGH_SECONDS)
-    times.push(await time(page, job));
+    times.push(await time(page, job, times.length));
   const shown = await page.getByRole("tabpanel").locator(".output").innerText();
   const first = times[0];
   console.log(JSON.stringify({ first, seconds: times.sort((a, b) => a - b)[times.length >> 1], shown }));

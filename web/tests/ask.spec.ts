@@ -98,8 +98,8 @@ test("a panic is a message, and the next question is answered", async ({ page })
   await page.addInitScript(() => {
     const post = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (letter) {
-      if (letter.request.task === "solve") {
-        letter.request.task = "nonsense";
+      if (letter.task === "solve") {
+        letter.task = "nonsense";
         Worker.prototype.postMessage = post;
       }
       post.call(this, letter);

@@ -50,7 +50,7 @@ test("a model from a link is only read until something is asked, even after a re
   await page.addInitScript(`
     const post = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (letter) {
-      asked(JSON.stringify(letter.request.task));
+      if (letter.task) asked(JSON.stringify(letter.task));
       post.call(this, letter);
     };
   `);
