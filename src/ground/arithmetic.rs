@@ -119,7 +119,7 @@ impl Grounder<'_> {
                 if bits > 64 && !self.allows_large {
                     return Err(self.builder.overflow());
                 }
-                self.builder.within(limits::INTEGER_BITS, bits as usize)?;
+                self.builder.within(limits::INTEGER_BITS, usize::try_from(bits).unwrap_or(usize::MAX))?;
                 self.builder.spend(words(bits).pow(2))?;
                 a.pow(exponent)
             }

@@ -63,7 +63,7 @@ impl Grounder<'_> {
         }
         self.builder.spend(48 * shape.area())?;
         let images = shape.images(self.geometry, ways);
-        self.builder.spend(images.len() * board.area() * (4 + shape.area()))?;
+        self.builder.spend((images.len() * board.area()).saturating_mul(4 + shape.area()))?;
         Ok(board.copies(&images))
     }
 

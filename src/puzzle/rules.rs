@@ -102,7 +102,8 @@ impl Puzzle {
     pub fn expect_few_shifts(&self) -> Result<()> {
         let board = self.layout.board;
         let shifts = board.shifts(self.symmetries).count();
-        let size = shifts * if board.solid { 48 } else { 8 } * self.layout.decisions().max(board.area());
+        let symmetries = shifts * if board.solid { 48 } else { 8 };
+        let size = symmetries.saturating_mul(self.layout.decisions().max(board.area()));
         limits::SHIFTS.check(if shifts > 1 { size } else { 0 }).map_err(Error::Input)
     }
 }

@@ -79,7 +79,7 @@ pub fn can_shift(layout: &Layout) -> bool {
     // However few variables a subproblem has, each symmetry is first listed for every square.
     let entries =
         if layout.kept_pieces.is_some() { layout.decisions().max(area) } else { layout.decisions() };
-    area * 8 * entries <= MOST_ENTRIES
+    (area * 8).saturating_mul(entries) <= MOST_ENTRIES
 }
 
 /// The image of every variable, gates included, if the permutation maps each gate to a gate.

@@ -17,6 +17,14 @@ pub extern "C" fn kings_on_a_strip(ranks: i32) -> u64 {
     puzzle.count(&Options::default()).unwrap().total.unwrap().try_into().unwrap()
 }
 
+/// The fewest pieces that fill the edge of a board. On a large one, products of its sizes pass a 32-bit `usize`.
+#[unsafe(no_mangle)]
+pub extern "C" fn pieces_on_the_edge(side: i32) -> i32 {
+    let text = "param n = 1  board n by n  piece P  require s in P for s in edge  minimize count(P)";
+    let puzzle = Model::parse("edge", text).unwrap().puzzle(None, &[("n", side.into())]).unwrap();
+    puzzle.solve(&Options::default()).unwrap().optimum.unwrap().try_into().unwrap()
+}
+
 /// Checks a model's claims, and gives the number that hold.
 #[unsafe(no_mangle)]
 pub extern "C" fn claims_that_hold() -> i32 {

@@ -15,6 +15,7 @@ const library = new WebAssembly.Instance(module, imports).exports;
 assert.equal(library.most_knights(), 21);
 // OEIS A001045: (2^(n+2) - (-1)^n) / 3.
 assert.equal(library.kings_on_a_strip(60), (2n ** 62n - 1n) / 3n);
+assert.equal(library.pieces_on_the_edge(160), 4 * 159);
 // OEIS A000170: six queens can stand in 4 ways.
 assert.equal(library.claims_that_hold(), 1);
 console.log("the library runs as WebAssembly");

@@ -101,7 +101,7 @@ async fn grow<const W: usize>(program: &Program, context: Context<'_>) -> Result
             60 + 10 * W + layer.choices.len() * (10 + 4 * W) + 80 * program.partitions.len(),
             program.layers.len() - done,
         );
-        context.report(Outlook::Forecast((states.len() * ticks * layers_left) as Ticks));
+        context.report(Outlook::Forecast(states.len() as Ticks * (ticks * layers_left) as Ticks));
         for (from, key) in (0..).zip(&states) {
             if (from as usize).is_multiple_of(NODES_PER_CHECK) {
                 context.pay((ticks * states.len().min(NODES_PER_CHECK)) as Ticks).await?;

@@ -146,7 +146,7 @@ impl Epoch<'_> {
 
     /// The pass counts what it holds, since not every program counts its whole heap.
     fn reserve(&self, held: usize, more: usize) -> Result<()> {
-        let bytes = memory::in_use().max(held) + more;
+        let bytes = memory::in_use().max(held).saturating_add(more);
         if bytes <= self.context.memory {
             return Ok(());
         }

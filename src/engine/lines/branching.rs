@@ -63,7 +63,8 @@ impl<'a> LineTree<'a> {
                 break;
             }
             context.spend(
-                (nodes.len() * (1 + group.geometric.len()) * problem.layout.decisions() * 30) as Ticks,
+                nodes.len() as Ticks
+                    * ((1 + group.geometric.len()) * problem.layout.decisions() * 30) as Ticks,
             )?;
             let split = |node: &Territories| {
                 Some(self.children(node, line).collect_vec()).filter(|all| !all.is_empty())

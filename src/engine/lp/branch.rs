@@ -101,7 +101,7 @@ impl Relaxed {
     pub async fn of(problem: &Problem, context: Context<'_>) -> Result<Relaxed> {
         let unsuited = || Error::declined("the relaxation is not small and whole");
         let (variables, most_cells) = (problem.circuit.variables(), context.config.most_tableau_cells);
-        let is_small = variables * variables <= 2 * most_cells && problem.size() <= most_cells;
+        let is_small = variables.saturating_pow(2) <= 2 * most_cells && problem.size() <= most_cells;
         let cost = problem
             .cost
             .clone()
@@ -120,8 +120,8 @@ impl Relaxed {
         };
         rows.retain(|row| !is_implied(&row.inequality));
         // A tableau is kept for each level of the tree, and they shrink on the way down.
-        let fits =
-            rows.len() * variables <= most_cells && 2 * rows.len() * variables * variables <= context.memory;
+        let cells = rows.len().saturating_mul(variables);
+        let fits = cells <= most_cells && cells.saturating_mul(2 * variables) <= context.memory;
         context.count("rows", rows.len() as u64);
         let is_open = rows.iter().all(|row| row.inequality.as_constant().is_none());
         let matrix = Matrix::new(rows.iter().map(|row| row.inequality.clone()).collect(), cost, variables);

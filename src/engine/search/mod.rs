@@ -111,10 +111,10 @@ impl Engine for Search {
 async fn prepare(problem: &Problem, context: Context<'_>) -> Result<Option<Coloured>> {
     // Spelling out a graph takes about the cube of its width for each of its rows.
     let spelling = |(_, gate): (_, &Gate)| match gate {
-        Gate::Connected(graph) => 2_000 * graph.vertices().len() * graph.vertices().len().isqrt(),
+        Gate::Connected(graph) => 2_000 * (graph.vertices().len() * graph.vertices().len().isqrt()) as Ticks,
         _ => 0,
     };
-    let ticks = problem.circuit.gates().map(spelling).sum::<usize>() + 200 * problem.circuit.wires();
-    context.pay(ticks as Ticks).await?;
+    let ticks = problem.circuit.gates().map(spelling).sum::<Ticks>() + 200 * problem.circuit.wires() as Ticks;
+    context.pay(ticks).await?;
     problem.with_connectivity_defined()?.coloured()
 }

@@ -144,7 +144,7 @@ impl<B: Bits> Masks<B> {
     fn tabulate_pairs(&mut self) {
         let (count, is_two) = (self.variables.len(), |limit: &&AtMost<B>| limit.most == 2);
         let memberships: usize = self.limits.iter().filter(is_two).map(|limit| limit.members.count()).sum();
-        let is_small = count * count * self.all_variables.words().len() <= MOST_PAIR_WORDS;
+        let is_small = (count * count).saturating_mul(self.all_variables.words().len()) <= MOST_PAIR_WORDS;
         if !is_small || memberships < count * self.most_true.min(count / 4) / 2 {
             return;
         }

@@ -25,7 +25,7 @@ impl<'a> Presolved<'a> {
         for &clause in clauses {
             context.spend(4 * self.ticks_to_add([clause].into_iter()))?;
             let mut inlined = Vec::new();
-            let has_room = literals * self.variables().max(512) < self.config.most_bits
+            let has_room = self.variables().max(512).saturating_mul(literals) < self.config.most_bits
                 && cover_bits < self.config.most_cover_bits;
             if has_room && inline(circuit, Vec::new(), clause.literals().collect(), 0, &mut inlined).is_some()
             {
@@ -135,7 +135,7 @@ impl<'a> Presolved<'a> {
             }
             _ => None,
         };
-        let bits = (self.pairs.len() + 256) * self.variables().pow(2);
+        let bits = (self.pairs.len() + 256).saturating_mul(self.variables().pow(2));
         let has_room = self.pairs.len() < MOST_PAIR_CONSTRAINTS && bits < self.config.most_bits;
         (has_room && sum.is_cardinality() && sum.slack() == 1).then(|| sum.literals().map(pair).collect())?
     }

@@ -200,7 +200,7 @@ impl<'a> Presolved<'a> {
 
     fn is_full(&self) -> bool {
         let sets = self.cliques.len() + self.cover_bits() + self.cardinalities.len() + 2 * self.linears.len();
-        sets * self.variables().max(512) > self.config.most_bits
+        self.variables().max(512).saturating_mul(sets) > self.config.most_bits
             || self.cover_bits() > self.config.most_cover_bits
     }
 

@@ -38,7 +38,7 @@ impl<'a> Dolls<'a> {
     /// `None` unless each doll is the same without its first rank as without its last. Each term of the cost must
     /// lie on one of the ranks.
     pub async fn of(whole: &'a Problem, ranks: Span, context: Context<'_>) -> Result<Option<Dolls<'a>>> {
-        if whole.size() * ranks.ranks() > MOST_SIZE {
+        if whole.size().saturating_mul(ranks.ranks()) > MOST_SIZE {
             return Ok(None);
         }
         let is_short_cover = |row: &Inequality| {
