@@ -10,6 +10,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::compile::too_wide;
+use super::forecast::DISTRUST;
 use super::program::{Key, Program, Table, at_key_width};
 use crate::error::Result;
 use crate::logic::Variable;
@@ -90,7 +91,7 @@ impl<'a> Diagram<'a> {
 /// The arcs of each layer, and the number of states after the last.
 async fn grow<const W: usize>(program: &Program, context: Context<'_>) -> Result<(Vec<Vec<Arc>>, usize)> {
     let mut states = IndexSet::<Key<W>, FxBuildHasher>::from_iter((!program.is_refuted).then_some([0; W]));
-    let (mut all, mut bytes) = (Vec::new(), 0);
+    let (mut all, mut widths, mut bytes) = (Vec::new(), Vec::new(), 0);
     for (done, layer) in program.layers.iter().enumerate() {
         let (mut table, mut next, mut arcs) = (
             Table::<W>::new(program, layer, states.len()),
@@ -101,10 +102,16 @@ async fn grow<const W: usize>(program: &Program, context: Context<'_>) -> Result
             60 + 10 * W + layer.choices.len() * (10 + 4 * W) + 80 * program.partitions.len(),
             program.layers.len() - done,
         );
-        context.report(Outlook::Forecast(states.len() as Ticks * (ticks * layers_left) as Ticks));
+        widths.push(states.len() as Ticks);
+        // As in the forecast of a pass: unless the rules are local, the recent growth is taken to happen once more.
+        let growth = (widths[done] / widths[2 * done / 3].max(1)).max(1);
+        let margin = if program.is_local { 1 } else { DISTRUST * growth };
+        context
+            .report(Outlook::Forecast(margin.saturating_mul(widths[done] * (ticks * layers_left) as Ticks)));
         for (from, key) in (0..).zip(&states) {
             if (from as usize).is_multiple_of(NODES_PER_CHECK) {
-                context.pay((ticks * states.len().min(NODES_PER_CHECK)) as Ticks).await?;
+                let tabulating = std::mem::take(&mut table.work);
+                context.pay((ticks * states.len().min(NODES_PER_CHECK) + tabulating) as Ticks).await?;
                 let layer_bytes = 2 * size_of_val(&arcs[..]) + (states.len() + next.len()) * (32 + 16 * W);
                 if memory::in_use().max(bytes) + layer_bytes > context.memory {
                     let needed = memory::in_use().max(bytes) as f64 + layer_bytes as f64 * layers_left as f64;

@@ -16,7 +16,7 @@ use crate::runtime::{Context, Outlook, Ticks};
 const MEMORY_MARGIN: f64 = 3.0;
 
 /// Where the rules are not local, forecasts have been found to fall short by about this factor.
-const DISTRUST: Ticks = 8;
+pub const DISTRUST: Ticks = 8;
 
 pub struct Forecaster<'a> {
     program: &'a Program,
